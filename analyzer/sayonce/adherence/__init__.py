@@ -1,0 +1,1 @@
+"""Check whether the agent keeps the written rules."""

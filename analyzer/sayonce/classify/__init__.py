@@ -1,0 +1,1 @@
+"""Score what the person typed."""

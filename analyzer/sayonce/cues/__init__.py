@@ -1,0 +1,1 @@
+"""The cue files and their loader."""

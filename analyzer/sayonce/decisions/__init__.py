@@ -1,0 +1,1 @@
+"""Find what was chosen, over what, and why."""

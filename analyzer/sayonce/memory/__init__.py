@@ -1,0 +1,1 @@
+"""Read and safely change the agents' memory files."""

@@ -1,0 +1,23 @@
+"""What was chosen, over what, and why."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sayonce.model.events import Evidence
+from sayonce.model.signals import Level
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    id: str  # stays the same from run to run
+    question: str
+    chosen: str  # empty for a question that is still open
+    alternatives: tuple[str, ...]
+    rationale: str
+    confidence: Level
+    tags: tuple[str, ...]
+    via: Literal["typed", "dialog"]
+    evidence: tuple[Evidence, ...]  # oldest first; includes the turn or pick that settled it
+    time: float | None = None
+    lasting: bool = False  # a choice of technology or convention, not one about today's task
+    superseded_by: str = ""

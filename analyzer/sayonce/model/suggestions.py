@@ -1,0 +1,46 @@
+"""What is offered for a memory file, and what such a file already says."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from sayonce.model.events import Evidence
+
+Action = Literal["add", "strengthen", "replace"]
+Priority = Literal["critical", "high", "normal"]
+Scope = Literal["project", "user"]
+Status = Literal["pending", "accepted", "rejected", "dismissed"]
+Origin = Literal["classifier", "decision", "adherence", "proposed"]
+MAX_ENTRY_LENGTH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryRule:
+    """One rule in a memory file, whoever wrote it."""
+
+    id: str  # stays the same while the rule's text does
+    text: str
+    file: Path
+    line: int
+    scope: Scope
+    managed: bool = False  # inside the block that sayonce owns
+    written: float | None = None  # when, if the journal or git history tells
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    id: str  # empty until the store has matched it with earlier runs
+    text: str  # the line for the memory file; with `needs_wording`, the person's quote
+    confidence: float
+    evidence: tuple[Evidence, ...]
+    keys: tuple[str, ...]  # of the mentions (or decision, or rule) behind it, oldest first: its identity across runs
+    action: Action = "add"
+    priority: Priority = "normal"
+    scope: Scope = "project"
+    origin: Origin = "classifier"
+    needs_wording: bool = False
+    existing: MemoryRule | None = None  # the written rule that it strengthens or replaces
+    replaces: str = ""  # the text of the rule that it replaces, whether written or only said
+    reasons: tuple[str, ...] = ()
+    project: str = ""
+    target: str = ""

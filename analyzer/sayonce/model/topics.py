@@ -1,0 +1,73 @@
+"""Instructions that the person gave, and patterns among them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sayonce.model.events import Evidence
+from sayonce.model.signals import Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Directive:
+    """What an instruction asks for, as normalised terms that decide between "same rule" and "opposite rule"."""
+
+    wanted: tuple[str, ...] = ()
+    unwanted: tuple[str, ...] = ()
+    condition: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """One sentence of one turn that may state a rule."""
+
+    key: str  # the turn's key and the sentence's offset
+    evidence: Evidence
+    position: int  # of the turn in its session
+    standing: float  # the probability that this is a lasting rule, before recurrence is counted
+    directive: Directive
+    wording: str  # as a line for a memory file; empty where none can be made
+    intensity: float = 0.0
+    kinds: tuple[Kind, ...] = ()  # the turn's signals of medium confidence or more
+    one_off: bool = False  # "yet", "for now": never suggested
+    vector: bytes = b""  # what the sentence is about: a unit vector times 127, as int8
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """The mentions of one rule, oldest first."""
+
+    mentions: tuple[Mention, ...]
+    replaces: tuple[Mention, ...] = ()  # older mentions that asked for the opposite
+
+
+class PatternKind(StrEnum):
+    ESCALATION = "escalation"
+    DE_ESCALATION = "de_escalation"
+    CYCLICAL = "cyclical"
+    POSITIVE_REINFORCEMENT = "positive_reinforcement"
+    LEARNING_CURVE = "learning_curve"
+    PERSISTENT_VIOLATION = "persistent_violation"
+    WORKFLOW_OPTIMIZATION = "workflow_optimization"
+    BLOCKED_PROGRESS = "blocked_progress"
+    TOOL_CHAIN = "tool_chain"
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    kind: PatternKind
+    summary: str  # what happened, in a few words
+    recommendation: str
+    evidence: tuple[Evidence, ...]  # oldest first
+    confidence: float
+    mentions: tuple[str, ...] = ()  # the keys of the mentions, where the pattern is about one rule
+    intensities: tuple[float, ...] = ()  # one for each piece of evidence, where the pattern is a course over time
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """A sequence of tools, with how often one session ran it."""
+
+    steps: tuple[str, ...]
+    count: int
+    evidence: tuple[Evidence, ...]

@@ -1,0 +1,1 @@
+"""Group turns into topics, and find patterns over time."""

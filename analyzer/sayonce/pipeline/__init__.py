@@ -1,0 +1,1 @@
+"""Join the layers: read what is new, derive, and answer."""

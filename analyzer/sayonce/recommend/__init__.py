@@ -1,0 +1,1 @@
+"""Turn topics into suggestions for a memory file."""

@@ -1,0 +1,1 @@
+"""Plain-text tools with no knowledge of logs or rules."""
