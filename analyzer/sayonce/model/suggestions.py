@@ -25,6 +25,7 @@ class MemoryRule:
     scope: Scope
     managed: bool = False  # inside the block that sayonce owns
     written: float | None = None  # when, if the journal or git history tells
+    vector: bytes = b""  # as in `Mention`
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""One module for each agent. Each lists its readers in `READERS`."""
