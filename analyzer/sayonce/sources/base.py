@@ -1,6 +1,6 @@
 """The protocol that every log reader meets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -30,11 +30,11 @@ class Log(Protocol):
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line of text, without its ending."""
 
-    def records(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Each JSON Lines object. Damaged lines are skipped and counted."""
+    def records(self, ignore: Callable[[bytes], object] | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each JSON Lines object, bar those whose bytes `ignore` accepts. Damaged lines are skipped and counted."""
 
     def document(self) -> Any:
-        """The whole log as one JSON value."""
+        """The whole log as one JSON value; of a damaged one, what comes before the damage, or None."""
 
     def items(self) -> Iterator[Any]:
         """The items of a top-level JSON array, one at a time, however large the log."""

@@ -1,0 +1,36 @@
+"""Every reader, gathered from the `READERS` of the modules in `sources.agents`."""
+
+import importlib
+import pkgutil
+from functools import cache
+from pathlib import Path
+
+from sayonce.sources import agents
+from sayonce.sources.base import Reader
+from sayonce.sources.limits import HEAD_BYTES, MAX_LINE_BYTES
+from sayonce.sources.logfile import read_head
+
+
+@cache
+def readers() -> tuple[Reader, ...]:
+    names = sorted(module.name for module in pkgutil.iter_modules(agents.__path__))
+    modules = (importlib.import_module(f"{agents.__name__}.{name}") for name in names)
+    return tuple(reader for module in modules for reader in getattr(module, "READERS", ()))
+
+
+def reader_named(name: str) -> Reader | None:
+    return next((reader for reader in readers() if reader.name == name), None)
+
+
+def recognise(path: Path) -> Reader | None:
+    """The reader of a file, told from its content. Raises OSError or UnreadableLog."""
+    head = read_head(path)
+    reader = _reader_of(path, head)
+    if reader is None and len(head) > HEAD_BYTES // 4 and head.lstrip().startswith("{") and head.count("\n") < 8:
+        # A huge record near the start can hide the ones that show the format.
+        reader = _reader_of(path, read_head(path, MAX_LINE_BYTES // 2))
+    return reader
+
+
+def _reader_of(path: Path, head: str) -> Reader | None:
+    return next((reader for reader in readers() if reader.recognises(path, head)), None)
