@@ -1,0 +1,66 @@
+"""Read memory files, and follow their imports."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from sayonce.memory.outline import outline_of
+from sayonce.memory.statements import CODE_SPAN
+
+MAX_FILE_SIZE = 2_000_000
+MAX_IMPORT_DEPTH = 5
+
+_IMPORT = re.compile(r"(?<!\S)@(\S+)")
+_PROSE_SUFFIXES = ("", ".md", ".mdc", ".markdown", ".txt")
+
+
+def real_path(path: Path) -> Path:
+    """The path with links followed. Unlike `Path.resolve`, a loop of links is no error."""
+    return Path(os.path.realpath(path))
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, a name that is too long or a closed folder is no error."""
+    return os.path.isfile(path)
+
+
+def read_text(path: Path) -> str:
+    """The text of a file, as far as it can be made out; empty where it cannot be read."""
+    if not is_file(path):
+        return ""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_SIZE)
+    except OSError:
+        return ""
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return raw.decode("utf-16" if wide else "utf-8", errors="replace")
+
+
+def with_imports(files: Iterable[Path], home: Path) -> list[Path]:
+    """The real paths of the files and of all that they import, each once."""
+    found: dict[Path, None] = {}
+    level = list(files)
+    for _ in range(MAX_IMPORT_DEPTH + 1):
+        following: list[Path] = []
+        for path in level:
+            if (real := real_path(path)) not in found:
+                found[real] = None
+                following += _imports(path, real, home)
+        level = following
+    return list(found)
+
+
+def _imports(path: Path, real: Path, home: Path) -> Iterator[Path]:
+    text = read_text(real)
+    if "@" not in text:
+        return
+    for passage in outline_of(text).passages:
+        for token in _IMPORT.findall(CODE_SPAN.sub("code", passage.text)):
+            name = token.rstrip(".,;:)")
+            places = [home / name[2:]] if name.startswith("~/") else [real.parent / name, path.parent / name]
+            imported = next(filter(is_file, places), None)
+            if imported and imported.suffix.lower() in _PROSE_SUFFIXES:
+                yield imported

@@ -1,0 +1,130 @@
+"""Find the prose, bullets and markers of a Markdown file, with their exact places in its text."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import accumulate
+
+BEGIN, END = "<!-- sayonce:begin -->", "<!-- sayonce:end -->"
+BOM = "\ufeff"
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_FRONT_MATTER_KEY = re.compile(r"[\w-]+\s*:")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """The words on one line of a passage."""
+
+    line: int  # from 0
+    offset: int  # in the file's text
+    position: int  # in the passage's text
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph or a bullet, unwrapped into one line."""
+
+    text: str
+    pieces: tuple[Piece, ...]
+    bullet: bool
+    lead_in: str  # the parent bullet, paragraph or heading that a bullet stands under
+
+    def locate(self, position: int) -> tuple[int, int]:
+        """The line and the offset in the file of a position in `text`."""
+        piece = self.pieces[bisect_right(self.pieces, position, key=lambda piece: piece.position) - 1]
+        return piece.line, piece.offset + position - piece.position
+
+
+@dataclass(slots=True)
+class Outline:
+    lines: list[str]  # with their line endings
+    offsets: list[int]  # where each line starts, and lastly the length of the text
+    front_matter: str = ""
+    passages: list[Passage] = field(default_factory=list)
+    markers: list[tuple[str, int]] = field(default_factory=list)  # BEGIN or END, and its line
+    code: set[int] = field(default_factory=set)  # the lines of fenced code
+
+    @property
+    def block(self) -> tuple[int, int] | None:
+        """The lines of the two markers, where the file has exactly one block."""
+        if [marker for marker, _ in self.markers] != [BEGIN, END]:
+            return None
+        return self.markers[0][1], self.markers[1][1]
+
+
+def split_lines(text: str) -> list[str]:
+    """Split where Markdown does. `str.splitlines` also splits at form feeds and Unicode separators."""
+    return _LINE.findall(text)
+
+
+@lru_cache(maxsize=64)
+def outline_of(text: str) -> Outline:
+    from markdown_it import MarkdownIt
+
+    skipped = len(BOM) if text.startswith(BOM) else 0
+    lines = split_lines(text[skipped:])
+    body = _front_matter_length(lines)
+    outline = Outline(lines, list(accumulate(map(len, lines), initial=skipped)), "".join(lines[:body]))
+    # With HTML on, a bullet right under a tag such as <rules> would be taken for HTML; agents read it as a bullet.
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
+    visible = ["\n"] * body + list(_without_comments(outline, body))
+    headings: dict[int, str] = {}  # by nesting level, the latest text that bullets may stand under
+    tokens = parser.parse("".join(visible))
+    for index, token in enumerate(tokens):
+        if token.type != "inline" or token.map is None:
+            continue
+        opener = tokens[index - 1]
+        if opener.type == "paragraph_open":
+            bullet = index > 1 and tokens[index - 2].type == "list_item_open"
+            lead_in = headings.get(opener.level - 2, "") if bullet else ""
+            outline.passages.append(_passage(outline, visible, token.content, token.map[0], bullet, lead_in))
+        headings[opener.level] = token.content
+    return outline
+
+
+def _front_matter_length(lines: list[str]) -> int:
+    if len(lines) < 2 or lines[0].rstrip() != "---" or not _FRONT_MATTER_KEY.match(lines[1]):
+        return 0
+    return next((number + 1 for number in range(1, len(lines)) if lines[number].rstrip() in ("---", "...")), 0)
+
+
+_FENCE = re.compile(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}(?!.*`)|~{3,})")
+
+
+def _without_comments(outline: Outline, first: int) -> Iterator[str]:
+    """The lines from `first` on, with comments and lone tags blanked. Notes the markers and fenced code on the way."""
+    fence, in_comment = "", False
+    for number, line in enumerate(outline.lines[first:], first):
+        words = line.strip()
+        hidden = False
+        if fence:
+            outline.code.add(number)
+            closing = words.lstrip("> ")
+            if closing.startswith(fence) and not closing.strip(fence[0]):
+                fence = ""
+        elif in_comment or (words.startswith("<!--") and not line.startswith(("    ", "\t"))):
+            if not in_comment and words in (BEGIN, END):
+                outline.markers.append((words, number))
+            hidden, in_comment = True, "-->" not in line
+        elif opening := _FENCE.match(line):
+            fence = opening[1]
+        else:
+            hidden = re.fullmatch(r"</?[A-Za-z][^<>]*>", words) is not None
+        # A rule line ends any list, as the comment that it stands for would.
+        yield ("___\n" if words in (BEGIN, END) else "\n") if hidden else line.rstrip("\r\n") + "\n"
+
+
+def _passage(outline: Outline, visible: list[str], content: str, first: int, bullet: bool, lead_in: str) -> Passage:
+    pieces, parts, position = [], [], 0
+    number = first
+    for words in filter(None, (line.strip() for line in content.split("\n"))):
+        while (column := visible[number].replace("\0", "\ufffd").rfind(words)) < 0:
+            number += 1  # the parser drops opening lines that hold only Unicode spaces
+        pieces.append(Piece(number, outline.offsets[number] + column, position))
+        parts.append(words)
+        position += len(words) + 1
+        number += 1
+    return Passage(" ".join(parts), tuple(pieces), bullet, lead_in)

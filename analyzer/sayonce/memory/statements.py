@@ -1,0 +1,127 @@
+"""Tell the rules in a memory file from its headings, descriptions and examples."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sayonce.memory.outline import Passage, outline_of
+
+CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)")
+
+_BINDING = re.compile(
+    r"\b(?:always|never|must|mustn['’]t|should|shouldn['’]t|shall|do not|don['’]t|avoid|prefer(?:red)?|forbidden"
+    r"|prohibited|banned|not allowed|off[- ]limits|mandatory|required|instead of|rather than|make sure|we use"
+    r"|ha(?:ve|s) to|needs? to|belongs? in|go(?:es)? (?:in|into|under))\b|, not\b",
+    re.IGNORECASE,
+)
+_ORDER = re.compile(
+    r"(?:(?:important|note|rule|warning|critical)[*_]*[:!]|(?:if|when|whenever|before|after|for|in|on)\b[^,]{1,120},)?"
+    r"[\s*_]*(?:please |only |just |also )?"
+    r"(?:no|only|use|run|keep|write|add|ask|be|put|follow|check|commit|push|test|update|name|call|read|make|ensure|stop"
+    r"|leave|place|store|format|lint|include|remove|delete|create|install|import|return|raise|throw|handle|explain"
+    r"|answer|reply|respond|document|verify|validate|treat|stick|skip|wait|wrap|split|start|open|prefix|pin|squash"
+    r"|rebase|edit|mock|favou?r|limit|remember|tell|show|indent|sort|build|work|fix|set|give|define|declare)\s",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"']{0,3}(?=\s)")
+_GLOSS = re.compile(r"[*_]*(?:`[^`]+`|[\w.-]*/\S*|\[[^\]]+\]\([^)]+\))[*_]*\s*(?:[-–—:#(]|$)")
+_CHECKBOX = re.compile(r"\[[ xX]\] +")
+_NEGATIVE_LEAD_IN = re.compile(
+    r"\W*(?:(?:you )?(?:must|should) |things (?:to )?|what )?(?:(avoid|forbidden)|never|not|do not|don['’]?ts?)"
+    r"(?: (?:to )?do(?: (?:this|these|the following))?)?\W*",
+    re.IGNORECASE,
+)
+_NEGATIVE = re.compile(r"\W*(?:no|never|do not|don['’]t|avoid)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A rule and its place in the text of a file."""
+
+    words: str  # as written, unwrapped
+    line: int  # from 1
+    start: int
+    end: int
+    managed: bool
+    negation: str = ""  # what the heading above a list of forbidden things adds to each of them
+
+    @property
+    def text(self) -> str:
+        if not self.negation:
+            return self.words
+        return (
+            f"{self.negation} {self.words[0].lower() if self.words[1:2].islower() else self.words[0]}{self.words[1:]}"
+        )
+
+
+def statements_in(text: str) -> list[Statement]:
+    outline = outline_of(text)
+    begin, end = outline.block or (0, 0)
+    found = []
+    for passage in outline.passages:
+        if not passage.text:
+            continue
+        managed = begin < passage.pieces[0].line < end
+        for first, last in _rule_spans(passage, managed):
+            line, start = passage.locate(first)
+            stop = passage.locate(last - 1)[1] + 1
+            negation = "" if managed else _negation(passage)
+            found.append(Statement(passage.text[first:last], line + 1, start, stop, managed, negation))
+    return found
+
+
+def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
+    text = passage.text
+    if passage.bullet:
+        checkbox = None if managed else _CHECKBOX.match(text)
+        first = checkbox.end() if checkbox else 0
+        if managed or _negation(passage) or _is_rule_bullet(text[first:]):
+            yield first, len(text)
+        return
+    for first, last in _sentences(passage):
+        sentence = text[first:last]
+        if _reads_as_rule(sentence) and not _is_label(sentence) and not sentence.endswith("?"):
+            yield first, last
+
+
+def _sentences(passage: Passage) -> Iterator[tuple[int, int]]:
+    text = passage.text
+    prose = CODE_SPAN.sub(lambda span: "`" * len(span[0]), text)
+    cuts = {end.end() for end in _SENTENCE_END.finditer(prose)}
+    # People also write one rule a line, with no bullets and no full stops.
+    starts = (piece.position for piece in passage.pieces[1:])
+    cuts |= {start for start in starts if text[start].isupper() and _opens_rule(prose[start : start + 200])}
+    first = 0
+    for cut in sorted(cuts | {len(text)}):
+        sentence = text[first:cut]
+        if sentence.strip():
+            yield cut - len(sentence.lstrip()), first + len(sentence.rstrip())
+        first = cut
+
+
+def _opens_rule(text: str) -> bool:
+    return bool(_ORDER.match(text) or _BINDING.match(text))
+
+
+def _reads_as_rule(text: str) -> bool:
+    prose = CODE_SPAN.sub("code", text)
+    return bool(_BINDING.search(prose) or _ORDER.match(prose))
+
+
+def _is_label(text: str) -> bool:
+    """Whether the text only introduces what follows it."""
+    return text.rstrip("*_").endswith(":") and len(text.split()) < 5
+
+
+def _is_rule_bullet(text: str) -> bool:
+    """A bullet is a rule unless it is a label, an import, or an entry in a list of files or commands."""
+    if _is_label(text) or (" " not in text and text.isascii()):
+        return False
+    return _reads_as_rule(text) or not _GLOSS.match(text)
+
+
+def _negation(passage: Passage) -> str:
+    lead_in = _NEGATIVE_LEAD_IN.fullmatch(passage.lead_in) if len(passage.lead_in) < 60 else None
+    if not lead_in or _NEGATIVE.match(passage.text):
+        return ""
+    return "Avoid" if lead_in[1] else "Never"

@@ -1,0 +1,93 @@
+"""List the memory files, and choose the one that a new rule belongs in."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from sayonce.environment import Environment
+from sayonce.memory.files import is_file, real_path, with_imports
+from sayonce.memory.hosts import CLAUDE_FILES, HOST_NAMES, Host, config_folders, hosts_at
+from sayonce.model.suggestions import Scope
+
+SCOPES: tuple[Scope, ...] = ("project", "user")
+_NEVER_CREATED = ("AGENTS.override.md", "CLAUDE.local.md", ".cursorrules")
+
+
+def memory_files(environment: Environment, project: Path) -> list[Path]:
+    """The real paths of every host's memory files and their imports, the project's first."""
+    return list(scoped_files(environment, project))
+
+
+def scoped_files(environment: Environment, project: Path) -> dict[Path, Scope]:
+    scopes: dict[Path, Scope] = {}
+    for scope in SCOPES:
+        hosts = hosts_at(environment, project, scope).values()
+        named = (path for host in hosts for path in (*host.main, *host.fallback, *host.rule_files()))
+        for path in with_imports(filter(is_file, named), environment.home):
+            scopes.setdefault(path, scope)
+    return scopes
+
+
+def choose_target(
+    environment: Environment, project: Path, scope: Scope, agents: Mapping[str, int], configured: str = ""
+) -> Path:
+    """The file that most of the person's sessions would load. `agents` counts sessions by the agent's name."""
+    if configured and scope == "project":
+        return environment.home / configured[2:] if configured.startswith("~/") else project / configured
+    hosts = hosts_at(environment, project, scope)
+    used = {name: count for name, count in agents.items() if count and name in hosts}
+    favourite = max(used, key=lambda name: used[name], default="codex" if scope == "project" else "claude")
+
+    def merit(path: Path) -> tuple[int, bool, bool, int]:
+        readers = _readers(hosts, environment, path)
+        reach = sum(used.get(name, 0) for name in readers)
+        return reach, path.name != "CLAUDE.local.md", is_file(path), len(readers) if is_file(path) else 0
+
+    # Among equals `max` keeps the first, so the favourite agent's own file leads.
+    named = [path for host in (hosts[favourite], *hosts.values()) for path in (*host.main, *host.fallback)]
+    in_use = [hosts[name] for name in used]
+    candidates = [path for path in dict.fromkeys(named) if _may_use(path, project, in_use, environment)]
+    best = max(candidates, key=merit)
+    return real_path(best) if is_at_home(environment, project, best) else best
+
+
+def agents_missing(environment: Environment, project: Path, path: Path, agents: Mapping[str, int]) -> list[str]:
+    """The display names of the person's agents that will not load `path` in every session."""
+    readers = {name for scope in SCOPES for name in _readers(hosts_at(environment, project, scope), environment, path)}
+    return [title for name, title in HOST_NAMES.items() if agents.get(name) and name not in readers]
+
+
+def displaced_by(environment: Environment, project: Path, path: Path) -> dict[str, Path]:
+    """For each agent, the file that it would stop loading once `path` is created."""
+    displaced = {}
+    for scope in SCOPES:
+        for name, host in hosts_at(environment, project, scope).items():
+            if lost := _lost(host, environment, path):
+                displaced[name] = lost[0]
+    return displaced
+
+
+def is_at_home(environment: Environment, project: Path, path: Path) -> bool:
+    """Whether the path, with links followed, lies in the project or in an agent's own folder."""
+    real = real_path(path)
+    folders = map(real_path, (project, *config_folders(environment).values()))
+    return any(real.is_relative_to(folder) and ".git" not in real.relative_to(folder).parts for folder in folders)
+
+
+def _readers(hosts: Mapping[str, Host], environment: Environment, path: Path) -> list[str]:
+    real = real_path(path)
+    return [name for name, host in hosts.items() if real in host.loaded(environment.home, assuming=real)]
+
+
+def _lost(host: Host, environment: Environment, path: Path) -> list[Path]:
+    after = host.loaded(environment.home, assuming=real_path(path))
+    return [file for file in host.loaded(environment.home) if file not in after]
+
+
+def _may_use(path: Path, project: Path, in_use: list[Host], environment: Environment) -> bool:
+    if is_file(path):
+        return True
+    # Whoever else works on the project may depend on AGENTS.md, even where this person's agent does not.
+    hides_agents_file = is_file(project / "AGENTS.md") and path in (project / name for name in CLAUDE_FILES)
+    if hides_agents_file or path.name in _NEVER_CREATED:
+        return False
+    return not any(_lost(host, environment, path) for host in in_use)
