@@ -1,0 +1,23 @@
+"""The word lists in `words/`, each read when it is first needed."""
+
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def groups(name: str) -> tuple[tuple[str, ...], ...]:
+    """The lines of a list, each split at spaces. An underscore joins the words of a phrase."""
+    lines = (Path(__file__).parent / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    rows = (line.split() for line in lines if not line.startswith("#"))
+    return tuple(tuple(word.replace("_", " ") for word in row) for row in rows if row)
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    return frozenset(word for group in groups(name) for word in group)
+
+
+@cache
+def heads(name: str) -> dict[str, str]:
+    """Map each word of a list to the first word of its line."""
+    return {word: group[0] for group in groups(name) for word in group[1:]}
