@@ -13,7 +13,7 @@ _FENCE = re.compile(r"```|^[ \t]{0,8}~~~", re.MULTILINE)
 _LINE = re.compile(r"[^\n]+")
 _OUTPUT_LINE = re.compile(
     r"""[ \t]{0,40}(?:
-        >(?!=) | [$❯➜│┃║┌└├╭╰⎿⏺●✓✔✗✘×⚠|] | @@\ | \+\+\+\ | ---\ [ab/] | diff\ --git | //\ | /\* | \#include | \#!
+        >(?!=) | \$[ ] | [➜│┃║┌└├╭╰⎿⏺●✓✔✗✘×⚠|] | @@\ | \+\+\+\ | ---\ [ab/] | diff\ --git | //\ | /\* | \#include | \#!
       | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d\d: | \[?\d\d:\d\d:\d\d | \d{1,5}\ {0,3}[|│→]
       | at\ [\w$.<>\[\]\ ]{1,120}\ ?[(/] | File\ "[^"]{1,300}",\ line | Traceback\ \( | Caused\ by: | -->[ ]
       | (?:error|warning|note|help|hint|fatal|panic)(?:\[\w{1,12}\])?:\ | npm\ (?:ERR!|WARN|warn|error)

@@ -1,0 +1,102 @@
+"""The entry point: find the command, load only that one, and turn errors into exit statuses."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from sayonce import __version__
+from sayonce.errors import UserError
+
+# The summaries stand here so that `--help` imports no command.
+COMMANDS = {
+    "analyze": "Show suggestions, patterns and a summary (the default).",
+    "review": "Accept, edit, reject or skip each pending suggestion.",
+    "accept": "Write suggestions to the memory file.",
+    "reject": "Never suggest these again.",
+    "undo": "Take back the last write.",
+    "explain": "Show why a suggestion was made.",
+    "rules": "Show whether the written rules are being kept.",
+    "guard": "Have the agent's host enforce a rule.",
+    "decisions": "List what was chosen, over what, and why.",
+    "signals": "List every typed turn with its signals.",
+    "report": "Write one self-contained HTML page.",
+    "watch": "Tail the logs and print suggestions as they arise.",
+    "brief": "Print rule candidates for a language model to judge.",
+    "propose": "Take a language model's rules on standard input.",
+    "doctor": "Show what was found where, and what is wrong.",
+    "forget": "Delete stored data.",
+}
+_INTERRUPTED = 130
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"sayonce.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else "-"
+        own = first in COMMANDS or first in ("-h", "--help", "--version")
+        if not own and (first.startswith("-") or os.path.exists(first) or os.sep in first or "." in first):
+            args = ["analyze", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="sayonce")
+def cli() -> None:
+    """Find the rules that you keep telling your coding agents, and write them into their memory files.
+
+    Run it in a project. With no logs yet, try `sayonce analyze --demo`.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        status = cli.main(arguments, "sayonce", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        return _INTERRUPTED
+    except Exception as error:
+        message = _explain(error)
+        if message is None:
+            raise
+        from sayonce.text.terminal import one_line
+
+        click.echo(f"sayonce: {one_line(message, 2000)}", err=True)
+        return 1
+    return status if isinstance(status, int) else 0
+
+
+def _explain(error: Exception) -> str | None:
+    """The line to show for an error that the user can mend; None for a bug."""
+    import sqlite3
+
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
+    if isinstance(error, sqlite3.OperationalError):
+        return f"cannot use the store: {error}"
+    return None

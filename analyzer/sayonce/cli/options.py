@@ -1,0 +1,90 @@
+"""The options that the reporting commands share, and the workspace that they open."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from sayonce.cli.output import ProgressLine, warn
+from sayonce.config import Sensitivity
+from sayonce.errors import UserError
+from sayonce.pipeline.sync import sync
+from sayonce.pipeline.workspace import Selection, Workspace, open_workspace
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+_SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+
+
+def parse_moment(context: click.Context, parameter: click.Parameter, value: str | None) -> float | None:
+    if value is None:
+        return None
+    if age := re.fullmatch(r"(\d{1,6})([mhdw])", value):
+        return time.time() - int(age[1]) * _SECONDS[age[2]]
+    try:
+        return datetime.fromisoformat(value).timestamp()
+    except (ValueError, OverflowError):
+        raise click.BadParameter("give a date such as 2026-03-02, or an age such as 12h, 7d or 2w") from None
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+project_option = click.option(
+    "--project",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Make DIR the project; logs given by PATH then count as its.",
+)
+_SELECTION_OPTIONS = (
+    click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[PATH]..."),
+    project_option,
+    click.option("--all", "all_projects", is_flag=True, help="Take every project."),
+    click.option(
+        "--since", callback=parse_moment, metavar="WHEN", help="Only from this date (2026-03-02) or age (7d)."
+    ),
+    click.option("--session", default="", metavar="ID", help="Only this session; the start of its id is enough."),
+    click.option("--agent", default="", metavar="NAME", help="Only this agent, such as claude, codex or gemini."),
+    click.option("--sensitivity", type=click.Choice(["low", "medium", "high"]), help="How much to suggest."),
+)
+
+
+def selection_options(command: Command) -> Command:
+    """Add PATH, --project, --all, --since, --session, --agent and --sensitivity; pass them on to `synced`."""
+    for option in reversed(_SELECTION_OPTIONS):
+        command = option(command)
+    return command
+
+
+@contextmanager
+def opened(project: Path | None = None) -> Iterator[Workspace]:
+    """A workspace that warns and shows progress on stderr. Nothing is read yet."""
+    with ProgressLine() as progress, open_workspace(project, warn=warn, progress=progress) as workspace:
+        yield workspace
+
+
+def select(
+    paths: tuple[Path, ...] = (),
+    project: Path | None = None,
+    all_projects: bool = False,
+    since: float | None = None,
+    session: str = "",
+    agent: str = "",
+    sensitivity: Sensitivity | None = None,
+) -> Selection:
+    for path in paths:
+        if not path.exists():
+            raise UserError(f"{path}: no such file or folder")
+    absolute = tuple(path.resolve() for path in paths)
+    return Selection(absolute, bool(paths and project), all_projects, since, session, agent.lower(), sensitivity)
+
+
+@contextmanager
+def synced(**options: Any) -> Iterator[tuple[Workspace, Selection]]:
+    """Open the workspace that the selection options name, and read what is new."""
+    selection = select(**options)
+    with opened(options.get("project")) as workspace:
+        sync(workspace, selection)
+        yield workspace, selection

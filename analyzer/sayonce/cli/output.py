@@ -1,0 +1,85 @@
+"""Print data to stdout, and warnings and progress to stderr."""
+
+import shutil
+import sys
+import textwrap
+import time
+from datetime import datetime
+from pathlib import Path
+
+import click
+import orjson
+
+from sayonce.model.events import Evidence
+from sayonce.text.terminal import one_line
+
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_LOGGED_LINES = 10.0
+
+
+def print_json(document: object) -> None:
+    """One line of UTF-8, whatever the locale."""
+    click.echo(orjson.dumps(document))
+
+
+def warn(message: str) -> None:
+    click.echo(f"sayonce: {one_line(message, 2000)}", err=True)
+
+
+def paragraph(text: str, indent: str = "", hanging: str | None = None, limit: int = 2000) -> str:
+    """Text from a log or a file, made printable and wrapped to the terminal."""
+    width = min(shutil.get_terminal_size((100, 24)).columns, 110) - 1
+    following = " " * len(indent) if hanging is None else hanging
+    return textwrap.fill(
+        one_line(text, limit),
+        width,
+        initial_indent=indent,
+        subsequent_indent=following,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def short_path(path: Path | str, project: Path) -> str:
+    """A path as its owner would name it: within the project, or from the home folder."""
+    full = Path(path)
+    for folder, prefix in ((project, ""), (Path.home(), "~/")):
+        if full.is_relative_to(folder) and full != folder:
+            return one_line(prefix + full.relative_to(folder).as_posix(), 1000)
+    return one_line(str(full), 1000)
+
+
+def day(moment: float | None) -> str:
+    return "undated" if moment is None else datetime.fromtimestamp(moment).strftime("%Y-%m-%d")
+
+
+def quote(evidence: Evidence, indent: str, limit: int = 200) -> str:
+    return paragraph(f"“{one_line(evidence.quote, limit)}” ({evidence.agent}, {day(evidence.time)})", indent)
+
+
+class ProgressLine:
+    """Says how far a long step is: one line that is redrawn on a terminal, and a line now and then elsewhere."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._drawn = False
+
+    def __enter__(self) -> "ProgressLine":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._clear()
+
+    def __call__(self, step: str, done: int, total: int) -> None:
+        if done >= total:
+            self._clear()
+        elif time.monotonic() >= self._due:
+            self._drawn = sys.stderr.isatty()
+            line = f"{step}: {100 * done // total}%"
+            click.echo(f"\r{line}\x1b[K" if self._drawn else line, err=True, nl=not self._drawn)
+            self._due = time.monotonic() + (0.1 if self._drawn else _SECONDS_BETWEEN_LOGGED_LINES)
+
+    def _clear(self) -> None:
+        if self._drawn:
+            click.echo("\r\x1b[K", err=True, nl=False)
+            self._drawn = False

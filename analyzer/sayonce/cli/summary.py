@@ -1,0 +1,112 @@
+"""An analysis, as text for a person."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from sayonce.cli.output import paragraph, quote, short_path
+from sayonce.model.suggestions import Suggestion
+from sayonce.model.topics import Pattern, PatternKind
+from sayonce.pipeline.analysis import Analysis, Totals
+from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.sources.registry import readers
+from sayonce.text.terminal import counted, one_line
+
+_QUOTES_SHOWN = 3
+_PATTERNS_SHOWN = 5
+_COLOURS = {"critical": "red", "high": "yellow", "normal": None}
+_PATTERN_ORDER = (
+    PatternKind.PERSISTENT_VIOLATION,
+    PatternKind.CYCLICAL,
+    PatternKind.ESCALATION,
+    PatternKind.BLOCKED_PROGRESS,
+    PatternKind.LEARNING_CURVE,
+    PatternKind.WORKFLOW_OPTIMIZATION,
+    PatternKind.TOOL_CHAIN,
+    PatternKind.DE_ESCALATION,
+    PatternKind.POSITIVE_REINFORCEMENT,
+)
+
+
+def print_analysis(analysis: Analysis, workspace: Workspace) -> None:
+    click.secho(
+        counted(len(analysis.suggestions), "suggestion") if analysis.suggestions else "No suggestions", bold=True
+    )
+    for suggestion in analysis.suggestions:
+        click.echo()
+        print_suggestion(suggestion, workspace)
+    if analysis.patterns:
+        _print_patterns(analysis.patterns)
+    click.echo()
+    click.echo(paragraph(read_summary(analysis.read)))
+    if analysis.decisions:
+        click.echo(f"{counted(len(analysis.decisions), 'decision')} found: `sayonce decisions` lists them.")
+    if analysis.suggestions:
+        first = analysis.suggestions[0].id
+        click.echo(f"Next: `sayonce review`, or `sayonce accept {first}`. `sayonce explain {first}` shows why.")
+    else:
+        click.echo("`sayonce --sensitivity high` also shows the doubtful candidates.")
+
+
+def print_suggestion(suggestion: Suggestion, workspace: Workspace, *, with_quotes: bool = True) -> None:
+    indent = " " * (len(suggestion.id) + 2)
+    text = "(needs your wording: accept it with --text)" if suggestion.needs_wording else suggestion.text
+    click.echo(click.style(f"{suggestion.id}  ", fg="cyan") + click.style(paragraph(text, indent).lstrip(), bold=True))
+    verb = {"add": "add to", "strengthen": "strengthen in", "replace": "replace in"}[suggestion.action]
+    priority = click.style(f"{suggestion.priority} priority", fg=_COLOURS[suggestion.priority])
+    where = f"{verb} {short_path(suggestion.target, workspace.project)} ({suggestion.scope})"
+    click.echo(f"{indent}{priority}, confidence {suggestion.confidence:.2f}, {where}")
+    if suggestion.action == "replace" and suggestion.replaces:
+        click.echo(paragraph(f"replaces: {suggestion.replaces}", indent))
+    if not with_quotes:
+        return
+    for evidence in suggestion.evidence[-_QUOTES_SHOWN:]:
+        click.secho(quote(evidence, indent), dim=True)
+    if len(suggestion.evidence) > _QUOTES_SHOWN:
+        click.secho(f"{indent}and {len(suggestion.evidence) - _QUOTES_SHOWN} earlier", dim=True)
+
+
+def read_summary(read: Totals) -> str:
+    agents = ", ".join(f"{agent} {sessions}" for agent, sessions in read.agents.items())
+    parts = [f"Read {counted(read.turns, 'typed turn')} in {counted(read.sessions, 'session')}"]
+    parts[0] += f" ({agents})." if agents else "."
+    if read.skipped_lines:
+        parts.append(f"Skipped {counted(read.skipped_lines, 'damaged line')}.")
+    if read.headless_sessions:
+        parts.append(f"Left out {counted(read.headless_sessions, 'headless session')} (setting: include_headless).")
+    if read.uncovered_turns:
+        turns = counted(read.uncovered_turns, "turn")
+        parts.append(f"Could not score {turns} in other languages; `sayonce brief` passes them to your agent.")
+    return " ".join(parts)
+
+
+def say_where_it_looked(workspace: Workspace, selection: Selection, *, to_stderr: bool) -> None:
+    project = None if selection.all_projects else workspace.project
+    places = selection.paths or dict.fromkeys(
+        folder for reader in readers() for folder in reader.folders(workspace.environment, project)
+    )
+    whose = "" if selection.paths or project is None else f" for {one_line(str(project), 1000)}"
+    narrowed = " that match" if selection.since is not None or selection.session or selection.agent else ""
+    lines = [f"Found no typed turns{whose}{narrowed}. Looked in:"]
+    lines += [f"  {short_path(place, workspace.project)}" for place in places]
+    lines.append("`sayonce doctor` tells more, and `sayonce analyze --demo` runs on a made-up history.")
+    click.echo("\n".join(lines), err=to_stderr)
+
+
+def _print_patterns(patterns: Sequence[Pattern]) -> None:
+    counts = Counter(pattern.kind for pattern in patterns)
+    kinds = [kind for kind in _PATTERN_ORDER if counts[kind]]
+    click.secho(f"\n{counted(len(patterns), 'pattern')}", bold=True)
+    click.echo(paragraph(", ".join(f"{_name(kind)} {counts[kind]}" for kind in kinds)))
+    for kind in kinds[:_PATTERNS_SHOWN]:
+        pattern = max((item for item in patterns if item.kind is kind), key=lambda item: item.confidence)
+        click.echo()
+        click.echo(paragraph(f"{_name(kind).capitalize()}: {pattern.summary}", "  "))
+        if pattern.evidence and kind is not PatternKind.TOOL_CHAIN:
+            click.secho(quote(pattern.evidence[-1], "    ", 140), dim=True)
+        click.echo(paragraph(pattern.recommendation, "    → "))
+
+
+def _name(kind: PatternKind) -> str:
+    return "de-escalation" if kind is PatternKind.DE_ESCALATION else kind.replace("_", " ")

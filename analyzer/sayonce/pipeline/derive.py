@@ -1,0 +1,38 @@
+"""Analyse sessions whole: a later turn can change the meaning of an earlier one."""
+
+from collections.abc import Sequence
+
+from sayonce.classify.language import is_covered
+from sayonce.classify.session import classify_session
+from sayonce.decisions.detect import find_decisions
+from sayonce.model.analysis import SessionAnalysis
+from sayonce.model.events import Session
+from sayonce.patterns.combinations import session_patterns
+from sayonce.patterns.toolchains import session_chains
+from sayonce.pipeline.workspace import Workspace
+from sayonce.store.derived import SessionRow, load_encodings, save_analysis
+from sayonce.store.logs import load_session
+from sayonce.version import ANALYSIS_VERSION
+
+
+def derive(workspace: Workspace, rows: Sequence[SessionRow]) -> None:
+    db = workspace.db
+    total, done = sum(row.turns for row in rows), 0
+    for row in rows:
+        known = load_encodings(db, row.id) if row.version == ANALYSIS_VERSION else {}
+        save_analysis(db, row, ANALYSIS_VERSION, analyse_session(load_session(db, row.id), known))
+        done += row.turns
+        workspace.progress("Scoring turns", done, total)
+
+
+def analyse_session(session: Session, encodings: dict[str, str]) -> SessionAnalysis:
+    classified = classify_session(session, encodings)
+    return SessionAnalysis(
+        signals=classified.signals,
+        mentions=classified.mentions,
+        patterns=session_patterns(session, classified.signals),
+        chains=session_chains(session),
+        decisions=find_decisions(session, classified.scores),
+        uncovered=sum(not is_covered(turn.text) for turn in session.turns),
+        encodings=classified.encodings,
+    )

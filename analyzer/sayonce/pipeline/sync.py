@@ -1,0 +1,34 @@
+"""Bring the store up to date: the one path for a full analysis and for tailing."""
+
+from functools import partial
+
+from sayonce.pipeline.ingest import ingest
+from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.store.derived import list_sessions
+from sayonce.version import ANALYSIS_VERSION
+
+
+def sync(workspace: Workspace, selection: Selection) -> None:
+    """Read what is new in the selected logs, and analyse the sessions that changed."""
+    ingest(
+        workspace.db,
+        workspace.environment,
+        workspace.config,
+        project=None if selection.all_projects and not selection.paths else workspace.project,
+        paths=selection.paths,
+        pin=selection.pin,
+        progress=partial(workspace.progress, "Reading logs"),
+        warn=workspace.warn,
+    )
+    derive_changed(workspace, everywhere=selection.all_projects or bool(selection.paths and not selection.pin))
+
+
+def derive_changed(workspace: Workspace, *, everywhere: bool = False) -> None:
+    """Analyse the project's (or every) session that changed, or that other code analysed."""
+    sessions = workspace.counting(list_sessions(workspace.db, None if everywhere else str(workspace.project)))
+    stale = [session for session in sessions if session.changes or session.version != ANALYSIS_VERSION]
+    if stale:
+        # The cues and the model take longer to load than a run with nothing new takes in all.
+        from sayonce.pipeline.derive import derive
+
+        derive(workspace, stale)

@@ -1,0 +1,105 @@
+"""The store, settings and project that a command works with, and the part of the history that it is asked about."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sayonce.config import Config, Sensitivity, load_config
+from sayonce.environment import Environment
+from sayonce.errors import UserError
+from sayonce.model.events import Evidence
+from sayonce.sources.projects import project_root
+from sayonce.store.database import open_database
+from sayonce.store.derived import SessionRow, list_sessions
+
+Warn = Callable[[str], None]
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how much
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    paths: tuple[Path, ...] = ()  # absolute; none means the agents' default places
+    pin: bool = False  # the logs under `paths` count as the workspace's project's, whatever folder they name
+    all_projects: bool = False
+    since: float | None = None
+    session: str = ""  # an id, or the start of one
+    agent: str = ""
+    sensitivity: Sensitivity | None = None
+
+    def has_source(self, source: str) -> bool:
+        named = map(str, self.paths)
+        return not self.paths or any(
+            source == path or source.startswith(path.rstrip(os.sep) + os.sep) for path in named
+        )
+
+    def has_time(self, time: float | None) -> bool:
+        return self.since is None or (time is not None and time >= self.since)
+
+    def has_session(self, session: SessionRow) -> bool:
+        return self._has(session.source, session.name, session.agent, session.ended)
+
+    def has_evidence(self, evidence: Evidence) -> bool:
+        return self._has(evidence.source, evidence.session, evidence.agent, evidence.time)
+
+    def _has(self, source: str, session: str, agent: str, time: float | None) -> bool:
+        return (
+            self.has_source(source)
+            and session.startswith(self.session)
+            and self.agent in ("", agent)
+            and self.has_time(time)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    environment: Environment
+    config: Config
+    db: sqlite3.Connection
+    project: Path
+    warn: Warn
+    progress: Progress
+
+    def at(self, project: Path | str) -> "Workspace":
+        """The same store and settings, for another project."""
+        return replace(self, project=Path(project))
+
+    def sessions(self) -> list[SessionRow]:
+        """The project's sessions that count, oldest first."""
+        return self.counting(list_sessions(self.db, str(self.project)))
+
+    def counting(self, sessions: list[SessionRow]) -> list[SessionRow]:
+        return [session for session in sessions if self.config.include_headless or not session.headless]
+
+    def selected(self, selection: Selection) -> list[SessionRow]:
+        """The sessions asked about, headless ones included, oldest first."""
+        anywhere = selection.all_projects or (selection.paths and not selection.pin)
+        sessions = list_sessions(self.db, None if anywhere else str(self.project))
+        return [session for session in sessions if selection.has_session(session)]
+
+    def projects(self, selection: Selection) -> list["Workspace"]:
+        """A workspace for each project that the selection reaches."""
+        if not selection.all_projects and (selection.pin or not selection.paths):
+            return [self]
+        names = sorted({session.project for session in self.selected(selection) if session.project})
+        return [self.at(name) for name in names] or [self]
+
+
+@contextmanager
+def open_workspace(
+    project: Path | None = None,
+    *,
+    environment: Environment | None = None,
+    warn: Warn = lambda message: None,
+    progress: Progress = lambda step, done, total: None,
+) -> Iterator[Workspace]:
+    """Work on `project`, or on the project around the working folder."""
+    environment = environment or Environment.current()
+    config = load_config(environment.config_file)
+    if project is not None and not project.is_dir():
+        raise UserError(f"--project: {project} is not a folder")
+    root = project.resolve() if project else project_root(Path.cwd())
+    with closing(open_database(environment.state_folder, warn)) as db:
+        yield Workspace(environment, config, db, root, warn, progress)

@@ -1,0 +1,132 @@
+"""Keep and load what was derived from each session."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from sayonce.model.analysis import SessionAnalysis
+from sayonce.model.decisions import Decision
+from sayonce.model.signals import Signal
+from sayonce.model.topics import Chain, Mention, Pattern
+from sayonce.store import codec
+from sayonce.store.database import transaction
+
+_AMONG = "session_id IN (SELECT value FROM json_each(?))"
+
+
+@dataclass(frozen=True, slots=True)
+class SessionRow:
+    id: int
+    name: str
+    agent: str
+    source: str
+    project: str
+    headless: bool
+    turns: int
+    started: float | None
+    ended: float | None
+    changes: int  # how often it changed since it was last analysed
+    version: str | None  # of the code that analysed it
+
+
+def list_sessions(db: sqlite3.Connection, project: str | None) -> list[SessionRow]:
+    """The sessions of a project, or all of them, oldest first."""
+    rows = db.execute(
+        """SELECT s.id, name, agent, source, project, headless, turns, started, ended, dirty, version
+           FROM sessions s LEFT JOIN analyses a ON a.session_id = s.id
+           WHERE ?1 IS NULL OR project = ?1 OR home = ?1 ORDER BY started, source, name""",
+        (project,),
+    )
+    return [SessionRow(*row) for row in rows]
+
+
+def skipped_lines(db: sqlite3.Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT path, skipped FROM files WHERE skipped > 0"))
+
+
+def save_analysis(db: sqlite3.Connection, session: SessionRow, version: str, analysis: SessionAnalysis) -> None:
+    """Store the analysis, unless the session has changed or been analysed since `session` was listed."""
+    with transaction(db):
+        if not db.execute(
+            "UPDATE sessions SET dirty = 0 WHERE id = ? AND dirty = ?", (session.id, session.changes)
+        ).rowcount:
+            return
+        db.execute("DELETE FROM analyses WHERE session_id = ?", (session.id,))
+        summary = map(codec.encode, (analysis.patterns, analysis.chains, analysis.decisions))
+        row = db.execute(
+            "INSERT INTO analyses (session_id, version, uncovered, patterns, chains, decisions) VALUES (?,?,?,?,?,?)",
+            (session.id, version, analysis.uncovered, *summary),
+        ).lastrowid
+        db.execute(
+            "INSERT INTO turn_results VALUES (?,?,?)",
+            (row, codec.encode(analysis.signals), codec.encode(analysis.encodings)),
+        )
+        db.executemany(
+            "INSERT INTO mentions VALUES (?,?,?,?)",
+            [(row, mention.standing, codec.encode(mention), mention.vector) for mention in analysis.mentions],
+        )
+
+
+def load_signals(db: sqlite3.Connection, session_id: int) -> list[list[Signal]]:
+    return [[codec.signal(item) for item in turn] for turn in _turn_result(db, "signals", session_id) or []]
+
+
+def load_encodings(db: sqlite3.Connection, session_id: int) -> dict[str, str]:
+    return _turn_result(db, "encodings", session_id) or {}
+
+
+def load_mentions(db: sqlite3.Connection, sessions: Iterable[SessionRow], least: float = 0.0) -> list[Mention]:
+    """The sessions' mentions with a standing of at least `least`, in an order that does not depend on reading order."""
+    rows = db.execute(
+        f"SELECT body, vector FROM mentions m JOIN analyses a ON a.id = analysis_id WHERE {_AMONG} AND standing >= ?",
+        (_ids(sessions), least),
+    )
+    mentions = [codec.mention(orjson.loads(body), vector) for body, vector in rows]
+    return sorted(mentions, key=lambda m: (m.evidence.time or 0, m.evidence.source, m.evidence.line, m.key))
+
+
+def load_patterns(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> list[Pattern]:
+    return [codec.pattern(item) for item in _items(db, "patterns", sessions)]
+
+
+def load_chains(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> list[Chain]:
+    return [codec.chain(item) for item in _items(db, "chains", sessions)]
+
+
+def load_decisions(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> list[Decision]:
+    return [codec.decision(item) for item in _items(db, "decisions", sessions)]
+
+
+def count_uncovered(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> int:
+    return int(db.execute(f"SELECT total(uncovered) FROM analyses WHERE {_AMONG}", (_ids(sessions),)).fetchone()[0])
+
+
+def load_rule_vectors(db: sqlite3.Connection, keys: Iterable[str]) -> dict[str, bytes]:
+    query = "SELECT key, vector FROM rule_vectors WHERE key IN (SELECT value FROM json_each(?))"
+    return dict(db.execute(query, (orjson.dumps(list(keys)).decode(),)))
+
+
+def save_rule_vectors(db: sqlite3.Connection, vectors: dict[str, bytes]) -> None:
+    with transaction(db):
+        db.executemany("INSERT OR REPLACE INTO rule_vectors VALUES (?,?)", vectors.items())
+
+
+def _ids(sessions: Iterable[SessionRow]) -> str:
+    return orjson.dumps([session.id for session in sessions]).decode()
+
+
+def _items(db: sqlite3.Connection, column: str, sessions: Iterable[SessionRow]) -> Iterator[codec.Fields]:
+    order = [session.id for session in sessions]
+    query = f"SELECT session_id, {column} FROM analyses WHERE {_AMONG}"
+    blobs = dict(db.execute(query, (orjson.dumps(order).decode(),)))
+    for session_id in order:
+        yield from orjson.loads(blobs.get(session_id, b"[]"))
+
+
+def _turn_result(db: sqlite3.Connection, column: str, session_id: int) -> Any:
+    query = f"SELECT {column} FROM turn_results JOIN analyses a ON a.id = analysis_id WHERE session_id = ?"
+    row = db.execute(query, (session_id,)).fetchone()
+    return row and orjson.loads(row[0])
