@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 BEGIN, END = "<!-- sayonce:begin -->", "<!-- sayonce:end -->"
 BOM = "\ufeff"
@@ -48,11 +48,15 @@ class Outline:
     code: set[int] = field(default_factory=set)  # the lines of fenced code
 
     @property
-    def block(self) -> tuple[int, int] | None:
-        """The lines of the two markers, where the file has exactly one block."""
-        if [marker for marker, _ in self.markers] != [BEGIN, END]:
-            return None
-        return self.markers[0][1], self.markers[1][1]
+    def blocks(self) -> list[tuple[int, int]]:
+        """The lines of each pair of markers. A merge of two branches can leave more than one."""
+        pairs = pairwise(self.markers)
+        return [(begin, end) for (first, begin), (second, end) in pairs if (first, second) == (BEGIN, END)]
+
+    @property
+    def stray_marker(self) -> int | None:
+        paired = {line for block in self.blocks for line in block}
+        return next((line for _, line in self.markers if line not in paired), None)
 
 
 def split_lines(text: str) -> list[str]:

@@ -56,12 +56,12 @@ class Statement:
 
 def statements_in(text: str) -> list[Statement]:
     outline = outline_of(text)
-    begin, end = outline.block or (0, 0)
+    blocks = outline.blocks
     found = []
     for passage in outline.passages:
         if not passage.text:
             continue
-        managed = begin < passage.pieces[0].line < end
+        managed = any(begin < passage.pieces[0].line < end for begin, end in blocks)
         for first, last in _rule_spans(passage, managed):
             line, start = passage.locate(first)
             stop = passage.locate(last - 1)[1] + 1

@@ -1,0 +1,117 @@
+"""Put an entry into the text of a memory file, or take it out, and change nothing else."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from sayonce.errors import UserError
+from sayonce.memory.outline import BEGIN, BOM, END, outline_of
+from sayonce.memory.statements import Statement, statements_in
+from sayonce.model.edits import Splice
+
+HEADING = "## Standing rules"
+
+_LINE_ENDING = re.compile(r"\r\n|\r|\n")
+_CONFLICT = re.compile(r"(?:<{7}|>{7})(?: |\r|$)")
+# Without these, Cursor and Copilot apply a rule file only when asked to.
+_FRONT_MATTER = {
+    ".mdc": ("---", "description: Standing rules for this project", "alwaysApply: true", "---", ""),
+    ".instructions.md": ("---", 'applyTo: "**"', "---", ""),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    path: Path
+    text: str
+
+    @classmethod
+    def editable(cls, path: Path, content: bytes | None) -> "Document":
+        """Refuses a file in which the place for an entry is not certain."""
+        try:
+            text = (content or b"").decode()
+        except UnicodeDecodeError:
+            text = "\0"
+        if "\0" in text:
+            raise UserError(f"{path} is not UTF-8 text; save it as UTF-8 or choose another file")
+        outline = outline_of(text)
+        for number, line in enumerate(outline.lines):
+            if _CONFLICT.match(line) and number not in outline.code:
+                raise UserError(f"{path}:{number + 1}: resolve this merge conflict first")
+        if (number := outline.stray_marker) is not None:
+            raise UserError(f"{path}:{number + 1}: this marker has no partner; each {BEGIN} needs one {END} after it")
+        return cls(path, text)
+
+    def find_rule(self, rule: str, near: int = 0) -> Statement | None:
+        """The rule with these words, whatever its case, backticks and full stop; of several, the one nearest a line."""
+        words = _comparable(rule)
+        same = [statement for statement in statements_in(self.text) if _comparable(statement.text) == words]
+        return min(same, key=lambda statement: abs(statement.line - near), default=None)
+
+    def add(self, entry: str, imports: tuple[str, ...] = ()) -> Splice:
+        """Add a bullet to the block, which is made if need be. A new file starts with `imports`."""
+        outline = outline_of(self.text)
+        if outline.blocks:
+            begin, end = outline.blocks[-1]
+            last = next(number for number in range(end - 1, begin - 1, -1) if outline.lines[number].strip())
+            ending = outline.lines[last].removeprefix(outline.lines[last].rstrip("\r\n"))
+            splice = Splice(outline.offsets[last + 1], "", f"- {entry}{ending}")
+        else:
+            lines = (*self._opening(imports), BEGIN, HEADING, "", f"- {entry}", END)
+            splice = Splice(len(self.text), "", self._newline.join(lines) + self._newline)
+        if not any(found.managed and found.words == entry for found in statements_in(splice.apply(self.text))):
+            raise UserError(f"{self.path} has a code fence or comment that is never closed, which would hide the rule")
+        return splice
+
+    def rewrite(self, old: Statement, entry: str) -> Splice:
+        """Put the entry in the place of a rule, under the same bullet or in the same paragraph."""
+        return Splice(old.start, self.text[old.start : old.end], entry)
+
+    def take_back(self, entry: str, splice: Splice) -> Splice | None:
+        """Reverse a splice in a text that has changed since. None if the entry no longer stands as it was written."""
+        if splice.removed:
+            places = self._places(entry)
+            start = min(places, key=lambda place: abs(place - splice.offset), default=None)
+            return None if start is None else Splice(start, entry, splice.removed)
+        bullets = [found for found in statements_in(self.text) if self.text[found.start : found.end] == entry]
+        bullet = max(bullets, key=lambda found: (found.managed, found.line), default=None)
+        return None if bullet is None else self._remove(bullet, made_block=BEGIN in splice.inserted)
+
+    def _places(self, entry: str) -> list[int]:
+        """Where the entry is a whole rule, or a part of a paragraph."""
+        places = [found.start for found in statements_in(self.text) if found.words == entry]
+        for passage in outline_of(self.text).passages:
+            if passage.text == entry or (not passage.bullet and entry in passage.text):
+                places.append(passage.locate(passage.text.index(entry))[1])
+        return [place for place in places if self.text.startswith(entry, place)]
+
+    def _remove(self, bullet: Statement, made_block: bool) -> Splice | None:
+        outline = outline_of(self.text)
+        first = last = bullet.line - 1
+        if outline.lines[first].strip()[1:].strip() != bullet.words:
+            return None  # it shares its line with other words now
+        for begin, end in outline.blocks if made_block else ():
+            rest = [outline.lines[number].strip() for number in range(begin + 1, end) if number != first]
+            if begin < first < end and set(rest) <= {"", HEADING}:
+                first, last = begin - (begin > 0 and not outline.lines[begin - 1].strip()), end
+                break
+        start = outline.offsets[first]
+        return Splice(start, self.text[start : outline.offsets[last + 1]], "")
+
+    def _opening(self, imports: tuple[str, ...]) -> tuple[str, ...]:
+        """The lines that go between the text and a new block."""
+        if not self.text.removeprefix(BOM):
+            front_matter = next((lines for end, lines in _FRONT_MATTER.items() if self.path.name.endswith(end)), ())
+            return (*front_matter, *(line for name in imports for line in (f"@{name}", "")))
+        last = outline_of(self.text).lines[-1]
+        return ("",) * ((not last.endswith(("\r", "\n"))) + bool(last.strip()))
+
+    @property
+    def _newline(self) -> str:
+        endings = Counter(_LINE_ENDING.findall(self.text))
+        return max(endings, key=lambda ending: endings[ending], default="\n")
+
+
+def _comparable(rule: str) -> str:
+    return " ".join(rule.replace("`", "").casefold().split()).rstrip(".")

@@ -1,0 +1,68 @@
+"""Turn any text into one line that does nothing in a memory file but be read."""
+
+import re
+import unicodedata
+
+from sayonce.errors import UserError
+from sayonce.model.suggestions import MAX_ENTRY_LENGTH
+from sayonce.text.redact import redact
+
+_ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]{0,30}[ -/]{0,5}[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\))")
+_JOINERS = "\u200c\u200d"  # invisible, but part of Persian, Indic scripts and emoji
+_COMMENT_MARKER = re.compile(r"<!--+|(?<!-)--+!?>")
+_LIST_MARKERS = re.compile(r"^(?:(?:[-*+•]|\d{1,9}[.)]) )+")
+_BLOCK_START = re.compile(r"#{1,6} |>|~~~")
+_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+_AT_TOKEN = re.compile(r"(?<![^\W_])@[^\s`]*[^\s`.,;:!?)\]\"'*]|(?<![^\W_])@(?=[^\s`])")
+
+
+def make_entry(text: str, limit: int = MAX_ENTRY_LENGTH) -> str:
+    """The text on one line, redacted, with nothing that a host would take for a comment, an import or a new block."""
+    line = _LIST_MARKERS.sub("", _one_line(redact(_without_comment_markers(_visible(text)))))
+    if len(line) > limit:
+        raise UserError(f"the rule has {len(line)} characters; shorten it to {limit}")
+    if not any(map(str.isalnum, line)):
+        raise UserError("the rule has no words")
+    line = _quote_at_tokens(line)
+    return "\\" + line if _BLOCK_START.match(line) else line
+
+
+def is_hidden(character: str) -> bool:
+    """Whether a character controls a terminal or the direction of text, or cannot be seen at all."""
+    return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _JOINERS
+
+
+def _visible(text: str) -> str:
+    return "".join(char for char in _ESCAPE_CODE.sub("", text) if char.isspace() or not is_hidden(char))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _without_comment_markers(text: str) -> str:
+    # Each marker leaves a space, so that its neighbours cannot join into a new one.
+    return _COMMENT_MARKER.sub(" ", text)
+
+
+def _quote_at_tokens(line: str) -> str:
+    """Put each `@token` in backticks, and leave no stray backtick that could open a span around the wrong text."""
+    parts, position = [], 0
+    for span in _SPAN.finditer(line):
+        parts += [_quote_in_prose(line[position : span.start()]), [span[0]]]
+        position = span.end()
+    parts.append(_quote_in_prose(line[position:]))
+    result = ""
+    for piece in (piece for part in parts for piece in part):
+        # A backtick or a backslash just before a span would keep it from opening.
+        result += " " + piece if piece.startswith("`") and result.endswith(("`", "\\")) else piece
+    return result
+
+
+def _quote_in_prose(prose: str) -> list[str]:
+    prose = prose.replace("`", "'")
+    pieces, position = [], 0
+    for token in _AT_TOKEN.finditer(prose):
+        pieces += [prose[position : token.start()], f"`{token[0]}`"]
+        position = token.end()
+    return [*pieces, prose[position:]]

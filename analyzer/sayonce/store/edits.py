@@ -1,0 +1,59 @@
+"""The journal of writes to memory files."""
+
+import sqlite3
+from dataclasses import replace
+from pathlib import Path
+
+from sayonce.model.edits import Edit, EditState, Splice
+
+_COLUMNS = "suggestion, project, path, entry, position, removed, inserted, before_hash, after_hash, new_folders, state"
+
+
+def add_edit(db: sqlite3.Connection, edit: Edit, time: float) -> Edit:
+    splice = edit.splice
+    cursor = db.execute(
+        f"INSERT INTO edits ({_COLUMNS}, time) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            *(edit.suggestion, edit.project, str(edit.path), edit.entry),
+            *(splice.offset, splice.removed, splice.inserted),
+            *(edit.before_hash, edit.after_hash, edit.new_folders, edit.state, time),
+        ),
+    )
+    return replace(edit, id=cursor.lastrowid or 0)
+
+
+def set_edit_state(db: sqlite3.Connection, edit: Edit, state: EditState) -> None:
+    db.execute("UPDATE edits SET state = ? WHERE id = ?", (state, edit.id))
+
+
+def drop_edit(db: sqlite3.Connection, edit: Edit) -> None:
+    """Strike out a write that was never made, or was taken back."""
+    db.execute("DELETE FROM edits WHERE id = ?", (edit.id,))
+
+
+def unsettled_edits(db: sqlite3.Connection) -> list[Edit]:
+    return _select(db, "state IN ('pending', 'undoing')")
+
+
+def undoable_edits(db: sqlite3.Connection) -> list[Edit]:
+    """Oldest first."""
+    return _select(db, "state = 'done'")
+
+
+def edits_of(db: sqlite3.Connection, suggestion: str) -> list[Edit]:
+    """The standing writes of one suggestion, oldest first."""
+    return _select(db, "suggestion = ? AND state IN ('done', 'kept')", suggestion)
+
+
+def written_times(db: sqlite3.Connection) -> dict[tuple[Path, str], float]:
+    """When each entry was last written, by its file's real path and its text: `(rule.file, rule.text)`."""
+    rows = db.execute("SELECT path, entry, time FROM edits WHERE state IN ('done', 'kept') ORDER BY id")
+    return {(Path(path), entry): time for path, entry, time in rows}
+
+
+def _select(db: sqlite3.Connection, condition: str, *values: str) -> list[Edit]:
+    rows = db.execute(f"SELECT id, {_COLUMNS} FROM edits WHERE {condition} ORDER BY id", values)
+    return [
+        Edit(suggestion, project, Path(path), entry, Splice(offset, old, new), before, after, folders, id, state)
+        for id, suggestion, project, path, entry, offset, old, new, before, after, folders, state in rows
+    ]
