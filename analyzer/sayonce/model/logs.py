@@ -1,4 +1,4 @@
-"""How far a log has been read."""
+"""What is known about a log, and how far it has been read."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,3 +11,26 @@ class Cursor:
     skipped: int = 0  # damaged lines before the offset
     fingerprint: str = ""  # tells whether the bytes already read are still the same
     state: dict[str, Any] = field(default_factory=dict)  # the reader's own notes
+
+
+@dataclass(frozen=True, slots=True)
+class KnownFile:
+    """What the last look at a file found."""
+
+    stamp: str = ""  # changes whenever the file does
+    format: str = ""  # the name of its reader; empty if it is no log
+    skipped: int = 0
+    passed: tuple[str, ...] = ()  # the working folders of its sessions that were not stored
+
+
+@dataclass(frozen=True, slots=True)
+class SessionFacts:
+    """What is stored about a session besides its events."""
+
+    name: str
+    agent: str
+    cwd: str
+    home: str
+    project: str
+    headless: bool
+    rendering: bool

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from sayonce.environment import Environment
 from sayonce.model.events import Event
@@ -58,3 +58,11 @@ class Reader(Protocol):
         """Whether a file that starts with `head` is in this format."""
 
     def read(self, log: Log) -> Iterator[Transcript]: ...
+
+
+@runtime_checkable
+class Locator(Protocol):
+    """A reader that can place a log from its first bytes, so that other projects' logs need not be read."""
+
+    def cwd_in(self, head: str) -> str:
+        """The working folder of the log's session; empty if `head` does not tell."""

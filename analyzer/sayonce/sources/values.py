@@ -1,5 +1,7 @@
 """Take values out of records whose fields may be missing or of the wrong type."""
 
+import json
+import re
 from datetime import UTC, datetime
 from typing import Any
 
@@ -38,6 +40,15 @@ def content_text(content: object) -> str:
         return content
     parts = (part if isinstance(part, str) else as_text(dig(part, "text")) for part in as_list(content))
     return "\n".join(part for part in parts if part)
+
+
+def first_string(head: str, key: str) -> str:
+    """The first string under `key` in JSON text that may be cut short."""
+    found = re.search(rf'"{key}": ?("(?:[^"\\\n]|\\.)*+")', head)
+    try:
+        return str(json.loads(found[1])) if found else ""
+    except ValueError:
+        return ""
 
 
 def parse_time(value: object) -> float | None:

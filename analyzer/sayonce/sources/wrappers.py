@@ -2,7 +2,7 @@
 
 import re
 
-OWN_MARKER = "<sayonce-"
+from sayonce.sources.own_output import OWN_MARKER
 
 # Elements that a client or an editor puts beside the typed words, or sends alone.
 _CLIENT_ELEMENTS = (

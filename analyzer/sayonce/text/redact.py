@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
 REDACTED = "[redacted]"
 
@@ -45,7 +46,7 @@ def _hide(text: str, pattern: re.Pattern[str], is_secret: Callable[[re.Match[str
 
 
 def _looks_random(value: str) -> bool:
-    mixed_case = sum(a.islower() != b.islower() for a, b in zip(value, value[1:60], strict=False)) > len(value[:60]) / 3
+    mixed_case = sum(a.islower() != b.islower() for a, b in pairwise(value[:60])) > len(value[:60]) / 3
     return any(map(str.isdigit, value)) or mixed_case
 
 

@@ -1,0 +1,180 @@
+"""Bring the store up to date with the logs."""
+
+import os
+import sqlite3
+import stat
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from sayonce.config import Config
+from sayonce.environment import Environment
+from sayonce.errors import UserError
+from sayonce.model.logs import SessionFacts
+from sayonce.pipeline.placement import Placement, storable
+from sayonce.pipeline.scan import Batch, Job, scan
+from sayonce.pipeline.workers import scan_all
+from sayonce.sources.base import Transcript
+from sayonce.sources.discover import default_logs, may_hold_credentials, named_logs
+from sayonce.sources.logfile import read_head
+from sayonce.sources.registry import recognise
+from sayonce.sources.unpacking import UnreadableLog
+from sayonce.store.database import transaction
+from sayonce.store.files import known_file, load_cursor, save_file
+from sayonce.store.logs import StoredSession, delete_session, move_session, save_session, sessions_in
+
+READING_VERSION = 1  # raise it when readers find something new, to have the logs that still exist read again
+
+Warn = Callable[[str], None]
+Progress = Callable[[int, int], None]
+
+
+def ingest(
+    db: sqlite3.Connection,
+    environment: Environment,
+    config: Config,
+    *,
+    project: Path | None,
+    paths: Sequence[Path] = (),
+    pin: bool = False,
+    progress: Progress | None = None,
+    warn: Warn,
+) -> None:
+    """Read what is new in `paths`, or else in the agents' own folders for `project` (None: for every project).
+
+    With `pin`, logs given by path all count as the project's. `progress` gets the files done and their total.
+    """
+    placement = Placement(environment.home, config.exclude, project, named=bool(paths), pin=pin)
+    if paths:
+        named, inside = named_logs(paths, warn)
+        logs = _checked(db, named, warn, alone=not inside) + inside
+    else:
+        logs = default_logs(environment, project, warn)
+    _Ingestion(db, placement, warn).run(logs, progress)
+
+
+def ingest_logs(
+    db: sqlite3.Connection,
+    environment: Environment,
+    config: Config,
+    logs: Iterable[Path],
+    *,
+    project: Path | None = None,
+    warn: Warn,
+) -> None:
+    """Read what is new in these files, each for its own project, or only those of `project`.
+
+    Files that are gone, or are no logs, are passed over.
+    """
+    _Ingestion(db, Placement(environment.home, config.exclude, project), warn).run(logs, None)
+
+
+def _checked(db: sqlite3.Connection, named: list[Path], warn: Warn, *, alone: bool) -> list[Path]:
+    """The named files that can be read. An unknown format is an error, and so is having nothing to read."""
+    readable, problems = [], []
+    for path in named:
+        try:
+            known = known_file(db, storable(path))
+            if (known.format and known.stamp == _stamp(path, path.stat())) or recognise(path):
+                readable.append(path)
+            elif path.stat().st_size > 4 or read_head(path).strip():
+                raise UserError(f"{path}: unknown format; it is no agent's log or chat export that sayonce can read")
+        except OSError as error:
+            problems.append(f"cannot read {path}: {error.strerror}")
+        except UnreadableLog as error:
+            problems.append(f"cannot read {path}: {error}")
+    if problems and alone and not readable:
+        raise UserError(problems[0])
+    for problem in problems:
+        warn(problem)
+    return readable
+
+
+def _stamp(path: Path, status: os.stat_result) -> str:
+    stamp = f"{READING_VERSION} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    if path.suffix == ".db" and os.path.exists(journal := f"{path}-wal"):
+        stamp += f" {os.stat(journal).st_mtime_ns}"  # a database's newest rows lie beside it
+    return stamp
+
+
+class _Ingestion:
+    def __init__(self, db: sqlite3.Connection, placement: Placement, warn: Warn) -> None:
+        self._db, self._placement, self._warn = db, placement, warn
+
+    def run(self, logs: Iterable[Path], progress: Progress | None) -> None:
+        jobs = [job for job in map(self._plan, logs) if job]
+        for done, (job, batches) in enumerate(scan_all(jobs, self._placement), 1):
+            # Where another process stored the file meanwhile, go on from where it stopped.
+            if not self._store(job, batches) and (again := self._plan(job.path)):
+                self._store(again, scan(again, self._placement))
+            if progress:
+                progress(done, len(jobs))
+
+    def _plan(self, path: Path) -> Job | None:
+        """The reading that a file needs, if any."""
+        source = storable(path)
+        if self._placement.excludes(source):
+            return None
+        try:
+            status = path.stat()
+            stamp = _stamp(path, status)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            self._warn(f"cannot read {path}: {error.strerror}")
+            return None
+        known = known_file(self._db, source)
+        stored = sessions_in(self._db, source)
+        if stored and not self._claim(stored.values()) and not known.passed:
+            return None
+        if known.stamp == stamp and not any(map(self._placement.takes, known.passed)):
+            return None
+        if not stat.S_ISREG(status.st_mode) or may_hold_credentials(path):
+            return None
+        # A log that changed without growing was rewritten, even if its two ends look the same.
+        version, size, *_ = known.stamp.split() or ("", "0")
+        grew = version == str(READING_VERSION) and status.st_size > int(size)
+        cursor = load_cursor(self._db, source) if grew else None
+        return Job(path, source, status.st_size, stamp, known, cursor, frozenset(stored))
+
+    def _claim(self, sessions: Iterable[StoredSession]) -> bool:
+        """Move stored sessions to the project that this scan gives them, and tell whether it takes any."""
+        taken = [session for session in sessions if self._placement.takes(session.cwd, session.project)]
+        for session in taken:
+            project = self._placement.project_of(session.cwd, session.project)
+            if project != session.project:
+                with transaction(self._db):
+                    move_session(self._db, session.id, project)
+        return bool(taken)
+
+    def _store(self, job: Job, batches: Iterable[Batch]) -> bool:
+        """Returns False if another process got there first."""
+        seen: set[str] = set()
+        stored = None
+        for batch in batches:
+            if batch.problem:
+                self._warn(f"cannot read {job.path}: {batch.problem}")
+                break
+            with transaction(self._db):
+                if known_file(self._db, job.source) != job.known:
+                    return False
+                stored = sessions_in(self._db, job.source) if stored is None else stored
+                for transcript in batch.transcripts:
+                    facts = self._facts(transcript, batch.agent, stored.get(transcript.id))
+                    append = batch.resumed or transcript.id in seen
+                    retracted = set(transcript.retracted) - {""}
+                    save_session(self._db, job.source, facts, transcript.events, append=append, retracted=retracted)
+                    seen.add(transcript.id)
+                if batch.complete:
+                    for name in stored.keys() - seen:
+                        delete_session(self._db, stored[name].id)
+                if batch.file:
+                    save_file(self._db, job.source, batch.file, batch.cursor)
+        return True
+
+    def _facts(self, transcript: Transcript, agent: str, earlier: StoredSession | None) -> SessionFacts:
+        cwd = transcript.cwd or (earlier.cwd if earlier else "")
+        if earlier and earlier.cwd == cwd:
+            home, project = earlier.home, earlier.project  # the folder may be gone by now
+        else:
+            home, project = self._placement.home_of(cwd), self._placement.project_of(cwd)
+        return SessionFacts(transcript.id, agent, cwd, home, project, transcript.headless, transcript.rendering)

@@ -1,0 +1,107 @@
+"""Fingerprint a session's turns, so that a copy of one in another log is known for what it is.
+
+The same words alone prove nothing: people do repeat themselves. A mark joins the words to something that only a copy
+would share: the message's id, its time, its session's id, or what the agent wrote around it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from hashlib import blake2b
+from typing import NamedTuple
+
+from sayonce.model.events import Event, EventKind
+
+WHOLE_SESSION = -1  # stands for a seq
+SPOKEN = (EventKind.HUMAN, EventKind.PICK)
+
+_UNIQUE_ID_CHARS = 20
+_UNIQUE_NAME_CHARS = 12
+_UNIQUE_PROSE_CHARS = 100
+_INSTANT_SECONDS = 0.05
+_RESTAMPING_AGENTS = ("claude", "codex")
+
+
+class Mark(NamedTuple):
+    seq: int
+    value: int
+    offers: bool
+    seeks: bool
+
+
+class _Exchange:
+    """A turn or pick with its surroundings."""
+
+    def __init__(self, seq: int, event: Event, prose_before: str) -> None:
+        self.seq, self.event, self.prose_before = seq, event, prose_before
+        self.reply: Event | None = None
+
+
+def session_marks(project: str, name: str, agent: str, rendering: bool, events: Mapping[int, Event]) -> set[Mark]:
+    """Marks hold the project, since a copy kept for another project must count there too."""
+    exchanges = _exchanges(events)
+    restamped = _restamped(exchanges) if agent in _RESTAMPING_AGENTS and not rendering else set()
+    marks = {Mark(WHOLE_SESSION, _hash(project, "native", name), not rendering, rendering)}
+    said: Counter[str] = Counter()
+    for exchange in exchanges:
+        words = exchange.event.question + "".join(exchange.event.text.split())
+        said[words] += 1
+        for proof in _proofs(exchange, name, said[words]):
+            marks.add(Mark(exchange.seq, _hash(project, words, proof), True, True))
+        likeness = _hash(project, words, "likeness", exchange.prose_before)
+        marks.add(Mark(exchange.seq, likeness, True, exchange.seq in restamped))
+    return marks
+
+
+def _proofs(exchange: _Exchange, name: str, occurrence: int) -> Iterator[str]:
+    event, reply = exchange.event, exchange.reply
+    if len(event.native_id) >= _UNIQUE_ID_CHARS:
+        yield f"id {event.native_id}"
+    if event.time is not None:
+        yield f"time {int(event.time)}"
+    if len(name) >= _UNIQUE_NAME_CHARS:
+        yield f"session {name} {occurrence}"
+    if len(exchange.prose_before) >= _UNIQUE_PROSE_CHARS:
+        yield f"after {exchange.prose_before}"
+    if reply and len(reply.native_id) >= _UNIQUE_ID_CHARS:
+        yield f"reply {reply.native_id}"
+    if reply and reply.kind is EventKind.AGENT and len(reply.text) >= _UNIQUE_PROSE_CHARS:
+        yield f"before {_gist(reply.text)}"
+
+
+def _exchanges(events: Mapping[int, Event]) -> list[_Exchange]:
+    exchanges: list[_Exchange] = []
+    prose = ""
+    for seq, event in events.items():
+        if event.kind in SPOKEN:
+            exchanges.append(_Exchange(seq, event, _gist(prose)))
+        elif event.kind in (EventKind.AGENT, EventKind.CALL):
+            if exchanges and exchanges[-1].reply is None:
+                exchanges[-1].reply = event
+            if event.kind is EventKind.AGENT:
+                prose = event.text
+    return exchanges
+
+
+def _restamped(exchanges: list[_Exchange]) -> set[int]:
+    """The opening turns that were answered in no time: a client copied them in, and gave them new times."""
+    answered = set()
+    opening = []
+    for exchange in exchanges:
+        asked, replied = exchange.event.time, exchange.reply.time if exchange.reply else None
+        if asked is None or abs(asked - (exchanges[0].event.time or 0)) > 1:
+            break
+        if replied is not None and abs(replied - asked) > _INSTANT_SECONDS:
+            break
+        opening.append(exchange.seq)
+        if replied is not None:
+            answered.add(exchange.seq)
+    went_on = len(opening) < len(exchanges)
+    return set(opening) if answered and (went_on or len(opening) > 1) else set()
+
+
+def _gist(prose: str) -> str:
+    return " ".join(prose[-600:].split())[-300:]
+
+
+def _hash(*parts: str) -> int:
+    return int.from_bytes(blake2b("\x1f".join(parts).encode(), digest_size=8).digest(), signed=True)
