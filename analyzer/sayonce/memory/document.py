@@ -7,8 +7,9 @@ from pathlib import Path
 
 from sayonce.errors import UserError
 from sayonce.memory.outline import BEGIN, BOM, END, outline_of
-from sayonce.memory.statements import Statement, statements_in
+from sayonce.memory.statements import Statement, is_prohibition, statements_in
 from sayonce.model.edits import Splice
+from sayonce.text.redact import redact
 
 HEADING = "## Standing rules"
 
@@ -39,15 +40,15 @@ class Document:
         for number, line in enumerate(outline.lines):
             if _CONFLICT.match(line) and number not in outline.code:
                 raise UserError(f"{path}:{number + 1}: resolve this merge conflict first")
-        if (number := outline.stray_marker) is not None:
-            raise UserError(f"{path}:{number + 1}: this marker has no partner; each {BEGIN} needs one {END} after it")
+        if (stray := outline.stray_marker) is not None:
+            raise UserError(f"{path}:{stray + 1}: this marker has no partner; each {BEGIN} needs one {END} after it")
         return cls(path, text)
 
     def find_rule(self, rule: str, near: int = 0) -> Statement | None:
         """The rule with these words, whatever its case, backticks and full stop; of several, the one nearest a line."""
         words = _comparable(rule)
-        same = [statement for statement in statements_in(self.text) if _comparable(statement.text) == words]
-        return min(same, key=lambda statement: abs(statement.line - near), default=None)
+        same = [found for found in statements_in(self.text) if _comparable(redact(found.text)) == words]
+        return min(same, key=lambda found: abs(found.line - near), default=None)
 
     def add(self, entry: str, imports: tuple[str, ...] = ()) -> Splice:
         """Add a bullet to the block, which is made if need be. A new file starts with `imports`."""
@@ -64,16 +65,22 @@ class Document:
             raise UserError(f"{self.path} has a code fence or comment that is never closed, which would hide the rule")
         return splice
 
-    def rewrite(self, old: Statement, entry: str) -> Splice:
-        """Put the entry in the place of a rule, under the same bullet or in the same paragraph."""
-        return Splice(old.start, self.text[old.start : old.end], entry)
+    def rewrite(self, old: Statement, entry: str) -> Splice | None:
+        """Put the entry in the place of a rule, under the same bullet or in the same paragraph.
+
+        None where a heading such as "Never" would turn the entry round, or the old words hold a secret.
+        """
+        if (old.negation and not is_prohibition(entry)) or redact(old.words) != old.words:
+            return None
+        runs_on = self.text[old.end : old.end + 1] == " " and entry[-1] not in ".!?"
+        return Splice(old.start, self.text[old.start : old.end], entry + "." * runs_on)
 
     def take_back(self, entry: str, splice: Splice) -> Splice | None:
         """Reverse a splice in a text that has changed since. None if the entry no longer stands as it was written."""
         if splice.removed:
-            places = self._places(entry)
+            places = self._places(splice.inserted)
             start = min(places, key=lambda place: abs(place - splice.offset), default=None)
-            return None if start is None else Splice(start, entry, splice.removed)
+            return None if start is None else Splice(start, splice.inserted, splice.removed)
         bullets = [found for found in statements_in(self.text) if self.text[found.start : found.end] == entry]
         bullet = max(bullets, key=lambda found: (found.managed, found.line), default=None)
         return None if bullet is None else self._remove(bullet, made_block=BEGIN in splice.inserted)

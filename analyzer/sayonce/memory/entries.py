@@ -27,13 +27,13 @@ def make_entry(text: str, limit: int = MAX_ENTRY_LENGTH) -> str:
     return "\\" + line if _BLOCK_START.match(line) else line
 
 
-def is_hidden(character: str) -> bool:
+def _is_hidden(character: str) -> bool:
     """Whether a character controls a terminal or the direction of text, or cannot be seen at all."""
     return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _JOINERS
 
 
 def _visible(text: str) -> str:
-    return "".join(char for char in _ESCAPE_CODE.sub("", text) if char.isspace() or not is_hidden(char))
+    return "".join(char for char in _ESCAPE_CODE.sub("", text) if char.isspace() or not _is_hidden(char))
 
 
 def _one_line(text: str) -> str:

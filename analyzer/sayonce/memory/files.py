@@ -13,7 +13,7 @@ MAX_FILE_SIZE = 2_000_000
 MAX_IMPORT_DEPTH = 5
 
 _IMPORT = re.compile(r"(?<!\S)@(\S+)")
-_PROSE_SUFFIXES = ("", ".md", ".mdc", ".markdown", ".txt")
+_DOCUMENT_ENDINGS = (".md", ".mdc", ".markdown", ".txt", "rules")
 
 
 def real_path(path: Path) -> Path:
@@ -24,6 +24,11 @@ def real_path(path: Path) -> Path:
 def is_file(path: Path) -> bool:
     """Unlike `Path.is_file`, a name that is too long or a closed folder is no error."""
     return os.path.isfile(path)
+
+
+def is_document(path: Path) -> bool:
+    """Whether the name is that of prose, such as NOTES.md or .cursorrules, and not of code or settings."""
+    return path.name.lower().endswith(_DOCUMENT_ENDINGS) and (path.suffix != ".rules")
 
 
 def read_text(path: Path) -> str:
@@ -62,5 +67,5 @@ def _imports(path: Path, real: Path, home: Path) -> Iterator[Path]:
             name = token.rstrip(".,;:)")
             places = [home / name[2:]] if name.startswith("~/") else [real.parent / name, path.parent / name]
             imported = next(filter(is_file, places), None)
-            if imported and imported.suffix.lower() in _PROSE_SUFFIXES:
+            if imported and is_document(imported):
                 yield imported

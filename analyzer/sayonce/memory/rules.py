@@ -9,6 +9,7 @@ from sayonce.memory.statements import statements_in
 from sayonce.memory.targets import scoped_files
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MemoryRule, Scope
+from sayonce.text.redact import redact
 
 
 def read_rules(environment: Environment, project: Path) -> list[MemoryRule]:
@@ -17,7 +18,7 @@ def read_rules(environment: Environment, project: Path) -> list[MemoryRule]:
     seen: Counter[tuple[Scope, str]] = Counter()
     for file, scope in scoped_files(environment, project).items():
         for statement in statements_in(read_text(file)):
-            text = statement.text
+            text = redact(statement.text)
             seen[scope, text] += 1
             id = digest(scope, text, seen[scope, text], size=4)
             rules.append(MemoryRule(id, text, file, statement.line, scope, statement.managed))

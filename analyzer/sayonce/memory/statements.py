@@ -31,7 +31,9 @@ _NEGATIVE_LEAD_IN = re.compile(
     r"(?: (?:to )?do(?: (?:this|these|the following))?)?\W*",
     re.IGNORECASE,
 )
-_NEGATIVE = re.compile(r"\W*(?:no|never|do not|don['’]t|avoid)\b", re.IGNORECASE)
+_NEGATIVE = re.compile(
+    r"\W*(?:\w+[*_]*:\W*)?(?:you )?(?:must )?(?:no|not|never|do not|don['’]t|avoid)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +70,10 @@ def statements_in(text: str) -> list[Statement]:
             negation = "" if managed else _negation(passage)
             found.append(Statement(passage.text[first:last], line + 1, start, stop, managed, negation))
     return found
+
+
+def is_prohibition(text: str) -> bool:
+    return _NEGATIVE.match(text) is not None
 
 
 def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
@@ -122,6 +128,6 @@ def _is_rule_bullet(text: str) -> bool:
 
 def _negation(passage: Passage) -> str:
     lead_in = _NEGATIVE_LEAD_IN.fullmatch(passage.lead_in) if len(passage.lead_in) < 60 else None
-    if not lead_in or _NEGATIVE.match(passage.text):
+    if not lead_in or is_prohibition(passage.text):
         return ""
     return "Avoid" if lead_in[1] else "Never"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sayonce.environment import Environment
 from sayonce.memory.files import is_file, real_path, with_imports
-from sayonce.memory.hosts import CLAUDE_FILES, HOST_NAMES, Host, config_folders, hosts_at
+from sayonce.memory.hosts import CLAUDE_FILES, Host, config_folders, hosts_at
 from sayonce.model.suggestions import Scope
 
 SCOPES: tuple[Scope, ...] = ("project", "user")
@@ -47,13 +47,12 @@ def choose_target(
     in_use = [hosts[name] for name in used]
     candidates = [path for path in dict.fromkeys(named) if _may_use(path, project, in_use, environment)]
     best = max(candidates, key=merit)
-    return real_path(best) if is_at_home(environment, project, best) else best
+    return real_path(best) if is_within_scope(environment, project, scope, best) else best
 
 
-def agents_missing(environment: Environment, project: Path, path: Path, agents: Mapping[str, int]) -> list[str]:
-    """The display names of the person's agents that will not load `path` in every session."""
-    readers = {name for scope in SCOPES for name in _readers(hosts_at(environment, project, scope), environment, path)}
-    return [title for name, title in HOST_NAMES.items() if agents.get(name) and name not in readers]
+def readers_of(environment: Environment, project: Path, path: Path) -> set[str]:
+    """The agents that load `path` in every session, once it exists."""
+    return {name for scope in SCOPES for name in _readers(hosts_at(environment, project, scope), environment, path)}
 
 
 def displaced_by(environment: Environment, project: Path, path: Path) -> dict[str, Path]:
@@ -66,10 +65,10 @@ def displaced_by(environment: Environment, project: Path, path: Path) -> dict[st
     return displaced
 
 
-def is_at_home(environment: Environment, project: Path, path: Path) -> bool:
-    """Whether the path, with links followed, lies in the project or in an agent's own folder."""
+def is_within_scope(environment: Environment, project: Path, scope: Scope, path: Path) -> bool:
+    """Whether the path, with links followed, lies in the project or, at user scope, in an agent's own folder."""
     real = real_path(path)
-    folders = map(real_path, (project, *config_folders(environment).values()))
+    folders = map(real_path, [project] if scope == "project" else config_folders(environment).values())
     return any(real.is_relative_to(folder) and ".git" not in real.relative_to(folder).parts for folder in folders)
 
 

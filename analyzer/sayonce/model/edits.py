@@ -30,7 +30,7 @@ class Edit:
     """All that it takes to reverse a write. It holds no copy of the file, which may contain secrets."""
 
     suggestion: str
-    project: str
+    project: str  # where the command was run, which need not be the suggestion's project
     path: Path  # the real path
     entry: str
     splice: Splice

@@ -1,0 +1,82 @@
+"""`sayonce accept`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from sayonce.cli.changes import print_diff, print_notes
+from sayonce.cli.options import json_option, opened, project_option
+from sayonce.cli.output import print_json, warn
+from sayonce.memory.plan import Choice, Plan
+from sayonce.model.suggestions import Scope
+from sayonce.pipeline.review import accept, preview
+from sayonce.text.terminal import one_line
+
+_VERBS = {
+    "add": ("Added {} to", "Would add {} to"),
+    "replace": ("Replaced the old rule with {} in", "Would replace the old rule with {} in"),
+    "strengthen": ("Strengthened the rule with {} in", "Would strengthen the rule with {} in"),
+}
+
+
+@click.command("accept")
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@click.option("--text", metavar="RULE", help="Write this wording instead.")
+@click.option("--to", type=click.Path(path_type=Path, readable=False), metavar="FILE", help="Write to this file.")
+@click.option("--scope", type=click.Choice(["project", "user"]), help="For this project, or for all of yours.")
+@click.option("--dry-run", is_flag=True, help="Show the diff and change nothing.")
+@project_option
+@json_option
+def command(
+    ids: tuple[str, ...],
+    text: str | None,
+    to: Path | None,
+    scope: Scope | None,
+    dry_run: bool,
+    project: Path | None,
+    as_json: bool,
+) -> None:
+    """Write suggestions to the memory file and print the diff, with no prompt. `sayonce undo` takes one back."""
+    choice = Choice(text, _located(to, project) if to else None, scope)
+    with opened(project) as workspace:
+        plans = (preview if dry_run else accept)(workspace, ids, choice, pin=project is not None)
+    for warning in dict.fromkeys(warning for plan in plans for warning in plan.warnings) if dry_run else ():
+        warn(warning)
+    if as_json:
+        print_json({"accepted": [_document(plan) for plan in plans], "dry_run": dry_run})
+        return
+    for plan in plans:
+        print_diff(plan.diff)
+        click.echo(_outcome(plan, dry_run))
+    print_notes(dict.fromkeys(note for plan in plans for note in plan.notes))
+
+
+def _located(file: Path, project: Path | None) -> Path:
+    """A relative path starts at the working folder or, where only that puts it in the project, at --project."""
+    file = Path(os.path.expanduser(file))
+    if project is None or Path(os.path.realpath(file.parent)).is_relative_to(os.path.realpath(project)):
+        return file.absolute()
+    return project.absolute() / file
+
+
+def _outcome(plan: Plan, dry_run: bool) -> str:
+    if plan.splice is None:
+        return f"Nothing to write for {plan.suggestion.id}."
+    return f"{_VERBS[plan.action][dry_run].format(plan.suggestion.id)} {one_line(str(plan.path), 1000)}"
+
+
+def _document(plan: Plan) -> dict[str, object]:
+    return {
+        "id": plan.suggestion.id,
+        "action": plan.action,
+        "text": plan.entry,
+        "scope": plan.scope,
+        "file": str(plan.path),
+        "changed": plan.splice is not None,
+        "diff": plan.diff,
+        "tracked": plan.tracked,
+        "not_loaded_by": plan.not_loaded_by,
+        "warnings": plan.warnings,
+        "notes": plan.notes,
+    }

@@ -1,0 +1,24 @@
+"""`sayonce reject`."""
+
+from pathlib import Path
+
+import click
+
+from sayonce.cli.options import json_option, opened, project_option
+from sayonce.cli.output import paragraph, print_json
+from sayonce.pipeline.review import reject
+
+
+@click.command("reject")
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@project_option
+@json_option
+def command(ids: tuple[str, ...], project: Path | None, as_json: bool) -> None:
+    """Never suggest these again, however they are worded. `sayonce accept ID` still works if you change your mind."""
+    with opened(project) as workspace:
+        rejected = reject(workspace, ids)
+    if as_json:
+        print_json({"rejected": [{"id": suggestion.id, "text": suggestion.text} for suggestion in rejected]})
+        return
+    for suggestion in rejected:
+        click.echo(paragraph(suggestion.text, f"Rejected {suggestion.id}: ", "  "))
