@@ -1,0 +1,33 @@
+"""Find the signals in a session's turns, from cues and context."""
+
+from collections.abc import Sequence
+
+from sayonce.classify.context import Context
+from sayonce.classify.disambiguate import disambiguate
+from sayonce.classify.history import History
+from sayonce.classify.steps import find_sequence, find_transition
+from sayonce.classify.wording import score_cues
+from sayonce.model.events import Turn
+from sayonce.model.signals import TURN_KINDS, Signal
+
+
+def find_signals(turns: Sequence[Turn]) -> list[list[Signal]]:
+    """For each turn of one session, at most one signal of each kind. A turn's signals depend on no later turn."""
+    history = History()
+    return [_classify(Context(turn), history) for turn in turns]
+
+
+def _classify(context: Context, history: History) -> list[Signal]:
+    signals = score_cues(context)
+    inferred = (
+        find_sequence(context),
+        find_transition(context),
+        history.find_repetition(context, signals),
+        history.find_switch(context),
+    )
+    for signal in filter(None, inferred):
+        if signal.kind not in signals or signal.confidence > signals[signal.kind].confidence:
+            signals[signal.kind] = signal
+    disambiguate(signals, context, history)
+    history.record(context, signals)
+    return [signals[kind] for kind in TURN_KINDS if kind in signals]

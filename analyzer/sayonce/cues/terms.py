@@ -1,0 +1,20 @@
+"""The words that say what a piece of text is about."""
+
+import re
+
+from sayonce.cues.cue import UNSPACED
+from sayonce.cues.loader import word_set
+
+_TERM = re.compile(rf"[^\W\d_{UNSPACED}][^\W_{UNSPACED}]+|[\u30a0-\u30ff\u3400-\u9fff]{{2}}")
+
+
+def terms_of(text: str) -> frozenset[str]:
+    """Content words in lower case, without their commonest endings."""
+    return frozenset(map(_stem, set(_TERM.findall(text.lower())) - word_set("common")))
+
+
+def _stem(word: str) -> str:
+    if len(word) > 5 and word.endswith(("ing", "ed")):
+        return word[: -3 if word[-1] == "g" else -2]
+    word = word.removesuffix("s") if len(word) > 3 else word
+    return word.removesuffix("e") if len(word) > 4 else word
