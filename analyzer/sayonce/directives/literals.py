@@ -1,0 +1,70 @@
+"""Keep commands, paths and names out of the way of rewriting, and put them in backticks."""
+
+import re
+from functools import cache
+
+from sayonce.directives.lexicon import groups
+
+# Each literal is stood in for by one Yi syllable: a letter to every pattern, without case, and in no word list.
+LITERAL = "\ua000-\ua48c"
+_FIRST = 0xA000
+
+_EXTENSIONS = (
+    "md|mdc|mdx|txt|rst|json|jsonl|ya?ml|toml|ini|cfg|conf|lock|env|xml|csv|sql|sh|ps1|bat|py|pyi|ipynb|[cm]?[jt]sx?|go"
+    "|mod|rs|rb|java|kt|swift|c|h|cpp|cs|php|html|s?css|vue|svelte|proto|tf|log|db"
+)
+_FOLDERS = "src|lib|apps?|docs?|tests?|specs?|db|bin|dist|scripts|packages|internal|cmd|pkg|config|origin|feature|feat"
+_PART = r"[\w.*@#<>{}-]"
+_PATH = (
+    rf"(?:~|\.\.?|[A-Z]:)?[/\\]{_PART}+(?:[/\\]{_PART}*)*|{_PART}+(?:/{_PART}+)*(?:/(?![\w])|\.(?:{_EXTENSIONS})\b)"
+    rf"|(?:{_FOLDERS})(?:/{_PART}+)+|\.[a-zA-Z]{_PART}+(?:/{_PART}*)*"
+)
+_FLAG = r"--?[a-zA-Z][\w-]*(?:=[\w./-]+)?"
+_START = r"(?<![\w/\\.@*~<>{}#$-])"
+_AS_TYPED = re.compile(rf"`+[^`]+`+|@?https?://[^\s)]*[^\s).,!?]|\"[^\"]{{1,80}}\"|(?<!\w)'[^' ][^']{{0,40}}'(?!\w)|[{LITERAL}]")
+_CODE = re.compile(
+    rf"{_START}(?:@[\w./~-]+|{_FLAG}|(?:{_PATH})(?![\w/])|[\w.]+\(\)|\$?[A-Za-z]\w*_\w+|__\w+|</?\w+>|console\.\w+"
+    r"|any(?= types?\b))"
+    rf"|(?:(?<= in )|(?<= into )|(?<= under )|(?<= inside ))[a-z][\w-]+(?:/[a-z][\w-]+)+(?![\w./])",
+    re.ASCII,
+)
+_PRODUCT = re.compile(r"(?i:node|next|nuxt|vue|react|three|d3|chart|express|nest)\.js|\.NET|w/o?")
+_ARGUMENT = rf"(?: (?:{_FLAG}|&&|\.(?= )|(?:{_PATH})(?![\w/])))"
+
+
+@cache
+def _command() -> re.Pattern[str]:
+    forms = []
+    for name, *subcommands in sorted(groups("commands"), key=lambda row: -len(row[0])):
+        word = rf"(?: (?:{'|'.join(subcommands)})(?![\w-]| (?:messages?|history|hooks?|names?)\b))" if subcommands else "(?!)"
+        if not name.endswith("?"):
+            forms.append(f"{name}{word}*")
+        elif name in ("go?", "make?", "just?"):
+            forms.append(f"(?:(?<=run )|(?<=use )|(?<=with )|(?<=via )|(?<=not )){name[:-1]}{word}+")
+        else:
+            forms.append(rf"{name[:-1]}(?:{word}+|(?= --?[a-zA-Z]))")
+    return re.compile(rf"{_START}(?:{'|'.join(forms)})(?![\w/'-]|\.\w){_ARGUMENT}*(?:(?<=git add) \.)?", re.ASCII)
+
+
+class Literals:
+    """The literals of one sentence."""
+
+    def __init__(self) -> None:
+        self._kept: list[str] = []
+
+    def hide(self, sentence: str) -> str:
+        hidden = _AS_TYPED.sub(lambda match: self._keep(match[0].removeprefix("@")), sentence).replace("`", "")
+        return _CODE.sub(self._keep_as_code, _command().sub(self._keep_as_code, hidden))
+
+    def restore(self, line: str) -> str:
+        return re.sub(f"[{LITERAL}]", lambda match: self._kept[ord(match[0]) - _FIRST], line)
+
+    def _keep_as_code(self, match: re.Match[str]) -> str:
+        code = match[0] if match[0].endswith(" .") else match[0].rstrip(".")
+        if _PRODUCT.fullmatch(code) or not code.strip("@"):
+            return match[0]
+        return self._keep(f"`{code}`") + match[0][len(code) :]
+
+    def _keep(self, literal: str) -> str:
+        self._kept.append(literal)
+        return chr(_FIRST + len(self._kept) - 1)
