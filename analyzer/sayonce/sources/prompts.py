@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from sayonce.model.build import digest
 from sayonce.model.events import Event
 from sayonce.sources.base import Transcript
 from sayonce.sources.cleaning import clean_typed
 
 _REMEMBERED = 12  # how many prompts back a rewind is recognised
 _COMPARED_CHARS = 200
-_REWORDED = 60  # the similarity, out of 100, from which a prompt is taken for an edit of another
+_REWORDED = 70  # the similarity, out of 100, from which a second try is taken for an edit of the first
+
+_Prompt = dict[str, Any]
 
 
 class Prompts:
@@ -18,7 +21,7 @@ class Prompts:
         self.events: list[Event] = []
         self._retracted: list[str] = []
         self._state = state
-        self._recent: list[dict[str, Any]] = state.setdefault("recent", [])
+        self._recent: list[_Prompt] = state.setdefault("recent", [])
 
     def add(self, event: Event, *, scripted: bool | None = False, parent: str = "", timed: bool = True) -> None:
         """Add a typed prompt.
@@ -27,34 +30,34 @@ class Prompts:
         A prompt is not `timed` if its time is only the session's.
         """
         event.native_id = event.native_id or f"line:{event.line}"
-        if scripted and self._state.get("interactive"):
+        if not self._admit(event.native_id, scripted):
             return
-        if scripted:
-            self._state["scripted"] = [*self._state.get("scripted", ())[-_REMEMBERED:], event.native_id]
-        elif scripted is not None:
-            self._state["interactive"] = True
-            for id in self._state.pop("scripted", ()):  # a script began the session, and a person took over
-                self.retract(id)
-        words = clean_typed(event.text[: 2 * _COMPARED_CHARS])[:_COMPARED_CHARS].strip()
-        time = event.time if timed else None
-        prompt = {"id": event.native_id, "parent": parent, "words": words, "size": len(event.text), "time": time}
-        if any(_is_replay(earlier, prompt) for earlier in self._recent):
+        words = clean_typed(event.text)
+        prompt = {"id": event.native_id, "parent": parent, "start": words[:_COMPARED_CHARS], "hash": digest(words)}
+        # Only a time with a fraction of a second is exact enough to prove a copy.
+        instant = event.time if timed and event.time and event.time % 1 else None
+        tries = self._earlier_tries(parent)
+        copies = [old for old in self._recent if old["id"] == prompt["id"] or (instant and old["instant"] == instant)]
+        self._state["pending"] = True
+        if any(old["hash"] == prompt["hash"] for old in tries + copies):
             return
-        for earlier in list(self._recent):
-            if self._is_resent(earlier, prompt):
-                self.retract(earlier["id"])
+        for old in tries:
+            if _is_reworded(old["start"], prompt["start"]):
+                self.retract(old["id"])
         self.events.append(event)
-        self._recent.append(prompt)
+        self._recent.append({**prompt, "instant": instant})
         del self._recent[:-_REMEMBERED]
-        self._state["unanswered"] = event.native_id
 
     def answered(self) -> None:
-        self._state["unanswered"] = ""
+        self._state["pending"] = self._state["stalled"] = False
+
+    def stalled(self) -> None:
+        """The agent was stopped, or failed. If it had not answered, the same words next are only a resend."""
+        self._state["stalled"] = bool(self._state.get("pending"))
 
     def roll_back(self, count: int) -> None:
-        """The person went back over the last prompts, and the next may be one of them reworded."""
-        for prompt in self._recent[-count:] if count > 0 else ():
-            prompt["undone"] = True
+        """The person went back over the last prompts, and the next may be one of them again."""
+        self._state["undone"] = [prompt["id"] for prompt in self._recent[-count:]] if count > 0 else []
 
     def retract(self, id: str) -> None:
         self._retracted.append(id)
@@ -67,18 +70,28 @@ class Prompts:
     def transcript(self, id: str, cwd: str) -> Transcript:
         return Transcript(id, cwd, self.events, headless="scripted" in self._state, retracted=self._retracted)
 
-    def _is_resent(self, earlier: dict[str, Any], prompt: dict[str, Any]) -> bool:
-        if earlier.pop("undone", False) or (prompt["parent"] and earlier["parent"] == prompt["parent"]):
-            from rapidfuzz import fuzz
+    def _admit(self, id: str, scripted: bool | None) -> bool:
+        """Once a person has typed in a session, what a script sends to it no longer counts."""
+        if scripted:
+            if self._state.get("interactive"):
+                return False
+            self._state.setdefault("scripted", []).append(id)
+        elif scripted is not None:
+            self._state["interactive"] = True
+            for earlier in self._state.pop("scripted", ()):
+                self.retract(earlier)
+        return True
 
-            return fuzz.partial_ratio(earlier["words"], prompt["words"]) >= _REWORDED
-        return earlier["id"] == self._state.get("unanswered") and _same_words(earlier, prompt)
+    def _earlier_tries(self, parent: str) -> list[_Prompt]:
+        undone = self._state.pop("undone", [])
+        if self._state.pop("stalled", False):
+            undone += [prompt["id"] for prompt in self._recent[-1:]]
+        return [old for old in self._recent if old["id"] in undone or (parent and old["parent"] == parent)]
 
 
-def _same_words(earlier: dict[str, Any], prompt: dict[str, Any]) -> bool:
-    return bool(earlier["words"] == prompt["words"] and earlier["size"] == prompt["size"])
+def _is_reworded(earlier: str, later: str) -> bool:
+    from rapidfuzz import fuzz
 
-
-def _is_replay(earlier: dict[str, Any], prompt: dict[str, Any]) -> bool:
-    same_instant = prompt["time"] and prompt["time"] % 1 and earlier["time"] == prompt["time"]
-    return bool(same_instant or earlier["id"] == prompt["id"]) and _same_words(earlier, prompt)
+    # An edit may add any amount, but a short new prompt is no edit of a long one that happens to contain it.
+    similarity = fuzz.partial_ratio if len(later) >= len(earlier) else fuzz.ratio
+    return similarity(earlier, later) >= _REWORDED

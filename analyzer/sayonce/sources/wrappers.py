@@ -13,6 +13,7 @@ _CLIENT_ELEMENTS = (
 )
 _OPENING = re.compile(rf"<({_CLIENT_ELEMENTS})(?:\s[^<>]{{0,2000}})?>")
 _IMAGE = re.compile(r"\[Image(?: #\d+|: [^\]\n]{1,500})\] ?")
+_BARE_COMMAND = re.compile(r"/[a-z][\w:-]*")
 _CLIENT_OPENINGS = (
     "[Request interrupted by user",
     "Base directory for this skill",
@@ -51,7 +52,8 @@ def typed_text(raw: str) -> str:
     text = _IMAGE.sub("", _without_client_elements(text)).strip()
     if text.startswith("<user-memory-input>"):
         return _element(text, "user-memory-input")
-    return "" if text.startswith(_CLIENT_OPENINGS) or text in _CLIENT_MESSAGES else text
+    from_client = text.startswith(_CLIENT_OPENINGS) or text in _CLIENT_MESSAGES
+    return "" if from_client or _BARE_COMMAND.fullmatch(text) else text
 
 
 def is_command(raw: str) -> bool:

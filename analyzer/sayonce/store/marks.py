@@ -17,6 +17,7 @@ SPOKEN = (EventKind.HUMAN, EventKind.PICK)
 _UNIQUE_ID_CHARS = 20
 _UNIQUE_NAME_CHARS = 12
 _UNIQUE_PROSE_CHARS = 100
+_UNIQUE_REPLY_CHARS = 250  # the same request often gets the same opening
 _INSTANT_SECONDS = 0.05
 _RESTAMPING_AGENTS = ("claude", "codex")
 
@@ -64,7 +65,7 @@ def _proofs(exchange: _Exchange, name: str, occurrence: int) -> Iterator[str]:
         yield f"after {exchange.prose_before}"
     if reply and len(reply.native_id) >= _UNIQUE_ID_CHARS:
         yield f"reply {reply.native_id}"
-    if reply and reply.kind is EventKind.AGENT and len(reply.text) >= _UNIQUE_PROSE_CHARS:
+    if reply and reply.kind is EventKind.AGENT and len(reply.text) >= _UNIQUE_REPLY_CHARS:
         yield f"before {_gist(reply.text)}"
 
 

@@ -101,10 +101,11 @@ class _Conversation:
 
     def _assistant(self, line: int, record: dict[str, Any], content: str | list[Any]) -> None:
         if record["message"].get("model") == "<synthetic>" or record.get("isApiErrorMessage"):
+            self.prompts.stalled()
             return
         self._queue.agent_replied()
         time = parse_time(record.get("timestamp"))
-        if prose := content_text(content):
+        if prose := content_text(content).strip():
             self._events.append(Event(EventKind.AGENT, line, time, prose, as_text(record.get("uuid"))))
             self.prompts.answered()
         for block in dicts(content):
@@ -130,6 +131,8 @@ class _Conversation:
         if any(map(is_interrupt, parts)):
             self._events.append(Event(EventKind.INTERRUPT, line, time))
             raw = "\n".join(part for part in parts if not is_interrupt(part))
+        if raw.startswith("Operation stopped by hook") or any(map(is_interrupt, parts)):
+            self.prompts.stalled()
         if not raw:
             return
         self._queue.delivered(raw)
@@ -145,7 +148,7 @@ class _Conversation:
         if attachment.get("type") != "queued_command":
             return
         raw = content_text(attachment.get("prompt"))
-        self._queue.delivered(raw)
+        self._queue.delivered(raw, attached=True)
         typed = (
             attachment.get("commandMode") in ("prompt", None) and _may_be_typed(attachment) and _may_be_typed(record)
         )

@@ -151,6 +151,9 @@ class _Rollout:
             self._prose(line, time, content_text(dig(event, "item", "content")))
         elif kind == "turn_aborted" and event.get("reason") in ("interrupted", None):
             self._prompts.events.append(Event(EventKind.INTERRUPT, line, time))
+            self._prompts.stalled()
+        elif kind == "error":
+            self._prompts.stalled()
         elif kind == "thread_rolled_back" and isinstance(event.get("num_turns"), int):
             self._prompts.roll_back(event["num_turns"])
 
