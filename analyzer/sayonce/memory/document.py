@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sayonce.errors import UserError
 from sayonce.memory.outline import BEGIN, BOM, END, outline_of
-from sayonce.memory.statements import Statement, is_prohibition, statements_in
+from sayonce.memory.statements import Statement, is_prohibition, rules_beside, statements_in
 from sayonce.model.edits import Splice
 from sayonce.text.redact import redact
 
@@ -72,8 +72,10 @@ class Document:
         """
         if (old.negation and not is_prohibition(entry)) or redact(old.words) != old.words:
             return None
-        runs_on = self.text[old.end : old.end + 1] == " " and entry[-1] not in ".!?"
-        return Splice(old.start, self.text[old.start : old.end], entry + "." * runs_on)
+        kept = rules_beside(old.words, entry)
+        if (kept or self.text[old.end : old.end + 1] == " ") and entry[-1] not in ".!?":
+            entry += "."
+        return Splice(old.start, self.text[old.start : old.end], " ".join((entry, *kept)))
 
     def take_back(self, entry: str, splice: Splice) -> Splice | None:
         """Reverse a splice in a text that has changed since. None if the entry no longer stands as it was written."""

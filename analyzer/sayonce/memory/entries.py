@@ -10,7 +10,7 @@ from sayonce.text.redact import redact
 _ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]{0,30}[ -/]{0,5}[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\))")
 _JOINERS = "\u200c\u200d"  # invisible, but part of Persian, Indic scripts and emoji
 _COMMENT_MARKER = re.compile(r"<!--+|(?<!-)--+!?>")
-_LIST_MARKERS = re.compile(r"^(?:(?:[-*+•]|\d{1,9}[.)]) )+")
+_LIST_MARKERS = re.compile(r"^(?:(?:[-*+•]|\d{1,9}[.)])(?: |$))+")
 _BLOCK_START = re.compile(r"#{1,6} |>|~~~")
 _SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _AT_TOKEN = re.compile(r"(?<![^\W_])@[^\s`]*[^\s`.,;:!?)\]\"'*]|(?<![^\W_])@(?=[^\s`])")

@@ -4,13 +4,18 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 BEGIN, END = "<!-- sayonce:begin -->", "<!-- sayonce:end -->"
 BOM = "\ufeff"
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_FENCE = re.compile(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}+(?!.*`)|~{3,})")
 _FRONT_MATTER_KEY = re.compile(r"[\w-]+\s*:")
 
 
@@ -66,17 +71,13 @@ def split_lines(text: str) -> list[str]:
 
 @lru_cache(maxsize=64)
 def outline_of(text: str) -> Outline:
-    from markdown_it import MarkdownIt
-
     skipped = len(BOM) if text.startswith(BOM) else 0
     lines = split_lines(text[skipped:])
     body = _front_matter_length(lines)
     outline = Outline(lines, list(accumulate(map(len, lines), initial=skipped)), "".join(lines[:body]))
-    # With HTML on, a bullet right under a tag such as <rules> would be taken for HTML; agents read it as a bullet.
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
     visible = ["\n"] * body + list(_without_comments(outline, body))
     headings: dict[int, str] = {}  # by nesting level, the latest text that bullets may stand under
-    tokens = parser.parse("".join(visible))
+    tokens = _parser().parse("".join(visible))
     for index, token in enumerate(tokens):
         if token.type != "inline" or token.map is None:
             continue
@@ -84,18 +85,23 @@ def outline_of(text: str) -> Outline:
         if opener.type == "paragraph_open":
             bullet = index > 1 and tokens[index - 2].type == "list_item_open"
             lead_in = headings.get(opener.level - 2, "") if bullet else ""
-            outline.passages.append(_passage(outline, visible, token.content, token.map[0], bullet, lead_in))
+            outline.passages += _passages(outline, visible, token.content, token.map[0], bullet, lead_in)
         headings[opener.level] = token.content
     return outline
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # With HTML on, a bullet right under a tag such as <rules> would be taken for HTML; agents read it as a bullet.
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
 
 
 def _front_matter_length(lines: list[str]) -> int:
     if len(lines) < 2 or lines[0].rstrip() != "---" or not _FRONT_MATTER_KEY.match(lines[1]):
         return 0
     return next((number + 1 for number in range(1, len(lines)) if lines[number].rstrip() in ("---", "...")), 0)
-
-
-_FENCE = re.compile(r"[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(`{3,}(?!.*`)|~{3,})")
 
 
 def _without_comments(outline: Outline, first: int) -> Iterator[str]:
@@ -117,18 +123,25 @@ def _without_comments(outline: Outline, first: int) -> Iterator[str]:
             fence = opening[1]
         else:
             hidden = re.fullmatch(r"</?[A-Za-z][^<>]*>", words) is not None
-        # A rule line ends any list, as the comment that it stands for would.
+        # A marker becomes a horizontal line, so that no list or paragraph runs across it.
         yield ("___\n" if words in (BEGIN, END) else "\n") if hidden else line.rstrip("\r\n") + "\n"
 
 
-def _passage(outline: Outline, visible: list[str], content: str, first: int, bullet: bool, lead_in: str) -> Passage:
-    pieces, parts, position = [], [], 0
-    number = first
+def _passages(
+    outline: Outline, visible: list[str], content: str, number: int, bullet: bool, lead_in: str
+) -> Iterator[Passage]:
+    pieces: list[Piece] = []
+    parts: list[str] = []
     for words in filter(None, (line.strip() for line in content.split("\n"))):
         while (column := visible[number].replace("\0", "\ufffd").rfind(words)) < 0:
             number += 1  # the parser drops opening lines that hold only Unicode spaces
+        # To Markdown, a sentence that starts unindented right under a bullet is part of it; not to its writer.
+        if bullet and parts and column == 0 and not words[0].islower():
+            yield Passage(" ".join(parts), tuple(pieces), bullet, lead_in)
+            pieces, parts, bullet, lead_in = [], [], False, ""
+        position = pieces[-1].position + len(parts[-1]) + 1 if parts else 0
         pieces.append(Piece(number, outline.offsets[number] + column, position))
         parts.append(words)
-        position += len(words) + 1
         number += 1
-    return Passage(" ".join(parts), tuple(pieces), bullet, lead_in)
+    if parts:
+        yield Passage(" ".join(parts), tuple(pieces), bullet, lead_in)

@@ -1,7 +1,7 @@
 """Tell the rules in a memory file from its headings, descriptions and examples."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sayonce.memory.outline import Passage, outline_of
@@ -15,7 +15,7 @@ _BINDING = re.compile(
     re.IGNORECASE,
 )
 _ORDER = re.compile(
-    r"(?:(?:important|note|rule|warning|critical)[*_]*[:!]|(?:if|when|whenever|before|after|for|in|on)\b[^,]{1,120},)?"
+    r"[*_]*+(?:(?:important|note|rule|warning|critical)[*_]*[:!]|(?:if|when|whenever|before|after|for|in|on)\b[^,]{1,120},)?"
     r"[\s*_]*(?:please |only |just |also )?"
     r"(?:no|only|use|run|keep|write|add|ask|be|put|follow|check|commit|push|test|update|name|call|read|make|ensure|stop"
     r"|leave|place|store|format|lint|include|remove|delete|create|install|import|return|raise|throw|handle|explain"
@@ -34,6 +34,7 @@ _NEGATIVE_LEAD_IN = re.compile(
 _NEGATIVE = re.compile(
     r"\W*(?:\w+[*_]*:\W*)?(?:you )?(?:must )?(?:no|not|never|do not|don['’]t|avoid)\b", re.IGNORECASE
 )
+_COMMON_WORDS = {"always", "never", "not", "don", "must", "use", "run", "the", "and", "for", "with", "you", "only"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +62,6 @@ def statements_in(text: str) -> list[Statement]:
     blocks = outline.blocks
     found = []
     for passage in outline.passages:
-        if not passage.text:
-            continue
         managed = any(begin < passage.pieces[0].line < end for begin, end in blocks)
         for first, last in _rule_spans(passage, managed):
             line, start = passage.locate(first)
@@ -76,6 +75,17 @@ def is_prohibition(text: str) -> bool:
     return _NEGATIVE.match(text) is not None
 
 
+def rules_beside(old: str, entry: str) -> list[str]:
+    """The sentences of a bullet that state a rule on another subject than the entry that takes the bullet's place."""
+    sentences = [old[first:last] for first, last in _sentences(old)]
+    others = [sentence for sentence in sentences if not _subject(sentence) & _subject(entry)]
+    return list(filter(_reads_as_rule, others)) if len(others) < len(sentences) else []
+
+
+def _subject(text: str) -> set[str]:
+    return set(re.findall(r"\w{3,}", text.casefold())) - _COMMON_WORDS
+
+
 def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
     text = passage.text
     if passage.bullet:
@@ -84,19 +94,17 @@ def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
         if managed or _negation(passage) or _is_rule_bullet(text[first:]):
             yield first, len(text)
         return
-    for first, last in _sentences(passage):
+    for first, last in _sentences(text, (piece.position for piece in passage.pieces[1:])):
         sentence = text[first:last]
         if _reads_as_rule(sentence) and not _is_label(sentence) and not sentence.endswith("?"):
             yield first, last
 
 
-def _sentences(passage: Passage) -> Iterator[tuple[int, int]]:
-    text = passage.text
+def _sentences(text: str, line_starts: Iterable[int] = ()) -> Iterator[tuple[int, int]]:
     prose = CODE_SPAN.sub(lambda span: "`" * len(span[0]), text)
     cuts = {end.end() for end in _SENTENCE_END.finditer(prose)}
     # People also write one rule a line, with no bullets and no full stops.
-    starts = (piece.position for piece in passage.pieces[1:])
-    cuts |= {start for start in starts if text[start].isupper() and _opens_rule(prose[start : start + 200])}
+    cuts |= {start for start in line_starts if text[start].isupper() and _opens_rule(prose[start : start + 200])}
     first = 0
     for cut in sorted(cuts | {len(text)}):
         sentence = text[first:cut]

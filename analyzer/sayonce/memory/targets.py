@@ -47,7 +47,8 @@ def choose_target(
     in_use = [hosts[name] for name in used]
     candidates = [path for path in dict.fromkeys(named) if _may_use(path, project, in_use, environment)]
     best = max(candidates, key=merit)
-    return real_path(best) if is_within_scope(environment, project, scope, best) else best
+    # A link that dangles or leads outside keeps its name, so that the write can be refused for it.
+    return real_path(best) if is_file(best) and is_within_scope(environment, project, scope, best) else best
 
 
 def readers_of(environment: Environment, project: Path, path: Path) -> set[str]:

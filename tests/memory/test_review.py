@@ -1,0 +1,151 @@
+"""From logs to the memory file and back, through `review` above all."""
+
+import io
+import os
+import select
+import subprocess
+import sys
+
+import pytest
+
+from conversations import agent, claude_log
+from memory_desk import RULE, Desk, block, files_in
+
+SAID = "From now on always use bun, never npm."
+
+
+@pytest.fixture
+def desk(project, capsys, home):
+    claude_log(home, project, "hello", id="first")
+    return Desk(project, capsys)
+
+
+@pytest.fixture
+def review(desk, monkeypatch):
+    def run(*answers):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{answer}\n" for answer in answers)))
+        return desk("review")
+
+    return run
+
+
+def say(desk, home, text, *days):
+    for day in days:
+        claude_log(home, desk.project, "Set up the project", agent("I ran npm install."), text, id=f"s{day}", day=day)
+
+
+def pending(desk):
+    return desk("analyze", "--json").json["suggestions"]
+
+
+def test_a_suggestion_from_logs_is_accepted_into_the_file_shown_and_undone(desk, home):
+    desk.put("# Shop\n")
+    say(desk, home, SAID, 1, 2)
+    [suggestion] = pending(desk)
+    desk("accept", suggestion["id"])
+    assert suggestion["target"] == str(desk.project / "AGENTS.md")
+    assert files_in(desk.project) == {"AGENTS.md": f"# Shop\n\n{block(suggestion['text'])}".encode()}
+    assert pending(desk) == []
+    desk("undo")
+    assert pending(desk) == [suggestion] and desk.read() == "# Shop\n"
+
+
+def test_a_rejection_outlasts_new_evidence(desk, home):
+    say(desk, home, SAID, 1, 2)
+    desk("reject", pending(desk)[0]["id"])
+    say(desk, home, "Always use bun instead of npm.", 3)
+    assert pending(desk) == []
+
+
+def test_an_entry_deleted_by_hand_does_not_come_back(desk, home):
+    say(desk, home, SAID, 1, 2)
+    desk("accept", pending(desk)[0]["id"])
+    desk.put("", "CLAUDE.md")
+    assert pending(desk) == [] and desk.read("CLAUDE.md") == ""
+
+
+def test_the_opposite_of_a_written_rule_replaces_it(desk, home):
+    desk.put("# Shop\n- Use npm, not bun.\n")
+    say(desk, home, SAID, 1, 2)
+    [suggestion] = pending(desk)
+    desk("accept", suggestion["id"])
+    assert desk.read() == f"# Shop\n- {suggestion['text']}\n"
+
+
+def test_a_secret_in_a_correction_does_not_reach_memory(desk, home):
+    say(desk, home, "From now on always deploy with the key ghp_" + "a1B2" * 9 + ", never the old one.", 1, 2)
+    result = desk("accept", *(suggestion["id"] for suggestion in pending(desk)))
+    assert result.status == 0 and "a1B2" not in result.words + desk.read("CLAUDE.md")
+
+
+def test_each_answer_does_its_job(desk, review, home):
+    priorities = ("critical", "high", "normal")
+    first, second, third = (desk.suggest(f"Keep rule {name}.", priority=name) for name in priorities)
+    result = review("s", "r", "e", "Be brief.", "c", "a")
+    assert [desk.status(id) for id in (first, second, third)] == ["pending", "rejected", "accepted"]
+    assert (home / ".claude/CLAUDE.md").read_text() == block("Be brief.") and files_in(desk.project) == {}
+    assert "1 accepted, 1 rejected, 1 still pending" in result.out
+
+
+def test_without_answers_everything_is_shown_and_nothing_changes(desk, review):
+    desk.suggest()
+    desk.suggest("Be brief.")
+    result = review()
+    assert result.status == 0 and files_in(desk.project) == {}
+    assert all(part in result.out for part in (f"“{RULE}”", f"+- {RULE}", "+- Be brief.", "sayonce accept ID"))
+    assert "2 of 2" not in review("q").out
+    assert review("yes").refused("no answer")
+
+
+def test_what_cannot_be_written_cannot_be_accepted(desk, review):
+    desk.suggest("not like that", needs_wording=True)
+    assert review("a").refused("no answer")
+    desk.put("# Shop\n").chmod(0o444)
+    assert "read-only" in review("e", "Be brief.", "s").words
+    (desk.project / "AGENTS.md").chmod(0o644)
+    review("e", "Be brief.", "a")
+    assert desk.read() == f"# Shop\n\n{block('Be brief.')}"
+
+
+class Terminal:
+    """`sayonce review` in a real pseudo-terminal of 80 columns."""
+
+    def __init__(self):
+        self.controller, device = os.openpty()
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", "from sayonce.cli.main import main; main()", "review"],
+            env=os.environ | {"COLUMNS": "80", "TERM": "xterm"},
+            stdin=device,
+            stdout=device,
+            stderr=device,
+        )
+        os.close(device)
+
+    def wait_for(self, text):
+        seen = b""
+        while text.encode() not in seen:
+            assert select.select([self.controller], [], [], 60)[0], seen
+            seen += os.read(self.controller, 1)
+        return seen.decode()
+
+    def press(self, keys):
+        os.write(self.controller, keys.encode())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_in_a_terminal_one_key_answers_and_a_changed_file_gets_a_new_diff(desk):
+    desk.put("# Shop\n")
+    desk.suggest()
+    terminal = Terminal()
+    try:
+        assert RULE in terminal.wait_for("]uit")
+        desk.put("# Tea shop\n")
+        terminal.press("a")
+        assert "# Tea shop" in terminal.wait_for("]uit") and desk.read() == "# Tea shop\n"
+        terminal.press("a")
+        terminal.wait_for("1 accepted")
+        assert terminal.process.wait(60) == 0
+    finally:
+        terminal.process.kill()
+        os.close(terminal.controller)
+    assert desk.read() == f"# Tea shop\n\n{block(RULE)}"

@@ -1,0 +1,79 @@
+import pytest
+
+from memory_desk import put
+from sayonce.environment import Environment
+from sayonce.memory.targets import choose_target, memory_files
+
+BOTH_NAMES = '{\n// shared with Codex\n"context": {"fileName": ["AGENTS.md", "GEMINI.md"]}}'
+
+
+def target(project, agents, scope="project", configured=""):
+    return choose_target(Environment.current(), project, scope, agents, configured)
+
+
+@pytest.mark.parametrize(
+    ("files", "agents", "expected"),
+    [
+        ({}, {"claude": 1}, "CLAUDE.md"),
+        ({}, {"codex": 1}, "AGENTS.md"),
+        ({}, {"gemini": 1}, "GEMINI.md"),
+        ({}, {"cursor": 1}, "AGENTS.md"),
+        ({}, {"copilot": 1}, ".github/copilot-instructions.md"),
+        ({}, {"pi": 1, "opencode": 1}, "AGENTS.md"),
+        ({}, {"claude": 9, "codex": 1}, "AGENTS.md"),
+        ({}, {}, "AGENTS.md"),
+        ({"CLAUDE.md": ""}, {"chatgpt": 3}, "CLAUDE.md"),
+        ({"AGENTS.md": ""}, {"claude": 1}, "AGENTS.md"),
+        ({"CLAUDE.md": ""}, {"codex": 1}, "AGENTS.md"),
+        ({"CLAUDE.md": ""}, {"claude": 2, "codex": 1}, "CLAUDE.md"),
+        ({"CLAUDE.md": ""}, {"opencode": 1, "codex": 5}, "CLAUDE.md"),
+        ({"CLAUDE.md": "", "AGENTS.md": ""}, {"claude": 1}, "CLAUDE.md"),
+        ({"CLAUDE.md": "", "AGENTS.md": ""}, {"claude": 1, "codex": 2}, "AGENTS.md"),
+        ({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": ""}, {"claude": 1}, "AGENTS.md"),
+        ({".claude/CLAUDE.md": ""}, {"claude": 1}, ".claude/CLAUDE.md"),
+        ({"CLAUDE.local.md": ""}, {"claude": 1}, "CLAUDE.md"),
+        ({"CLAUDE.local.md": "", "AGENTS.md": ""}, {"claude": 1}, "CLAUDE.local.md"),
+        ({"AGENTS.override.md": "x", "AGENTS.md": ""}, {"codex": 1}, "AGENTS.override.md"),
+        ({"AGENTS.md": ""}, {"gemini": 1}, "GEMINI.md"),
+        ({"AGENTS.md": "", ".gemini/settings.json": BOTH_NAMES}, {"gemini": 1}, "AGENTS.md"),
+        ({".gemini/settings.json": '{"context": {"fileName": "NOTES.md"}}'}, {"gemini": 1}, "NOTES.md"),
+        ({".gemini/settings.json": '{"context": {"fileName": "../run.sh"}}'}, {"gemini": 1}, "GEMINI.md"),
+        ({".gemini/settings.json": "[not json"}, {"gemini": 1}, "GEMINI.md"),
+        ({".aider.conf.yml": "read:\n  - CONVENTIONS.md\n"}, {"aider": 1}, "CONVENTIONS.md"),
+    ],
+)
+def test_the_target_is_the_file_that_the_agents_load(project, files, agents, expected):
+    for name, content in files.items():
+        put(project, name, content)
+    assert target(project, agents) == project / expected
+
+
+def test_a_link_is_named_by_its_real_file(project):
+    real = put(project, "AGENTS.md", "")
+    (project / "CLAUDE.md").symlink_to("AGENTS.md")
+    assert target(project, {"claude": 1}) == real
+    assert memory_files(Environment.current(), project) == [real]
+
+
+@pytest.mark.parametrize(
+    ("agents", "expected"),
+    [
+        ({"claude": 2, "codex": 1}, ".claude/CLAUDE.md"),
+        ({"claude": 1, "codex": 2}, ".codex/AGENTS.md"),
+        ({"gemini": 1}, ".gemini/GEMINI.md"),
+        ({"opencode": 1}, ".config/opencode/AGENTS.md"),
+        ({"cursor": 1}, ".claude/CLAUDE.md"),
+    ],
+)
+def test_the_user_level_target(project, home, agents, expected):
+    assert target(project, agents, "user") == home.resolve() / expected
+
+
+def test_a_moved_config_folder_is_followed(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "elsewhere"))
+    assert target(project, {"codex": 1}, "user") == tmp_path.resolve() / "elsewhere" / "AGENTS.md"
+
+
+def test_the_setting_decides_at_project_scope_only(project, home):
+    assert target(project, {"claude": 1}, configured="docs/rules.md") == project / "docs/rules.md"
+    assert target(project, {"claude": 1}, "user", "docs/rules.md") == home.resolve() / ".claude/CLAUDE.md"
