@@ -1,0 +1,106 @@
+"""Sequences of tools that an agent runs again and again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from sayonce.model.events import Event, EventKind, Evidence, Session, Tool
+from sayonce.model.topics import Chain, Pattern, PatternKind
+from sayonce.patterns.steps import steps_of
+
+Steps = tuple[str, ...]
+
+_LONGEST = 4
+_KEPT_PER_SESSION = 16
+_REPORTED = 3
+_CITED = 3
+_QUOTE_LENGTH = 100
+_LOOK, _CHANGE, _CHECK, _SHIP = range(4)
+_STAGES = {
+    **dict.fromkeys(("search", "read", "web"), _LOOK),
+    **dict.fromkeys(("edit", "write"), _CHANGE),
+    **dict.fromkeys(("format", "lint", "type check", "build", "test", "validate", "run"), _CHECK),
+    **dict.fromkeys(("commit", "push", "pull request"), _SHIP),
+}
+# Every agent looks before it edits; how it checks and ships is what tells of a project.
+_WEIGHTS = {_LOOK: 0.25, _CHANGE: 1.0, _CHECK: 2.0, _SHIP: 2.0}
+
+
+def session_chains(session: Session) -> list[Chain]:
+    """The session's most telling chains, each with one piece of evidence. One run counts: others may follow."""
+    counts: Counter[Steps] = Counter()
+    first_end: dict[Steps, Event] = {}
+    for run in _runs(session.events):
+        for chain, last in _chains_in(run).items():
+            counts[chain] += 1
+            first_end.setdefault(chain, last)
+    kept = _ranked(counts)[:_KEPT_PER_SESSION]
+    return [Chain(steps, counts[steps], (_cite(session, first_end[steps]),)) for steps in kept]
+
+
+def chain_patterns(chains: Iterable[Chain]) -> list[Pattern]:
+    """The few most telling chains among those of a project's sessions."""
+    counts: Counter[Steps] = Counter()
+    evidence: dict[Steps, list[Evidence]] = defaultdict(list)
+    for chain in chains:
+        counts[chain.steps] += chain.count
+        evidence[chain.steps] += chain.evidence
+    patterns: list[Pattern] = []
+    shown: set[tuple[str, str]] = set()
+    for steps in _ranked(counts):
+        # A part of a chain that is already shown would only say it again.
+        if counts[steps] >= 2 and shown.isdisjoint(pairwise(steps)):
+            shown.update(pairwise(steps))
+            patterns.append(_pattern(steps, counts[steps], evidence[steps]))
+    return patterns[:_REPORTED]
+
+
+def _runs(events: Iterable[Event]) -> Iterator[list[tuple[str, Event]]]:
+    """Stretches of steps that move forward: look, change, check, ship. A step that is repeated counts once."""
+    run: list[tuple[str, Event]] = []
+    answered = False
+    for event in events:
+        # A turn ends the run only if the agent had finished: after an interruption the chain may resume.
+        if event.kind is EventKind.HUMAN and answered:
+            yield run
+            run = []
+        answered = event.kind is EventKind.AGENT
+        for step in steps_of(event):
+            if run and _STAGES[step] < _STAGES[run[-1][0]]:
+                yield run
+                run = []
+            if not run or step != run[-1][0]:
+                run.append((step, event))
+    yield run
+
+
+def _chains_in(run: list[tuple[str, Event]]) -> dict[Steps, Event]:
+    """Each chain in one run, with the call that ends it."""
+    names = tuple(step for step, _ in run)
+    spans = ((end - size, end) for end in range(len(run), 1, -1) for size in range(2, min(end, _LONGEST) + 1))
+    return {names[start:end]: run[end - 1][1] for start, end in spans if len(set(names[start:end])) == end - start}
+
+
+def _ranked(counts: Counter[Steps]) -> list[Steps]:
+    def interest(steps: Steps) -> float:
+        return float(counts[steps] ** 0.6 * sum(_WEIGHTS[_STAGES[step]] for step in steps))
+
+    return sorted(counts, key=lambda steps: (-interest(steps), steps))
+
+
+def _cite(session: Session, call: Event) -> Evidence:
+    words = call.text if call.tool is Tool.SHELL or not call.paths else f"{call.tool} {call.paths[0]}"
+    return session.evidence(call, words.strip().partition("\n")[0][:_QUOTE_LENGTH])
+
+
+def _pattern(steps: Steps, count: int, evidence: list[Evidence]) -> Pattern:
+    sessions = len({item.session for item in evidence})
+    where = f" in {sessions} sessions" if sessions > 1 else ""
+    latest = sorted(evidence, key=lambda item: (item.time or 0, item.source, item.line))[-_CITED:]
+    return Pattern(
+        PatternKind.TOOL_CHAIN,
+        f"{' → '.join(steps)}, {count} times{where}",
+        "If you want this order every time, write it into the memory file or make it one script.",
+        tuple(latest),
+        0.85 if count >= 5 else 0.65 if count >= 3 else 0.35,
+    )
