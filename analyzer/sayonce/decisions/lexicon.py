@@ -1,0 +1,129 @@
+"""The phrases and names of data/, read and compiled on first use."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+Role = Literal[
+    "filler",  # opens a clause and says nothing: "okay, so"
+    "assent",  # agrees without naming anything
+    "commit",  # settles on what follows it
+    "commit_after",  # settles on what precedes it
+    "order",  # asks for what follows, which is a choice only if that was in play
+    "approval",  # likes what precedes it
+    "tentative",  # gives what follows a try
+    "start",  # begins work on what follows
+    "proposal",  # suggests what follows
+    "recommended",  # favours what precedes it
+    "polite",  # stands before the verb of a request
+    "verb",  # opens a request
+    "question",  # asks for a choice
+    "weak_question",  # does so only with a question mark or two options
+    "either",  # stands between options
+    "between",  # makes `also` stand between options
+    "also",
+    "comparison",  # a "vs" that offers nothing to choose
+    "offer",  # opens an agent's question
+    "invitation",  # shows that a list is there to choose from
+    "label",  # the word before an option's number or letter
+    "after_label",  # may follow a bare number or letter
+    "first",
+    "second",
+    "third",
+    "last",
+    "every",
+    "contrast",  # rejects what follows it
+    "contrast_after",  # rejects what precedes it
+    "preferred_to",  # rejects what follows it, if that is a name
+    "change",  # the two halves of "switch from X to Y"
+    "change_to",
+    "subject",  # says what the choice is for
+    "reason",  # the reason follows it
+    "reason_after",  # the reason precedes it
+    "explanation",  # opens a clause that gives a reason without saying so
+    "negation",
+    "condition",  # opens a clause that commits to nothing
+    "reversal",
+    "tradeoff",  # each pattern counts as one distinct marker
+    "temporary",
+]
+
+_WORD_START = r"(?:(?<![a-z0-9_'])|(?=['(+&]|(?m:^)))"
+_WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9_]|'[a-z]))"
+
+
+@dataclass(frozen=True, slots=True)
+class Technologies:
+    spellings: dict[str, str]  # every spelling, to the first
+    kinds: dict[str, str]
+    everyday: frozenset[str]
+
+
+@cache
+def data(name: str) -> dict[str, Any]:
+    import tomllib
+    from importlib.resources import files
+
+    return tomllib.loads(files(__package__).joinpath(f"data/{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def languages() -> dict[str, dict[str, Any]]:
+    from importlib.resources import files
+
+    entries = files(__package__).joinpath("data/phrases").iterdir()
+    codes = sorted(entry.name.removesuffix(".toml") for entry in entries if entry.name.endswith(".toml"))
+    return {code: data(f"phrases/{code}") for code in codes}
+
+
+@cache
+def _folding() -> dict[int, str]:
+    latin = map(chr, [*range(0x41, 0x5B), *range(0xC0, 0x250)])
+    table = {ord(letter): unicodedata.normalize("NFD", letter)[0].lower()[0] for letter in latin}
+    return table | {ord(wide): plain for wide, plain in zip("０１２３４５６７８９？！’", "0123456789?!'", strict=True)}
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, at the same offsets."""
+    return text.lower() if text.isascii() else text.translate(_folding())
+
+
+@cache
+def phrase(role: Role) -> re.Pattern[str]:
+    """The phrases of one role in all languages, for folded text."""
+    return _compile(role, "(?:{})")
+
+
+@cache
+def numbered_phrase(role: Role) -> re.Pattern[str]:
+    """The same, where a match's `lastindex` tells which pattern it was."""
+    return _compile(role, "({})")
+
+
+def _compile(role: Role, group: str) -> re.Pattern[str]:
+    spaced: list[str] = []
+    unspaced: list[str] = []
+    for language in languages().values():
+        patterns = language.get(role, {}).get("patterns", ())
+        (spaced if language["spaced"] else unspaced).extend(group.format(fold(pattern)) for pattern in patterns)
+    return re.compile(
+        f"{_WORD_START}(?:{'|'.join(spaced) or '(?!)'}){_WORD_END}|(?![ -~])(?:{'|'.join(unspaced) or '(?!)'})"
+    )
+
+
+@cache
+def word_list(name: Literal["stopwords", "vague"]) -> frozenset[str]:
+    return frozenset(word for language in languages().values() for word in fold(language[name]).split())
+
+
+@cache
+def technologies() -> Technologies:
+    listed = data("technologies")
+    spellings, kinds = {}, {}
+    for kind, names in listed["kinds"].items():
+        for first, *others in (name.split("|") for name in names.split()):
+            kinds[first] = kind
+            spellings |= dict.fromkeys([first, *others], first)
+    return Technologies(spellings, kinds, frozenset(listed["everyday"].split()))

@@ -1,0 +1,148 @@
+"""Which option the person's words point at: by label, by place or by name."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from sayonce.decisions.lexicon import Role, phrase
+from sayonce.decisions.questions import Option, Question
+from sayonce.decisions.words import Words, specific_terms, terms
+
+_PLACES: tuple[tuple[Role, int], ...] = (("first", 0), ("second", 1), ("third", 2), ("last", -1))
+_LABEL = r"[#(]?(\d\d?|[a-h])(?![a-z0-9'_/%]|\.\d|-[a-z])\)?"
+_BARE_LABEL = re.compile(_LABEL)
+_LABEL_END = re.compile(r" ?(?:$|[.,:;!(\n—–，。、]|-+>? )|(?<=\))")
+_ARTICLE = re.compile(r"(?:the|la|el|le|die|der|das|den|a|o) (?=\w\w)")
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A pointer to options that does not name them."""
+
+    labels: tuple[str, ...] = ()
+    place: int | None = None
+    every: bool = False
+    worded: bool = False  # "option 2", not just "2"
+
+    def resolve(self, question: Question) -> tuple[Option, ...]:
+        options = question.options
+        if len(options) < 2:
+            return ()
+        if self.every:
+            return options if len(options) <= 4 else ()
+        if self.place is not None:
+            return (options[self.place],) if self.place < len(options) else ()
+        by_label = {option.label: option for option in options}
+        if not options[0].label and question.invites:
+            by_label = dict(zip("12345678", options, strict=False)) | dict(zip("abcdefgh", options, strict=False))
+        return tuple(by_label[label] for label in self.labels) if by_label.keys() >= set(self.labels) else ()
+
+
+@cache
+def _worded_label() -> re.Pattern[str]:
+    return re.compile(rf"(?:{phrase('label').pattern})s? ?(?={_LABEL})")
+
+
+@cache
+def _joiner() -> re.Pattern[str]:
+    return re.compile(rf"(?: ?(?:,|、|{phrase('also').pattern}) ?){{1,2}}(?:(?:{phrase('label').pattern}) ?)?")
+
+
+def reference_in(words: Words) -> Reference | None:
+    """Read "2", "option B", "1 and 3", "the latter" or "both" at the start of the words."""
+    article = _ARTICLE.match(words.shape)
+    if worded := _worded_label().search(words.shape, 0, 80):
+        labels, end = _labels(words.shape, worded.end())
+        is_article = labels == ("a",) and words.text[end - 1] == "a" and not _ends_label(words, end)
+        if labels and not is_article:
+            return Reference(labels, worded=True)
+    if re.match(r"(?:the|la|el|le|die) \d", words.shape):
+        words = words.cut(words.shape.index(" "))
+    labels, end = _labels(words.shape, 0)
+    if labels and _ends_label(words, end):
+        return Reference(labels)
+    rest = words.cut(article.end()) if article else words
+    for role, place in _PLACES:
+        if (found := rest.opens_with(role)) and _ends_place(rest.cut(found.end()), found[0]):
+            return Reference(place=place)
+    if (found := words.opens_with("every")) and _ends_label(words, found.end()):
+        return Reference(every=True)
+    return None
+
+
+def _labels(shape: str, start: int) -> tuple[tuple[str, ...], int]:
+    labels: list[str] = []
+    end = start
+    while (label := _BARE_LABEL.match(shape, start)) and len(labels) < 9:
+        if labels and (label[1].isdigit() != labels[0].isdigit() or label[1] in labels):
+            break
+        labels.append(label[1])
+        end = label.end()
+        if not (joiner := _joiner().match(shape, end)):
+            break
+        start = joiner.end()
+    return tuple(labels), end
+
+
+def _ends_label(words: Words, end: int) -> bool:
+    if _LABEL_END.match(words.shape, end):
+        return True
+    following = words.cut(end)
+    if words.text[:end] == "a" and following.shape.startswith(("first", "for")):
+        return False
+    return bool(following.opens_with("after_label") or following.opens_with("commit_after"))
+
+
+def _ends_place(following: Words, ordinal: str) -> bool:
+    if not following or ordinal in ("former", "latter") or not ordinal.isascii():
+        return True
+    return bool(following.opens_with("label") or following.opens_with("after_label")) or following.shape.startswith(
+        ("one", "suggestion", "recommendation", "idea")
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    option: Option
+    hits: int
+    coverage: float  # of the option's terms
+    focus: float  # the share of the person's terms that are the option's
+
+
+def named_in(text: str, question: Question) -> Naming | None:
+    """The one option that the text names, if it tells it from the others."""
+    said = terms(text)
+    if not said:
+        return None
+    named = sorted(
+        ((said & terms(option.name), option) for option in question.options if said & terms(option.name)),
+        key=lambda pair: (-len(pair[0]), len(terms(pair[1].name))),
+    )
+    if not named:
+        return None
+    (hits, option), *others = named
+    whole = hits == terms(option.name)
+    for other_hits, other in others:
+        rival = other_hits - hits and (other_hits == terms(other.name) or len(other_hits) == len(hits))
+        if rival or (other_hits == hits and not (whole and terms(other.name) != hits)):
+            return None
+    if not whole and not hits & specific_terms(option.name):
+        return None
+    return Naming(option, len(hits), len(hits) / len(terms(option.name)), len(hits) / len(said))
+
+
+def recommended_in(message: str, question: Question) -> Option | None:
+    """The option that the agent says it would take."""
+    words = Words.of(message[-4000:].replace("**", ""))
+    leads = [words.cut(found.end(), found.end() + 120) for found in phrase("proposal").finditer(words.shape)]
+    passages = [lead.first_clause().before("reason").before("contrast") for lead in reversed(leads[-3:])]
+    for found in list(phrase("recommended").finditer(words.shape))[-2:]:
+        start = max(words.shape.rfind(mark, 0, found.start()) for mark in ("\n", ", ", "。"))
+        passages.append(words.cut(max(start + 1, found.start() - 120), found.start()))
+    for passage in passages:
+        reference = reference_in(passage)
+        if reference and len(options := reference.resolve(question)) == 1:
+            return options[0]
+        if naming := named_in(passage.text, question):
+            return naming.option
+    return None
