@@ -1,6 +1,7 @@
 """Take the person's own words out of a message sent from Cursor or VS Code, whose buttons send messages too."""
 
 import re
+from urllib.parse import unquote
 
 _CONTEXT_ELEMENTS = (
     "additional_data",
@@ -53,6 +54,11 @@ def editor_text(raw: str) -> str:
         text = _PICKED_ELEMENT.sub("", text)
     text = text.strip()
     return "" if text.startswith(_BUTTON_OPENINGS) or _PLAN_BUTTON.match(text) else text
+
+
+def path_of_uri(uri: str) -> str:
+    """The path in a `file://` address; empty for any other."""
+    return re.sub(r"^/(?=\w:)", "", unquote(uri.removeprefix("file://"))) if uri.startswith("file://") else ""
 
 
 def without_spans(text: str, opening: str, closing: str) -> str:

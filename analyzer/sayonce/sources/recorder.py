@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sayonce.model.build import digest
 from sayonce.model.events import Event, EventKind, Via
 from sayonce.sources.toolcalls import arguments_of, describe_call
-from sayonce.sources.values import as_list, as_text, dig, parse_time
+from sayonce.sources.values import as_list, as_text, content_text, dicts, dig, parse_time
 from sayonce.sources.wrappers import is_interrupt, typed_text
 
 
@@ -54,6 +54,15 @@ class Recorder:
         event = self.add(EventKind.CALL, id=id)
         event.tool, event.text, event.paths = describe_call(as_text(name), arguments_of(arguments))
         return event
+
+    def blocks(self, content: object) -> None:
+        """Record an agent's content in the form of Anthropic's API: text, or a list of blocks."""
+        self.reply(content_text(content))
+        for block in dicts(content):
+            if block.get("type") == "tool_use":
+                self.call(block.get("name"), block.get("input"), block.get("id"))
+            elif block.get("type") == "tool_result" and block.get("is_error") is True:
+                self.failure(block.get("tool_use_id"))
 
     def failure(self, call: object = "") -> None:
         self.add(EventKind.FAILURE, id=call)

@@ -1,7 +1,7 @@
 """Aider's `.aider.chat.history.md`: all of a repository's sessions in one Markdown file."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,7 +34,9 @@ _OWN_PROMPTS = (
 _GIVEN_PROMPT = re.compile(r"\s(?:--msg|--message|-m)[\s=]")
 _UNATTENDED = re.compile(r"\s--yes(?:-always)?(?:\s|$)")
 _PROMPT_FILE = re.compile(r"\s(?:--message-file|-f)[\s=]")
+_AFTER_REPLY = ("> Tokens: ", "> Applied edit", "> ^C")
 _FAILURES = ("The LLM did not conform to the edit format", "Failed to apply edit to ")
+_LONGEST_PAUSE = 24 * 3600  # beyond it, the same words were more likely typed in another session
 
 Role = Literal["input", "output", "reply"]
 Lines = list[tuple[int, str]]
@@ -111,7 +113,8 @@ class _Session:
 
     def _move_time(self, text: str) -> None:
         times = self._times.get(text.partition("\n")[0].strip(), [])
-        if self._recorder.time is not None and (at := bisect_left(times, self._recorder.time + 1e-6)) < len(times):
+        now = self._recorder.time
+        if now is not None and (at := bisect_right(times, now)) < len(times) and times[at] - now < _LONGEST_PAUSE:
             self._recorder.time = times[at]
 
     def _reply(self, text: str) -> None:
@@ -189,12 +192,15 @@ def _roles(lines: Lines) -> Iterator[tuple[Role | None, int, str]]:
     role: Role | None = None
     unfinished = False  # only the first line of a long output has the prefix, and only its last the spaces
     for position, (number, line) in enumerate(lines, 1):
-        ended = line.endswith("  ") or position == len(lines) and role != "reply"  # noqa: RUF021
+        ended = line.endswith("  ") or (position == len(lines) and role != "reply")
         if line.startswith("#### ") or line == "####":
-            own = ended if marked else role != "reply" or not line[5:6].isupper() and line[5:6] != "`"  # noqa: RUF021
-            role, unfinished = ("input", False) if own or role == "input" else (role or "reply", unfinished)
+            # Where an editor has stripped the spaces, a heading within a reply is told by its first letter.
+            heading = not ended if marked else role == "reply" and (line[5:6].isupper() or line[5:6] in "`*123456789")
+            if role == "input" or not heading:
+                role, unfinished = "input", False
+            role = role or "reply"
         elif line.startswith("> ") or line == ">":
-            if ended or role != "reply" or (not marked and line.startswith(("> Tokens: ", "> Applied edit", "> ^C"))):
+            if ended or role != "reply" or (not marked and line.startswith(_AFTER_REPLY)):
                 role, unfinished = "output", marked and not ended
         elif unfinished:
             unfinished = not ended

@@ -9,7 +9,7 @@ from sayonce.environment import Environment
 from sayonce.model.events import EventKind, Via
 from sayonce.sources.base import Log, Transcript
 from sayonce.sources.outline import outline
-from sayonce.sources.places import files_in
+from sayonce.sources.places import files_in, folder_of_slug
 from sayonce.sources.recorder import Recorder, opening_digest
 from sayonce.sources.values import as_dict, as_text, content_text, dicts, dig
 
@@ -42,6 +42,10 @@ class PiReader:
             for record in outline(head).records
         )
 
+    def cwd_in(self, head: str) -> str:
+        headers = (record for record in outline(head).records if record.get("type") == "session")
+        return as_text(next(headers, {}).get("cwd"))
+
     def read(self, log: Log) -> Iterator[Transcript]:
         recorder = Recorder()
         retracted: list[str] = []
@@ -62,7 +66,12 @@ class PiReader:
             event for event in recorder.events if event.kind is not EventKind.HUMAN or event.native_id not in gone
         ]
         id = log.state.get("id") or log.path.stem.rpartition("_")[2]
-        yield Transcript(id, log.state.get("cwd", ""), events, retracted=retracted)
+        yield Transcript(id, log.state.get("cwd") or _folder_named(log.path.parent.name), events, retracted=retracted)
+
+
+def _folder_named(name: str) -> str:
+    """Without its header, a session in pi's own folder must still not pass for any project's."""
+    return (folder_of_slug(name) or name) if name.startswith("--") else ""
 
 
 def _record_user(recorder: Recorder, record: dict[str, Any], prompts: dict[str, str]) -> list[str]:

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from sayonce.model.events import EventKind, Tool
-from sayonce.sources.editors import without_spans
+from sayonce.sources.editors import path_of_uri, without_spans
 from sayonce.sources.recorder import Recorder
 from sayonce.sources.toolcalls import added_lines
 
@@ -19,7 +18,7 @@ _PATH = re.compile(
     r"|^- (?:file_path|path): `([^`\n]+)`"
     r"|^The file (\S+) has been updated"
     r"|^File created successfully at: (\S+)"
-    r"|\]\(file://([^)#\n]+)",
+    r"|\]\((file://[^)#\n]+)",
     re.MULTILINE,
 )
 _INLINE_COMMAND = re.compile(r"^(?:- command: |(?:<summary>)?Tool use: \S+ )?`([^`].*)`(?:</summary>)?$", re.MULTILINE)
@@ -102,12 +101,16 @@ def _record_call(recorder: Recorder, text: str, name: str = "") -> None:
     if name == "AskUserQuestion":
         _record_answers(recorder, text)
     if refused := _REFUSED.search(text):
-        reason = text[refused.end() :].partition("the user said:")[2]
-        recorder.denial(id, reason.rpartition("\n```")[0].partition("\n\nNote: The user's next message")[0])
+        recorder.denial(id, _reason(text[refused.end() :]))
     elif text.endswith("\nCancelled") or "\nStatus: **cancelled**" in text:
         recorder.denial(id)
     elif call.tool is not Tool.READ and _FAILED.search(text):
         recorder.failure(id)
+
+
+def _reason(refusal: str) -> str:
+    said = refusal.partition("the user said:")[2].rpartition("\n```")[0].strip()
+    return "" if said.startswith("The user wants to clarify") else said.partition("\n\nNote: The user's next")[0]
 
 
 def _command(text: str) -> str:
@@ -122,7 +125,7 @@ def _command(text: str) -> str:
 
 def _path(found: re.Match[str]) -> str:
     path = found[found.lastindex or 0].strip()
-    return re.sub(r"^/(?=\w:)", "", unquote(path)) if found[0].startswith("](") else path
+    return path_of_uri(path) or path
 
 
 def _added_text(text: str, tool: Tool) -> str:
@@ -142,7 +145,9 @@ def _unescaped(text: str) -> str:
 
 def _record_answers(recorder: Recorder, text: str) -> None:
     """The answers to all of a dialog's questions stand in one line, joined by commas."""
-    asked, _, answers = text.rpartition("\n**Answer:** ")
+    asked, answered, answers = text.rpartition("\n**Answer:** ")
+    if not answered:
+        return
     questions = [(question, _OPTION.findall(options)) for question, options in _QUESTION.findall(asked)]
     rest = _ANSWER_TRAILER.split(answers.partition("</details>")[0])[0].strip()
     for position, (question, options) in enumerate(questions, 1):
