@@ -16,11 +16,6 @@ def desk(project, capsys):
     return Desk(project, capsys)
 
 
-def uses_claude(desk, home):
-    claude_log(home, desk.project, "hello")
-    assert desk("analyze").status == 0
-
-
 def test_accept_writes_one_file_and_shows_it(desk):
     desk.put("# Shop\n")
     desk.put("a {}", "web/ui/a.css")
@@ -232,20 +227,29 @@ def test_a_new_claude_file_keeps_agents_md_loading(desk, name, line):
     assert desk.read(name) == f"{line}\n\n{block(RULE)}"
 
 
+@pytest.mark.parametrize(("name", "content"), [("CLAUDE.md", ""), ("../CLAUDE.md", "# Everywhere\n")])
+def test_agents_md_is_imported_beside_an_empty_or_outer_claude_file(desk, name, content):
+    desk.put("# Shop\n")
+    desk.put(content, name)
+    desk("accept", desk.suggest(), "--to", "CLAUDE.md")
+    assert desk.read("CLAUDE.md") == f"@AGENTS.md\n\n{block(RULE)}"
+
+
 def test_a_new_override_file_is_warned_of(desk):
     desk.put("# Shop\n")
     assert "Codex no longer loads" in desk("accept", desk.suggest(), "--to", "AGENTS.override.md").err
 
 
 def test_it_says_what_git_tracks_and_who_will_not_load_the_file(desk, home):
-    uses_claude(desk, home)
+    assert "No agent" in desk("accept", desk.suggest("Ask first."), "--to", "notes.md").words
+    claude_log(home, desk.project, "hello")
+    desk("analyze")
     desk.put("# Shop\n", "GEMINI.md")
     commit(desk.project)
     words = desk("accept", desk.suggest(), "--to", "GEMINI.md").words
     assert "tracked by git" in words and "Claude Code will not load GEMINI.md" in words
     words = desk("accept", desk.suggest("Be brief.")).words
     assert "CLAUDE.md" in words and "tracked" not in words and "will not load" not in words
-    assert "No agent" in desk("accept", desk.suggest("Ask first."), "--to", "notes.md").words
 
 
 def test_the_size_warning_comes_before_the_write(desk, monkeypatch):

@@ -39,8 +39,9 @@ def texts(project):
         ("Things to avoid:\n\n- Global state\n\n## Style\n- Use tabs\n", ["Avoid global state", "Use tabs"]),
         ("- Don't:\n  - edit dist/\n- Use tabs\n", ["Never edit dist/", "Use tabs"]),
         ("\ufeff- Use tabs\r\n- Never use var\r\n", ["Use tabs", "Never use var"]),
+        ("\t•\tUse tabs\n\t•\tBe brief\n", ["Use tabs", "Be brief"]),
         ("# Always read this\n\nShould we use tabs?\n", []),
-        ("- `src/` - the code\n- [Guide](docs/guide.md)\n- React\n", []),
+        ("- `src/` - the code\n- [Guide](docs/guide.md)\n- React\n- **Style**: @docs/style.md\n", []),
         ("```\n- Never use var\n```\n\n    - Always indent\n\n~~~sh\nnever\n~~~\n", []),
         ("---\ndescription: Always apply\npaths:\n  - use these\n---\n", []),
         ("<!--\n- Never use var\n-->\n", []),
@@ -106,12 +107,15 @@ def test_with_no_file_the_markdown_parser_is_not_loaded(project):
 def test_sizes_near_a_limit_are_flagged(project, home):
     put(project, "AGENTS.md", "word " * 3200)
     put(project, "CLAUDE.md", "line\n" * 100)
+    put(home, ".codex/AGENTS.md", "word " * 8000)
     assert size_warnings(Environment.current(), project) == []
-    put(home, ".codex/AGENTS.md", "word " * 3200)
+    put(project, "AGENTS.md", "word " * 6400)
     put(project, "CLAUDE.md", "line\n" * 201)
-    codex, claude = size_warnings(Environment.current(), project)
-    assert "together are 31.2 KiB, near the 32 KiB" in codex
+    claude, codex = size_warnings(Environment.current(), project)
+    assert "32,000 bytes, near the 32 KiB" in codex
     assert "201 lines, past" in claude
+    put(home, ".codex/config.toml", "project_doc_max_bytes = 65_536\n")
+    assert size_warnings(Environment.current(), project) == [claude]
 
 
 def dates(project):

@@ -22,20 +22,24 @@ def target(project, agents, scope="project", configured=""):
         ({}, {"pi": 1, "opencode": 1}, "AGENTS.md"),
         ({}, {"claude": 9, "codex": 1}, "AGENTS.md"),
         ({}, {}, "AGENTS.md"),
-        ({"CLAUDE.md": ""}, {"chatgpt": 3}, "CLAUDE.md"),
-        ({"AGENTS.md": ""}, {"claude": 1}, "AGENTS.md"),
-        ({"CLAUDE.md": ""}, {"codex": 1}, "AGENTS.md"),
-        ({"CLAUDE.md": ""}, {"claude": 2, "codex": 1}, "CLAUDE.md"),
-        ({"CLAUDE.md": ""}, {"opencode": 1, "codex": 5}, "CLAUDE.md"),
-        ({"CLAUDE.md": "", "AGENTS.md": ""}, {"claude": 1}, "CLAUDE.md"),
-        ({"CLAUDE.md": "", "AGENTS.md": ""}, {"claude": 1, "codex": 2}, "AGENTS.md"),
-        ({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": ""}, {"claude": 1}, "AGENTS.md"),
-        ({".claude/CLAUDE.md": ""}, {"claude": 1}, ".claude/CLAUDE.md"),
-        ({"CLAUDE.local.md": ""}, {"claude": 1}, "CLAUDE.md"),
-        ({"CLAUDE.local.md": "", "AGENTS.md": ""}, {"claude": 1}, "CLAUDE.local.md"),
-        ({"AGENTS.override.md": "x", "AGENTS.md": ""}, {"codex": 1}, "AGENTS.override.md"),
-        ({"AGENTS.md": ""}, {"gemini": 1}, "GEMINI.md"),
-        ({"AGENTS.md": "", ".gemini/settings.json": BOTH_NAMES}, {"gemini": 1}, "AGENTS.md"),
+        ({"CLAUDE.md": "x"}, {"chatgpt": 3}, "CLAUDE.md"),
+        ({"AGENTS.md": "x"}, {"claude": 1}, "AGENTS.md"),
+        ({"CLAUDE.md": "x"}, {"codex": 1}, "AGENTS.md"),
+        ({"CLAUDE.md": "x"}, {"claude": 2, "codex": 1}, "CLAUDE.md"),
+        ({"CLAUDE.md": "x"}, {"opencode": 1, "codex": 5}, "CLAUDE.md"),
+        ({"CLAUDE.md": "x", "AGENTS.md": "x"}, {"claude": 1}, "CLAUDE.md"),
+        ({"CLAUDE.md": "x", "AGENTS.md": "x"}, {"claude": 1, "codex": 2}, "AGENTS.md"),
+        ({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "x"}, {"claude": 1}, "AGENTS.md"),
+        ({".claude/CLAUDE.md": "x"}, {"claude": 1}, ".claude/CLAUDE.md"),
+        ({"CLAUDE.local.md": "x"}, {"claude": 1}, "CLAUDE.md"),
+        ({"CLAUDE.local.md": "x", "AGENTS.md": "x"}, {"claude": 1}, "CLAUDE.local.md"),
+        ({"CLAUDE.md": "", "AGENTS.md": "x"}, {"claude": 1}, "AGENTS.md"),
+        ({"../AGENTS.md": "x"}, {"claude": 1}, "AGENTS.md"),
+        ({"../CLAUDE.md": "x", "AGENTS.md": "x"}, {"claude": 1}, "CLAUDE.md"),
+        ({"../CLAUDE.md": "x"}, {"claude": 2, "codex": 1}, "CLAUDE.md"),
+        ({"AGENTS.override.md": "x", "AGENTS.md": "x"}, {"codex": 1}, "AGENTS.override.md"),
+        ({"AGENTS.md": "x"}, {"gemini": 1}, "GEMINI.md"),
+        ({"AGENTS.md": "x", ".gemini/settings.json": BOTH_NAMES}, {"gemini": 1}, "AGENTS.md"),
         ({".gemini/settings.json": '{"context": {"fileName": "NOTES.md"}}'}, {"gemini": 1}, "NOTES.md"),
         ({".gemini/settings.json": '{"context": {"fileName": "../run.sh"}}'}, {"gemini": 1}, "GEMINI.md"),
         ({".gemini/settings.json": "[not json"}, {"gemini": 1}, "GEMINI.md"),
@@ -48,8 +52,14 @@ def test_the_target_is_the_file_that_the_agents_load(project, files, agents, exp
     assert target(project, agents) == project / expected
 
 
+def test_the_user_level_file_above_a_project_leaves_agents_md_on(home):
+    put(home, ".claude/CLAUDE.md", "x")
+    agents_file = put(home.resolve(), "shop/AGENTS.md", "x")
+    assert target(agents_file.parent, {"claude": 1}) == agents_file
+
+
 def test_a_link_is_named_by_its_real_file(project):
-    real = put(project, "AGENTS.md", "")
+    real = put(project, "AGENTS.md", "x")
     (project / "CLAUDE.md").symlink_to("AGENTS.md")
     assert target(project, {"claude": 1}) == real
     assert memory_files(Environment.current(), project) == [real]

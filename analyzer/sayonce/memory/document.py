@@ -51,7 +51,7 @@ class Document:
         return min(same, key=lambda found: abs(found.line - near), default=None)
 
     def add(self, entry: str, imports: tuple[str, ...] = ()) -> Splice:
-        """Add a bullet to the block, which is made if need be. A new file starts with `imports`."""
+        """Add a bullet to the block, which is made if need be. A new block comes after `imports`."""
         outline = outline_of(self.text)
         if outline.blocks:
             begin, end = outline.blocks[-1]
@@ -59,7 +59,8 @@ class Document:
             ending = outline.lines[last].removeprefix(outline.lines[last].rstrip("\r\n"))
             splice = Splice(outline.offsets[last + 1], "", f"- {entry}{ending}")
         else:
-            lines = (*self._opening(imports), BEGIN, HEADING, "", f"- {entry}", END)
+            imported = (line for name in imports for line in (f"@{name}", ""))
+            lines = (*self._opening(), *imported, BEGIN, HEADING, "", f"- {entry}", END)
             splice = Splice(len(self.text), "", self._newline.join(lines) + self._newline)
         if not any(found.managed and found.words == entry for found in statements_in(splice.apply(self.text))):
             raise UserError(f"{self.path} has a code fence or comment that is never closed, which would hide the rule")
@@ -108,11 +109,10 @@ class Document:
         start = outline.offsets[first]
         return Splice(start, self.text[start : outline.offsets[last + 1]], "")
 
-    def _opening(self, imports: tuple[str, ...]) -> tuple[str, ...]:
+    def _opening(self) -> tuple[str, ...]:
         """The lines that go between the text and a new block."""
         if not self.text.removeprefix(BOM):
-            front_matter = next((lines for end, lines in _FRONT_MATTER.items() if self.path.name.endswith(end)), ())
-            return (*front_matter, *(line for name in imports for line in (f"@{name}", "")))
+            return next((lines for ending, lines in _FRONT_MATTER.items() if self.path.name.endswith(ending)), ())
         last = outline_of(self.text).lines[-1]
         return ("",) * ((not last.endswith(("\r", "\n"))) + bool(last.strip()))
 

@@ -12,6 +12,7 @@ from sayonce.memory.statements import CODE_SPAN
 MAX_FILE_SIZE = 2_000_000
 MAX_IMPORT_DEPTH = 5
 
+_LONGEST_BLANK_FILE = 8
 _IMPORT = re.compile(r"(?<!\S)@(\S+)")
 _DOCUMENT_ENDINGS = (".md", ".mdc", ".markdown", ".txt", "rules")
 
@@ -24,6 +25,11 @@ def real_path(path: Path) -> Path:
 def is_file(path: Path) -> bool:
     """Unlike `Path.is_file`, a name that is too long or a closed folder is no error."""
     return os.path.isfile(path)
+
+
+def has_content(path: Path) -> bool:
+    """Whether the path is a file with more than white space in it."""
+    return is_file(path) and (os.path.getsize(path) > _LONGEST_BLANK_FILE or bool(read_text(path).strip()))
 
 
 def is_document(path: Path) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sayonce.environment import Environment
-from sayonce.memory.files import is_file, read_text, real_path, with_imports
+from sayonce.memory.files import has_content, is_file, read_text, real_path, with_imports
 from sayonce.memory.outline import outline_of
 from sayonce.model.suggestions import Scope
 
@@ -31,6 +31,9 @@ class Host:
     fallback: tuple[Path, ...] = ()  # loaded only while none of `main` exists
     folder: tuple[Path, str] | None = None  # a folder of rule files, and how their names end
     imports: bool = False  # whether `@path` loads another file
+    skips_empty: bool = False  # whether an empty file counts as none
+    main_above: tuple[Path, ...] = ()  # files in the project's parent folders that act as `main` does
+    fallback_above: tuple[Path, ...] = ()
 
     def rule_files(self) -> list[Path]:
         if self.folder is None:
@@ -42,15 +45,20 @@ class Host:
             return []
 
     def loaded(self, home: Path, assuming: Path | None = None) -> list[Path]:
-        """The real paths that the agent loads in every session, once the file `assuming` exists."""
+        """The real paths that the agent loads in every session, once the file `assuming` has been written."""
+        counts = has_content if self.skips_empty else is_file
 
         def present(paths: tuple[Path, ...]) -> list[Path]:
-            return [path for path in paths if is_file(path) or real_path(path) == assuming]
+            return [path for path in paths if counts(path) or (assuming and real_path(path) == assuming)]
 
-        files = (present(self.main) or present(self.fallback)) + list(filter(_always_applies, self.rule_files()))
+        files, above = present(self.main), present(self.main_above)
+        if not files and not above:
+            files, above = present(self.fallback), present(self.fallback_above)
+        files += filter(_always_applies, self.rule_files())
         if assuming and not is_file(assuming) and self._takes_rule_file(assuming):
             files.append(assuming)
-        return with_imports(files, home) if self.imports else list(dict.fromkeys(map(real_path, files)))
+        loaded = with_imports(files, home) if self.imports else files
+        return list(dict.fromkeys(map(real_path, (*loaded, *above))))
 
     def _takes_rule_file(self, path: Path) -> bool:
         if self.folder is None:
@@ -77,9 +85,8 @@ def config_folders(environment: Environment) -> dict[str, Path]:
 
 def _project_hosts(environment: Environment, project: Path) -> dict[str, Host]:
     agents, claude = project / "AGENTS.md", project / "CLAUDE.md"
-    claude_files = tuple(project / name for name in CLAUDE_FILES)
     return {
-        "claude": Host(claude_files, (agents,), (project / ".claude" / "rules", ".md"), imports=True),
+        "claude": _claude_in(environment, project),
         "codex": Host((project / "AGENTS.override.md",), (agents,)),
         "gemini": Host(tuple(project / name for name in _gemini_names(environment, project)), imports=True),
         "cursor": Host((agents, project / ".cursorrules"), folder=(project / ".cursor" / "rules", ".mdc")),
@@ -93,12 +100,31 @@ def _project_hosts(environment: Environment, project: Path) -> dict[str, Host]:
     }
 
 
+def _claude_in(environment: Environment, project: Path) -> Host:
+    """Any CLAUDE.md in or above the project, but for the user-level one, turns off every AGENTS.md there."""
+    agents_files = ("AGENTS.md", ".claude/AGENTS.md")
+
+    def above(names: tuple[str, ...]) -> tuple[Path, ...]:
+        paths = filter(is_file, (parent / name for parent in project.parents for name in names))
+        return tuple(path for path in paths if real_path(path.parent) != real_path(environment.claude_home))
+
+    return Host(
+        main=tuple(project / name for name in CLAUDE_FILES),
+        fallback=tuple(project / name for name in agents_files),
+        folder=(project / ".claude" / "rules", ".md"),
+        imports=True,
+        skips_empty=True,
+        main_above=above(CLAUDE_FILES),
+        fallback_above=above(agents_files),
+    )
+
+
 def _user_hosts(environment: Environment, project: Path) -> dict[str, Host]:
     folders = config_folders(environment)
     claude = folders["claude"] / "CLAUDE.md"
     return {
         "claude": Host((claude,), folder=(folders["claude"] / "rules", ".md"), imports=True),
-        "codex": Host((folders["codex"] / "AGENTS.override.md",), (folders["codex"] / "AGENTS.md",)),
+        "codex": Host((folders["codex"] / "AGENTS.override.md",), (folders["codex"] / "AGENTS.md",), skips_empty=True),
         "gemini": Host(tuple(folders["gemini"] / name for name in _gemini_names(environment, project)), imports=True),
         "copilot": Host((folders["copilot"] / "copilot-instructions.md",)),
         "opencode": Host((folders["opencode"] / "AGENTS.md",), (claude,)),

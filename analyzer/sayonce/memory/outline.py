@@ -124,7 +124,15 @@ def _without_comments(outline: Outline, first: int) -> Iterator[str]:
         else:
             hidden = re.fullmatch(r"</?[A-Za-z][^<>]*>", words) is not None
         # A marker becomes a horizontal line, so that no list or paragraph runs across it.
-        yield ("___\n" if words in (BEGIN, END) else "\n") if hidden else line.rstrip("\r\n") + "\n"
+        yield ("___\n" if words in (BEGIN, END) else "\n") if hidden else _as_markdown(line)
+
+
+def _as_markdown(line: str) -> str:
+    """The line with a plain ending, and a word processor's bullet as Markdown's. Columns stay where they are."""
+    indent, bullet, rest = line.partition("•")
+    if bullet and len(indent) < 4 and not indent.strip():
+        line = " " * len(indent) + "-" + rest
+    return line.rstrip("\r\n") + "\n"
 
 
 def _passages(

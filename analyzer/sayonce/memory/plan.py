@@ -13,7 +13,7 @@ from sayonce.memory.entries import make_entry
 from sayonce.memory.files import is_document, read_text, real_path, with_imports
 from sayonce.memory.history import is_tracked
 from sayonce.memory.hosts import HOST_NAMES
-from sayonce.memory.limits import warnings_after_write
+from sayonce.memory.limits import warnings_for
 from sayonce.memory.targets import choose_target, displaced_by, is_within_scope, readers_of
 from sayonce.memory.writer import read_for_writing
 from sayonce.model.edits import Splice
@@ -126,29 +126,23 @@ class Planner:
 
     def _add(self, plan: Plan, document: Document) -> Plan:
         """Where a new file would turn another off, Claude Code's is imported and the others are warned of."""
-        displaced = displaced_by(self.environment, self.project, plan.path) if plan.before is None else {}
-        imports: tuple[str, ...] = ()
-        notes = plan.notes
-        if kept := displaced.pop("claude", None):
-            imports = (self._import_name(kept, plan.path),)
-            notes += (f"It starts with @{imports[0]}, which Claude Code would otherwise stop loading.",)
+        displaced = {} if document.text.strip() else displaced_by(self.environment, self.project, plan.path)
+        imports = tuple(
+            Path(os.path.relpath(file, plan.path.parent)).as_posix() for file in displaced.pop("claude", ())
+        )
+        notes = tuple(f"It starts with @{name}, which Claude Code would otherwise stop loading." for name in imports)
         warnings = tuple(
-            f"Once {plan.path.name} exists, {HOST_NAMES[name]} no longer loads {lost}."
+            f"Once {plan.path.name} exists, {HOST_NAMES[name]} no longer loads {lost[0]}."
             for name, lost in displaced.items()
             if name == "codex" or self.agents.get(name)
         )
         return replace(plan, splice=document.add(plan.entry, imports), notes=notes, warnings=plan.warnings + warnings)
 
-    def _import_name(self, imported: Path, importer: Path) -> str:
-        agents_file = self.project / "AGENTS.md"
-        named = agents_file if real_path(agents_file) == imported else imported
-        return Path(os.path.relpath(named, importer.parent)).as_posix()
-
     def _with_advice(self, plan: Plan) -> Plan:
         readers = readers_of(self.environment, self.project, plan.path)
         missing = tuple(name for name in HOST_NAMES if self.agents.get(name) and name not in readers)
         tracked = plan.before is not None and is_tracked(plan.path)
-        sizes = warnings_after_write(self.environment, self.project, plan.path, plan.after or "", self.agents)
+        sizes = warnings_for(self.environment, self.project, plan.path, plan.after or "", self.agents)
         notes = (*plan.notes, *_notes(plan.path, tracked, missing, readers))
         return replace(plan, tracked=tracked, not_loaded_by=missing, notes=notes, warnings=(*plan.warnings, *sizes))
 

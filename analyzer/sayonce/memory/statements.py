@@ -17,7 +17,7 @@ _BINDING = re.compile(
 _ORDER = re.compile(
     r"[*_]*+(?:(?:important|note|rule|warning|critical)[*_]*[:!]|(?:if|when|whenever|before|after|for|in|on)\b[^,]{1,120},)?"
     r"[\s*_]*(?:please |only |just |also )?"
-    r"(?:no|only|use|run|keep|write|add|ask|be|put|follow|check|commit|push|test|update|name|call|read|make|ensure|stop"
+    r"(?:no|only|do|seek|use|run|keep|write|add|ask|be|put|follow|check|commit|push|test|update|name|call|read|make|ensure|stop"
     r"|leave|place|store|format|lint|include|remove|delete|create|install|import|return|raise|throw|handle|explain"
     r"|answer|reply|respond|document|verify|validate|treat|stick|skip|wait|wrap|split|start|open|prefix|pin|squash"
     r"|rebase|edit|mock|favou?r|limit|remember|tell|show|indent|sort|build|work|fix|set|give|define|declare)\s",
@@ -25,6 +25,7 @@ _ORDER = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][*_)\"']{0,3}(?=\s)")
 _GLOSS = re.compile(r"[*_]*(?:`[^`]+`|[\w.-]*/\S*|\[[^\]]+\]\([^)]+\))[*_]*\s*(?:[-–—:#(]|$)")
+_POINTER = re.compile(r"[^:]{1,40}:[*_]* `?@?[\w./-]+\.md`?")
 _CHECKBOX = re.compile(r"\[[ xX]\] +")
 _NEGATIVE_LEAD_IN = re.compile(
     r"\W*(?:(?:you )?(?:must|should) |things (?:to )?|what )?(?:(avoid|forbidden)|never|not|do not|don['’]?ts?)"
@@ -131,7 +132,7 @@ def _is_rule_bullet(text: str) -> bool:
     """A bullet is a rule unless it is a label, an import, or an entry in a list of files or commands."""
     if _is_label(text) or (" " not in text and text.isascii()):
         return False
-    return _reads_as_rule(text) or not _GLOSS.match(text)
+    return _reads_as_rule(text) or not (_GLOSS.match(text) or _POINTER.fullmatch(text))
 
 
 def _negation(passage: Passage) -> str:

@@ -1,10 +1,10 @@
 """List the memory files, and choose the one that a new rule belongs in."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from sayonce.environment import Environment
-from sayonce.memory.files import is_file, real_path, with_imports
+from sayonce.memory.files import has_content, is_file, real_path, with_imports
 from sayonce.memory.hosts import CLAUDE_FILES, Host, config_folders, hosts_at
 from sayonce.model.suggestions import Scope
 
@@ -44,8 +44,7 @@ def choose_target(
 
     # Among equals `max` keeps the first, so the favourite agent's own file leads.
     named = [path for host in (hosts[favourite], *hosts.values()) for path in (*host.main, *host.fallback)]
-    in_use = [hosts[name] for name in used]
-    candidates = [path for path in dict.fromkeys(named) if _may_use(path, project, in_use, environment)]
+    candidates = [path for path in dict.fromkeys(named) if _may_use(path, project, hosts, used, environment)]
     best = max(candidates, key=merit)
     # A link that dangles or leads outside keeps its name, so that the write can be refused for it.
     return real_path(best) if is_file(best) and is_within_scope(environment, project, scope, best) else best
@@ -56,13 +55,15 @@ def readers_of(environment: Environment, project: Path, path: Path) -> set[str]:
     return {name for scope in SCOPES for name in _readers(hosts_at(environment, project, scope), environment, path)}
 
 
-def displaced_by(environment: Environment, project: Path, path: Path) -> dict[str, Path]:
-    """For each agent, the file that it would stop loading once `path` is created."""
+def displaced_by(environment: Environment, project: Path, path: Path) -> dict[str, list[Path]]:
+    """For each agent, the files that it would stop loading once the new or empty file `path` is written."""
     displaced = {}
     for scope in SCOPES:
         for name, host in hosts_at(environment, project, scope).items():
             if lost := _lost(host, environment, path):
-                displaced[name] = lost[0]
+                displaced[name] = lost
+    if _hides_agents_file(project, path):
+        displaced.setdefault("claude", [project / "AGENTS.md"])
     return displaced
 
 
@@ -79,15 +80,25 @@ def _readers(hosts: Mapping[str, Host], environment: Environment, path: Path) ->
 
 
 def _lost(host: Host, environment: Environment, path: Path) -> list[Path]:
-    after = host.loaded(environment.home, assuming=real_path(path))
-    return [file for file in host.loaded(environment.home) if file not in after]
+    before, after = host.loaded(environment.home), host.loaded(environment.home, assuming=real_path(path))
+    lost = set(before) - set(after)
+    return [file for file in (*host.fallback, *host.fallback_above) if real_path(file) in lost]
 
 
-def _may_use(path: Path, project: Path, in_use: list[Host], environment: Environment) -> bool:
-    if is_file(path):
+def _may_use(
+    path: Path, project: Path, hosts: Mapping[str, Host], used: Collection[str], environment: Environment
+) -> bool:
+    if has_content(path):
         return True
-    # Whoever else works on the project may depend on AGENTS.md, even where this person's agent does not.
-    hides_agents_file = is_file(project / "AGENTS.md") and path in (project / name for name in CLAUDE_FILES)
-    if hides_agents_file or path.name in _NEVER_CREATED:
+    if path.name in _NEVER_CREATED and not is_file(path):
         return False
-    return not any(_lost(host, environment, path) for host in in_use)
+    # Whoever else works on the project may depend on AGENTS.md, even where this person's agents do not.
+    if _hides_agents_file(project, path) and not hosts["claude"].main_above:
+        return False
+    return not any(_lost(hosts[name], environment, path) for name in used)
+
+
+def _hides_agents_file(project: Path, path: Path) -> bool:
+    agents_file = project / "AGENTS.md"
+    claude_files = (real_path(project / name) for name in CLAUDE_FILES)
+    return has_content(agents_file) and real_path(path) in claude_files and real_path(path) != real_path(agents_file)
