@@ -1,0 +1,175 @@
+"""Find the `sayonce` command, or install this copy of it into an environment in the state folder."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Callable
+
+from sayonce_places import own_folder, state_folder, try_lock
+
+ROOT = Path(os.path.realpath(__file__)).parents[1]
+_OLDEST_PYTHON = (3, 11)
+_OTHER_PYTHONS = ("python3.13", "python3.12", "python3.11", "python3.14", "python3.15", "python3", "python")
+_READY = "ready"  # made last, and touched by each use
+_STEP_SECONDS = 1800
+_UNUSED_SECONDS = 30 * 86400
+_SAMPLED_BYTES = 256 * 1024
+
+Say = Callable[[str], None]
+
+
+class SetupError(Exception):
+    """One line that says what is missing and how to mend it."""
+
+
+def find_or_build(say: Say, pause_after_failure: float = 0) -> str:
+    """The path of the command. A set-up that failed less than `pause_after_failure` seconds ago is not tried again."""
+    installed = _on_path("sayonce")
+    if installed:
+        return installed
+    folder = Path(state_folder(), "environments", _fingerprint())
+    if not _is_ready(folder):
+        try:
+            _build_once(folder, say, pause_after_failure)
+        except OSError as error:
+            raise SetupError(
+                f"cannot set up in {folder.parent}: {error.strerror}; "
+                f'run `python3 "{ROOT / "scripts" / "launch.py"}" --version` once outside any sandbox'
+            ) from error
+    try:
+        (folder / _READY).touch()
+    except OSError:
+        pass  # a sandbox may leave the state folder read-only
+    return str(_program(folder, "sayonce"))
+
+
+def _on_path(name: str) -> "str | None":
+    """A program on the PATH. Neither the working folder nor a link to the launcher counts."""
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        found = shutil.which(name, path=folder)
+        if found and os.path.isabs(found) and os.path.basename(os.path.realpath(found)) != "launch.py":
+            return found
+    return None
+
+
+def _fingerprint() -> str:
+    """The same for each host's copy of one release, and new after any update."""
+    digest = hashlib.sha256()
+    for path in [ROOT / "pyproject.toml", *sorted((ROOT / "analyzer").rglob("*"))]:
+        if path.is_file() and path.suffix != ".pyc" and not path.name.startswith("."):
+            digest.update(os.fsencode(f"{path.relative_to(ROOT).as_posix()} {path.stat().st_size}"))
+            with path.open("rb") as file:
+                digest.update(file.read(_SAMPLED_BYTES))
+    return digest.hexdigest()[:12]
+
+
+def _program(folder: Path, name: str) -> Path:
+    return folder / "Scripts" / f"{name}.exe" if os.name == "nt" else folder / "bin" / name
+
+
+def _is_ready(folder: Path) -> bool:
+    # The link to Python dangles once the interpreter behind it is removed.
+    return all(path.exists() for path in (folder / _READY, _program(folder, "python"), _program(folder, "sayonce")))
+
+
+def _build_once(folder: Path, say: Say, pause_after_failure: float) -> None:
+    lock = _wait_for_lock(os.path.join(own_folder("environments"), "setup.lock"), say)
+    try:
+        if _is_ready(folder):
+            return
+        log = folder.with_name("setup.log")
+        failure = SetupError(
+            f"set-up failed; see {log}. It needs a package index, and uv or Python's venv module (python3-venv)"
+        )
+        if log.exists() and time.time() - log.stat().st_mtime < pause_after_failure:
+            raise failure
+        recipes = _recipes(folder)
+        say(f"setting up in {folder}; this happens once, and downloads its libraries")
+        if not any(_follow(recipe, folder, log, lock) for recipe in recipes):
+            raise failure if _suitable_python() else _too_old(f", and uv could not fetch one (see {log})")
+        (folder / _READY).touch()
+        log.unlink()
+        _remove_unused(folder.parent)
+    finally:
+        os.close(lock)
+
+
+def _wait_for_lock(path: str, say: Say) -> int:
+    lock = try_lock(path)
+    if lock is None:
+        say("waiting for the set-up that is already running")
+    while lock is None:
+        time.sleep(0.2)
+        lock = try_lock(path)
+    return lock
+
+
+def _recipes(folder: Path) -> "list[list[list[str]]]":
+    """The ways to make the environment, best first. Each is a list of commands."""
+    uv, python, own_python = _on_path("uv"), _suitable_python(), str(_program(folder, "python"))
+    check = [str(_program(folder, "sayonce")), "--version"]
+    recipes = []
+    if uv:
+        create = [uv, "venv", "--no-project", "--python", python or ">=3.11", str(folder)]
+        options = ["--python", own_python, "--compile-bytecode", "--reinstall-package", "sayonce"]
+        recipes.append([create, [uv, "pip", "install", *options, str(ROOT)], check])
+    if python:
+        options = ["--disable-pip-version-check", "--no-input", "--prefer-binary"]
+        install = [own_python, "-m", "pip", "install", *options, str(ROOT)]
+        recipes.append([[python, "-m", "venv", str(folder)], install, check])
+    if not recipes:
+        raise _too_old("")
+    return recipes
+
+
+def _too_old(detail: str) -> SetupError:
+    found = ".".join(map(str, sys.version_info[:2]))
+    return SetupError(f"needs Python 3.11 or newer, but found only {found}{detail}; install a newer Python, or uv")
+
+
+def _suitable_python() -> "str | None":
+    if sys.version_info[:2] >= _OLDEST_PYTHON:
+        return sys.executable
+    test = f"import sys; sys.exit(sys.version_info < {_OLDEST_PYTHON})"
+    for python in filter(None, map(_on_path, _OTHER_PYTHONS)):
+        if subprocess.call([python, "-c", test], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) == 0:
+            return python
+    return None
+
+
+def _follow(recipe: "list[list[str]]", folder: Path, log: Path, lock: int) -> bool:
+    """Run the commands, starting from nothing. What they leave half made is removed."""
+    shutil.rmtree(folder, ignore_errors=True)
+    unwanted = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "PIP_USER", "PIP_TARGET", "PIP_PREFIX")
+    variables = {name: value for name, value in os.environ.items() if name not in unwanted}
+    with log.open("ab", buffering=0) as output:
+        for command in recipe:
+            output.write(os.fsencode(f"$ {' '.join(command)}\n"))
+            try:
+                subprocess.run(
+                    command,
+                    cwd=folder.parent,  # away from the settings of whatever project the person is in
+                    env=variables,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    pass_fds=() if os.name == "nt" else (lock,),  # an installer that outlives us keeps the lock
+                    timeout=_STEP_SECONDS,
+                    check=True,
+                )
+            except (subprocess.SubprocessError, OSError) as error:
+                output.write(os.fsencode(f"{error}\n"))
+                shutil.rmtree(folder, ignore_errors=True)
+                return False
+    return True
+
+
+def _remove_unused(environments: Path) -> None:
+    """Another host may still be on an earlier release, so only those long unused go."""
+    for folder in filter(Path.is_dir, environments.iterdir()):
+        if not _is_ready(folder) or time.time() - (folder / _READY).stat().st_mtime > _UNUSED_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)

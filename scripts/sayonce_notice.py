@@ -1,0 +1,54 @@
+"""The one line that the person sees when a session starts."""
+
+import json
+import os
+import re
+
+from sayonce_places import config_file, project_root, state_folder
+
+
+def show_notice(cwd: str) -> None:
+    line = (_problem() or _waiting(cwd)) if _notices_are_on() else ""
+    if line:
+        # Unlike plain text or added context, a system message is never sent to the model.
+        print(json.dumps({"systemMessage": line}), flush=True)
+
+
+def _notices_are_on() -> bool:
+    settings = _read(config_file()).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # UTF-16, byte-order marks
+    return b"notices" not in settings or not re.search(rb"""(?m)^[ \t]*["']?notices["']?\s*=\s*false""", settings)
+
+
+def _problem() -> str:
+    """Why the last worker failed. It is told once, since the person may have mended it by now."""
+    path = os.path.join(state_folder(), "hooks", "problem.txt")
+    problem = _read(path).decode(errors="replace")
+    if problem:
+        os.unlink(path)
+    return problem
+
+
+def _waiting(cwd: str) -> str:
+    """Counted in the store at this moment, so that what was accepted or rejected is never announced."""
+    store = os.path.join(state_folder(), "sayonce.db")
+    if not os.path.exists(store):
+        return ""
+    import sqlite3
+
+    db = sqlite3.connect(store, timeout=0.1)
+    try:
+        row = db.execute("SELECT waiting FROM notices WHERE project = ?", (project_root(cwd),)).fetchone()
+    finally:
+        db.close()
+    if not row:
+        return ""
+    rules = "1 suggested rule is" if row[0] == 1 else f"{row[0]} suggested rules are"
+    return f'sayonce: {rules} waiting. Say "review my sayonce suggestions".'
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        return b""
