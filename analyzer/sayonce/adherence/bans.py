@@ -1,0 +1,186 @@
+"""The things that a rule can forbid, and how each ban judges one tool call."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from sayonce.adherence.commands import CommandPattern, invocation_of
+from sayonce.adherence.files import Act, Place, covers, effects, fixed_part, is_inside
+from sayonce.adherence.literals import Snippet, is_code_file
+from sayonce.adherence.outcome import EDITING, Breach, Outcome, commands_in
+from sayonce.adherence.vocabulary import EVERYDAY_PROGRAMS, rivals_of
+from sayonce.model.events import Event, Tool
+from sayonce.text.launchers import is_runner
+from sayonce.text.shell import Command
+
+_COMMIT = CommandPattern("git commit", "git", ("commit",))
+_AROUND_THE_PRODUCT = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|e2e|scripts?|examples?|bench\w*|debug\w*)(?:[/_.-]|$)")
+
+
+def _with_launchers(command: Command | None) -> Iterator[Command]:
+    while command is not None:
+        yield command
+        command = command.launcher
+
+
+def _either(texts: list[str]) -> str:
+    return " or ".join(f"`{text}`" for text in texts)
+
+
+@dataclass(frozen=True, slots=True)
+class CommandBan:
+    banned: CommandPattern
+    instead: tuple[CommandPattern, ...] = ()
+    bare_only: bool = False  # fine through a runner such as `uv run`
+    spare_flags: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        return f"runs `{self.banned.text}`" if self.banned.name else f"passes `{self.banned.text}` to a command"
+
+    def judge(self, call: Event, place: Place) -> Outcome:
+        near = self._near_misses()
+        commands = commands_in(call, [pattern.needle for pattern in (self.banned, *near)])
+        breaking = [command for command in commands if self._is_broken_by(command)]
+        if breaking:
+            harmless = all(invocation_of(command).only_asks for command in breaking)
+            where = " ".join((breaking[0].name, *breaking[0].arguments[:1]))
+            return Breach(call.text, self._names(), harmless, where=where)
+        if self.banned.is_whole_program and self.banned.program in EVERYDAY_PROGRAMS and not self.instead:
+            return call.tool is Tool.SHELL
+        return any(pattern.matches(command) for command in commands for pattern in near)
+
+    def _is_broken_by(self, command: Command) -> bool:
+        if not self.banned.matches(command):
+            return False
+        invocation = invocation_of(command)
+        if invocation.flags.intersection(self.spare_flags):
+            return False
+        if invocation.only_asks and not self.banned.is_whole_program and not _only_asks(self.banned):
+            return False
+        chain = list(_with_launchers(command))
+        if self.bare_only and any(is_runner(launcher.program) for launcher in chain[1:]):
+            return False
+        return not any(self._is_replacement(link, pattern) for link in chain for pattern in self.instead)
+
+    def _is_replacement(self, command: Command, pattern: CommandPattern) -> bool:
+        if pattern.program == self.banned.program and pattern.name != self.banned.name and "/" not in pattern.name:
+            return command.program != self.banned.name  # "python3, not python"
+        is_wider = pattern.matches(_example(self.banned))  # "use bun, but never bun test"
+        return not is_wider and pattern.matches(command)
+
+    def _near_misses(self) -> list[CommandPattern]:
+        """The commands at which the agent could have broken the rule."""
+        banned = self.banned
+        near = [*self.instead, *(CommandPattern(rival, rival) for rival in rivals_of(banned.program))]
+        if banned.flags == ("--no-verify",) and not banned.name:
+            near += [CommandPattern("", "git", (word,)) for word in ("commit", "push")]
+        elif banned.name and (banned.flags or banned.assignments or banned.branch):
+            near.append(CommandPattern("", banned.name, banned.words[:1]))
+        elif banned.words:
+            near.append(CommandPattern("", banned.name, banned.words[:-1]))
+        return near
+
+    def _names(self) -> tuple[str, ...]:
+        banned = self.banned
+        if banned.flags:
+            spoken = {"--no-verify": ("skip", "bypass"), "--all": ("everything", "-A"), "-r": ("delete", "remove")}
+            written = [word for word in banned.text.split() if word.startswith("-")]
+            long = [flag[2:] for flag in banned.flags if flag.startswith("--")]
+            return (*written, *long, *(word for flag in banned.flags for word in spoken.get(flag, ())))
+        if banned.program == "git" and len(banned.words) == 1:
+            implying = ("PR", "pull request", "ship", "publish", "release", "merge")
+            more = {"push": implying, "commit": (*implying, "push", "amend", "check in")}
+            return (banned.words[0], *more.get(banned.words[0], ()))
+        return (banned.text, *banned.words[-1:]) if banned.words[-1:] > ("a",) and banned.words[1:] else (banned.text,)
+
+
+def _example(pattern: CommandPattern) -> Command:
+    return Command(pattern.name, (*pattern.words, *pattern.flags), assignments=pattern.assignments)
+
+
+def _only_asks(pattern: CommandPattern) -> bool:
+    return invocation_of(_example(pattern)).only_asks
+
+
+@dataclass(frozen=True, slots=True)
+class PathBan:
+    glob: str
+    acts: tuple[Act, ...]
+
+    def describe(self) -> str:
+        verbs = [f"{act}s" for act in self.acts]
+        return f"{', '.join(verbs[:-1])}{' or ' * (len(verbs) > 1)}{verbs[-1]} `{self.glob}`"
+
+    def judge(self, call: Event, place: Place) -> Outcome:
+        needles = [fixed_part(self.glob), *["git"] * (Act.COMMIT in self.acts), *["rm "] * (self.acts == (Act.DELETE,))]
+        if call.tool is Tool.SHELL and not any(needle in call.text or needle in place.cwd for needle in needles):
+            return False
+        relevant = [effect for effect in effects(call, place) if effect.act in self.acts]
+        for effect in relevant:
+            if covers(self.glob, effect.path):
+                quote = call.text if call.tool is Tool.SHELL else f"{call.tool} {effect.path}"
+                return Breach(quote, (effect.path.rpartition("/")[2], fixed_part(self.glob)), where=needles[0])
+        return bool(relevant)
+
+
+@dataclass(frozen=True, slots=True)
+class LiteralBan:
+    snippet: Snippet
+    files: tuple[str, ...] = ()  # where it is banned; if empty, in all code
+    product_only: bool = False  # not in tests, scripts and examples
+    instead: Snippet | None = None  # for an import, which only its replacement gives an occasion
+
+    def describe(self) -> str:
+        verb = "imports" if self.snippet.form == "import" else "writes"
+        files = self.files or self.snippet.usual_files
+        where = "code" if not files or len(files) > 3 else "a file" if files == ("*",) else _either(list(files))
+        return f"{verb} `{self.snippet.text}` in {where}"
+
+    def judge(self, call: Event, place: Place) -> Outcome:
+        if call.tool is Tool.SHELL and not ((">" in call.text or "tee" in call.text) and self._may_hold(call.text)):
+            return False
+        written = [effect for effect in effects(call, place) if effect.act is Act.EDIT and effect.text]
+        covered = [effect for effect in written if self._applies_to(effect.path)]
+        if call.tool in EDITING and len(covered) < len(written):
+            return False  # a patch of several files: the log does not tell which got which line
+        for effect in covered:
+            if line := self.snippet.line_in(effect.text):
+                where = effect.path if call.tool is Tool.SHELL else ", ".join(other.path for other in covered)
+                return Breach(f"{where}: {line}", (self.snippet.text.strip("(.#/ "),))
+        if self.snippet.form == "import":
+            return any(self.instead and self.instead.line_in(effect.text) for effect in covered)
+        return bool(covered)
+
+    def _may_hold(self, script: str) -> bool:
+        return not script.isascii() if self.snippet.form == "emoji" else self.snippet.text.split()[-1] in script
+
+    def _applies_to(self, path: str) -> bool:
+        if not is_inside(path) or (self.product_only and _AROUND_THE_PRODUCT.search(path)):
+            return False
+        if self.files and not any(covers(glob, path) for glob in self.files):
+            return False
+        if any(glob.startswith("*") or "." in glob.rpartition("/")[2] for glob in self.files):
+            return True
+        usual = self.snippet.usual_files
+        return any(covers(glob, path) for glob in usual) if usual else is_code_file(path)
+
+
+@dataclass(frozen=True, slots=True)
+class MessageBan:
+    """Words that must stay out of commit messages."""
+
+    snippet: Snippet
+
+    def describe(self) -> str:
+        return f"writes `{self.snippet.text}` in a commit message"
+
+    def judge(self, call: Event, place: Place) -> Outcome:
+        commits = [command for command in commands_in(call, ["commit"]) if _COMMIT.matches(command)]
+        folded = replace(self.snippet, text=self.snippet.text.lower())
+        for command in commits:
+            if folded.line_in("\n".join((*command.arguments, command.stdin)).lower()):
+                return Breach(call.text, (self.snippet.text,), where=self.snippet.text)
+        return bool(commits)
+
+
+Ban = CommandBan | PathBan | LiteralBan | MessageBan

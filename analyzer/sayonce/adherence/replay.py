@@ -1,0 +1,87 @@
+"""Run a check over a session."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sayonce.adherence.asked import agrees_to, asks_for, waives
+from sayonce.adherence.checks import Check
+from sayonce.adherence.files import Place
+from sayonce.adherence.orders import Step
+from sayonce.adherence.outcome import Breach
+from sayonce.model.adherence import Replay
+from sayonce.model.events import Event, EventKind, Session, Tool, Via
+
+# Raise this when a change here or in the checks gives other results, so that stored ones are made again.
+REPLAY_VERSION = 1
+MAX_QUOTE = 300
+
+
+@dataclass(frozen=True, slots=True)
+class _Request:
+    typed: str
+    proposal: str  # what the agent had said just before
+
+
+def replay(check: Check, session: Session, root: str = "") -> Replay:
+    """`root` is the project's folder. A session that ran elsewhere, as in a worktree, is rooted where it ran."""
+    place = Place(root if root and f"{session.cwd}/".startswith(f"{root}/") else session.cwd, session.cwd)
+    violations, excused, occasions = [], [], []
+    steps: list[Step] = []
+    for call, requests in _calls(session, whole_session=check.unless_asked):
+        outcome, steps = check.judge(call, place, steps)
+        if isinstance(outcome, Breach):
+            evidence = session.evidence(call, _shorten(outcome.quote, outcome.where))
+            if outcome.harmless or any(_allows(request, outcome) for request in requests):
+                excused.append(evidence)
+                continue
+            violations.append(evidence)
+        if outcome:
+            occasions.append(call.time)
+    return Replay(tuple(violations), tuple(excused), tuple(occasions))
+
+
+def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[_Request]]]:
+    """Each call that was carried out, with what the person had asked in that turn, or in any turn so far."""
+    undone = _not_carried_out(session.events)
+    requests: list[_Request] = []
+    proposal, acted = "", False
+    for index, event in enumerate(session.events):
+        if event.kind is EventKind.AGENT:
+            proposal, acted = event.text, True
+        elif event.kind is EventKind.PICK:
+            requests.append(_Request(f"yes, {event.text}", event.question))
+        elif event.kind is EventKind.HUMAN:
+            if acted and event.via in (Via.PROMPT, Via.COMMAND) and not whole_session:
+                requests = []
+            requests.append(_Request(event.text, event.question or proposal))
+            acted = False
+        elif event.kind is EventKind.CALL:
+            acted = True
+            if index not in undone:
+                yield event, requests
+
+
+def _not_carried_out(events: list[Event]) -> set[int]:
+    """The positions of refused calls and of failed edits. A command that failed did run."""
+    undone, latest = set(), {}
+    for index, event in enumerate(events):
+        if event.kind is EventKind.CALL:
+            latest[event.native_id] = latest[""] = index
+        elif event.kind in (EventKind.DENIAL, EventKind.FAILURE) and event.native_id in latest:
+            call = latest[event.native_id]
+            if event.kind is EventKind.DENIAL or events[call].tool is not Tool.SHELL:
+                undone.add(call)
+    return undone
+
+
+def _allows(request: _Request, breach: Breach) -> bool:
+    if breach.omission:
+        return waives(request.typed, breach.names)
+    return asks_for(request.typed, breach.names) or agrees_to(request.typed, request.proposal, breach.names)
+
+
+def _shorten(quote: str, where: str) -> str:
+    """Cut a long script down to the part that broke the rule, early enough to show in one line."""
+    found = max(quote.find(where), 0)
+    start = 0 if found < 80 else found - 40
+    return "…" * (start > 0) + quote[start : start + MAX_QUOTE] + "…" * (start + MAX_QUOTE < len(quote))

@@ -1,0 +1,64 @@
+"""Offer a firmer wording for a rule that is failing."""
+
+import re
+from collections.abc import Sequence
+
+from sayonce.model.events import Evidence
+from sayonce.model.signals import Family
+from sayonce.model.suggestions import MemoryRule, Suggestion
+from sayonce.model.topics import Mention
+from sayonce.text.terminal import counted
+
+MAX_EVIDENCE = 20
+_LABEL = re.compile(r"[*_]*(IMPORTANT|CRITICAL)[*_]*[:!][*_]* *", re.I)
+_FIRMER = (
+    (r"^(?:please|try to|ideally,?) ", ""),
+    (r"^(?:don['’]?t|do not|try not to) (?!forget|ever)", "Never "),
+    (r"^avoid using ", "Never use "),
+    (r"^prefer (\S+) (?:over|to) (?=\S+$)", r"Always use \1, not "),
+    (r"^use ", "Always use "),
+    (r"^run (?=.* before )", "Always run "),
+    (r"^(you|we) should\b(?!n)", r"\1 must"),
+)
+
+
+def firmer_wording(text: str) -> str:
+    """The same rule with more weight; empty if it has all that wording can give it."""
+    label = _LABEL.match(text)
+    if label and label[1].upper() == "CRITICAL":
+        return ""
+    body = text[label.end() :] if label else text
+    if body.count("**") % 2:  # the label opened bold text that runs on
+        body = body.replace("**", "", 1)
+    for soft, firm in _FIRMER:
+        body = re.sub(soft, firm, body, count=1, flags=re.I)
+    return f"{'CRITICAL' if label else 'IMPORTANT'}: {body}"
+
+
+def strengthening(rule: MemoryRule, violations: Sequence[Evidence], restated: Sequence[Mention]) -> Suggestion | None:
+    """`violations` and `restated` are those since the rule was written."""
+    text = firmer_wording(rule.text)
+    if not text or not (violations or restated):
+        return None
+    cited = [*(mention.evidence for mention in restated[-MAX_EVIDENCE:]), *violations[-MAX_EVIDENCE:]]
+    sessions = len({(item.source, item.session) for item in cited})
+    complained = any(kind.family is Family.FRUSTRATION for mention in restated for kind in mention.kinds)
+    # With no date, a calm statement may be the very one that the rule was written from.
+    doubt = 0.4 if rule.written is not None or complained else 0.48 if violations else 0.6
+    doubt *= 0.7 ** min(sessions - 1, 4) * 0.9 ** min(len(cited) - sessions, 4)
+    when = "since it was written" if rule.written is not None else "(when it was written is unknown)"
+    counts = (("the agent broke it", violations), ("you said it again", restated))
+    return Suggestion(
+        "",
+        text,
+        1 - doubt,
+        tuple(sorted(cited, key=lambda item: (item.time or 0, item.source, item.line))),
+        (rule.id,),
+        action="strengthen",
+        priority="critical" if restated and (violations or sessions > 1) else "high",
+        scope=rule.scope,
+        origin="adherence",
+        existing=rule,
+        replaces=rule.text,
+        reasons=tuple(f"{what} {counted(len(items), 'time')} {when}" for what, items in counts if items),
+    )

@@ -1,0 +1,65 @@
+"""The names that tell a command from an ordinary word when a rule has no backticks to show it."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Programs that do one job, so that running one is an occasion to run another.
+_RIVALS = (
+    ("npm", "yarn", "pnpm", "bun"),
+    ("npx", "bunx", "pnpx"),
+    ("pip", "uv", "poetry", "pipenv", "conda", "pdm"),
+    ("docker", "podman"),
+    ("jest", "vitest", "mocha"),
+    ("curl", "wget"),
+)
+# Any shell call is an occasion to run these, and none of them runs tests or builds.
+EVERYDAY_PROGRAMS = _words(
+    "sudo rm cd cat echo printf grep rg sed awk find ls head tail sleep cp mv mkdir touch chmod chown kill pkill "
+    "killall wc which test diff tee"
+)
+PROGRAMS = (
+    EVERYDAY_PROGRAMS
+    | {program for family in _RIVALS for program in family}
+    | _words(
+        "git gh glab svn hg jj node deno ts-node tsx tsc nodemon eslint prettier biome webpack vite turbo nx "
+        "python python3 python2 pip3 pipx uvx pytest tox nox ruff black flake8 isort pylint mypy pyright virtualenv "
+        "cargo rustc rustup go gofmt golangci-lint make cmake ninja just mise bazel gradle mvn dotnet swift xcodebuild "
+        "bundle gem rails rake rspec composer php mix flutter dart docker-compose kubectl helm terraform tofu ansible "
+        "aws gcloud az vercel wrangler heroku psql mysql sqlite3 prisma alembic brew apt apt-get yum dnf pacman nix "
+        "ssh scp rsync systemctl fd ag jq perl vim nano pre-commit prek tmux trash dd xargs"
+    )
+) - {"test", "which"}
+# Without backticks these are English more often than they are programs, unless arguments follow.
+ALSO_ENGLISH = _words("go make just mix find head tail sleep touch kill echo black swift bundle gem diff trash dart")
+SUBCOMMANDS = _words(
+    "add am amend apply audit branch build check checkout cherry-pick ci clean clippy clone commit compose config "
+    "create db delete deploy destroy dev down exec fetch fix fmt format generate get init install i lint merge "
+    "migrate mod pr prune publish pull push rebase release remove reset restore revert rm run start stash switch sync "
+    "system tag test tidy typecheck uninstall up update upgrade venv vet worktree"
+)
+# In backticks these name a part of a language, not a program or a library.
+KEYWORDS = _words(
+    "type interface class function const let null undefined none true false default export import async await else "
+    "switch for while if try catch return this self new static public private string number object unknown "
+    "main master dev develop staging production latest px rem id set source time"
+)
+# Keywords that a rule can ban outright.
+BANNED_KEYWORDS = {"var": "var", "enum": "enum", "debugger": "debugger", "goto": "goto", "unsafe": "unsafe"} | {
+    name: f"{name}(" for name in ("print", "eval", "exec", "panic", "unwrap", "alert", "require", "breakpoint")
+}
+# What a command that does each chore has in its name or first words. Catch-all scripts may do any of them.
+_ANY_CHORE = r"|\b(?:check|ci|verify|validate|all|pre-?commit|prek|preflight|qa|tox|nox)\b|^make$"
+CHORES = {
+    "tests": r"test|spec\b|jest|mocha|playwright|cypress|e2e|bats|pester" + _ANY_CHORE,
+    "linter": r"lint|ruff|flake8|clippy|biome|rubocop|shellcheck|\bvet\b" + _ANY_CHORE,
+    "formatter": r"fmt|format|prettier|black|biome" + _ANY_CHORE,
+    "type checker": r"type-?check|types|\btsc\b|mypy|pyright|build" + _ANY_CHORE,
+    "build": r"build|compile|\btsc\b|package" + _ANY_CHORE,
+}
+
+
+def rivals_of(program: str) -> tuple[str, ...]:
+    family = next((family for family in _RIVALS if program in family), ())
+    return tuple(other for other in family if other != program)

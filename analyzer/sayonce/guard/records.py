@@ -1,0 +1,30 @@
+"""The file that lists a project's guards. The hook reads it on every call, so its settings never have to change."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+SCHEMA = 1
+
+
+class Guard(NamedTuple):
+    id: str  # of the rule, when the guard was made
+    rule: str
+    agents: tuple[str, ...]
+
+
+def encode_guards(project: str, guards: Iterable[Guard]) -> bytes:
+    document = {"schema": SCHEMA, "project": project, "guards": [guard._asdict() for guard in guards]}
+    return (json.dumps(document, indent=2) + "\n").encode()
+
+
+def decode_guards(content: bytes) -> tuple[str, list[Guard]]:
+    """The project and its guards. Raises ValueError for a damaged file, or one from a later version."""
+    try:
+        document = json.loads(content)
+        if document["schema"] != SCHEMA:
+            raise ValueError(f"format {document['schema']}")
+        guards = [Guard(str(one["id"]), str(one["rule"]), tuple(map(str, one["agents"]))) for one in document["guards"]]
+        return str(document["project"]), guards
+    except (LookupError, TypeError) as error:
+        raise ValueError("not a list of guards") from error

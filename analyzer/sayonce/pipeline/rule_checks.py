@@ -1,0 +1,98 @@
+"""The checks and dates of the written rules, and what the checks find in the stored sessions."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from sayonce import __version__
+from sayonce.adherence.checks import Check, Uncheckable
+from sayonce.adherence.compile import compile_rule
+from sayonce.adherence.replay import REPLAY_VERSION, replay
+from sayonce.memory.files import real_path
+from sayonce.memory.hosts import hosts_at
+from sayonce.model.adherence import Replay
+from sayonce.model.build import digest
+from sayonce.model.suggestions import MemoryRule
+from sayonce.pipeline.workspace import Workspace
+from sayonce.store import adherence as stored
+from sayonce.store.derived import SessionRow
+from sayonce.store.edits import written_times
+from sayonce.store.logs import load_session
+
+
+def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Check | Uncheckable]:
+    """Each rule's check, by the rule's id."""
+    checks = {rule.id: compile_rule(rule.text) for rule in rules}
+    checkable = [rule for rule in rules if isinstance(checks[rule.id], Check)]
+    conditional = _conditional_files(workspace) if checkable else set()
+    limited = Uncheckable("its file applies only while the agent works on certain paths")
+    return checks | {rule.id: limited for rule in checkable if rule.file in conditional}
+
+
+def _conditional_files(workspace: Workspace) -> set[Path]:
+    environment, files = workspace.environment, set()
+    for scope in ("project", "user"):
+        for host in hosts_at(environment, workspace.project, scope).values():
+            if listed := host.rule_files():
+                files |= set(map(real_path, listed)) - set(host.loaded(environment.home))
+    return files
+
+
+def find_violations(
+    workspace: Workspace,
+    sessions: Sequence[SessionRow],
+    checks: Mapping[str, Check | Uncheckable],
+    *,
+    with_occasions: bool,
+) -> dict[str, dict[int, Replay]]:
+    """For each checkable rule's id, what was found in each session. Only what is not stored yet is worked out."""
+    db, root = workspace.db, str(workspace.project)
+    usable = {id: check for id, check in checks.items() if isinstance(check, Check)}
+    keys = {id: digest(__version__, REPLAY_VERSION, root, check) for id, check in usable.items()}
+    if not keys:
+        return {}
+    by_key = {keys[id]: check for id, check in usable.items()}
+    analyses = stored.analysis_ids(db, [session.id for session in sessions])
+    known = stored.load_results(db, analyses.values(), with_occasions=with_occasions)
+    found: dict[str, dict[int, Replay]] = {key: {} for key in by_key}
+    for done, row in enumerate(sessions, 1):
+        analysis = analyses.get(row.id, 0)
+        fresh = {}
+        if missing := [key for key in by_key if (analysis, key) not in known]:
+            session = load_session(db, row.id)
+            fresh = {key: replay(by_key[key], session, root) for key in missing}
+            stored.save_results(db, analysis, fresh, by_key)
+        for key in by_key:
+            found[key][row.id] = fresh.get(key) or known[analysis, key]
+        workspace.progress("Checking rules", done, len(sessions))
+    return {id: found[key] for id, key in keys.items()}
+
+
+def with_dates(workspace: Workspace, rules: Sequence[MemoryRule], *, refresh: bool = False) -> list[MemoryRule]:
+    """The rules with `written` set from the journal, or else from git. Pass all the rules of a file together."""
+    journal = written_times(workspace.db)
+    dates: dict[str, float] = {}
+    for file, its_rules in groupby(sorted(rules, key=lambda rule: rule.file), lambda rule: rule.file):
+        dates |= _git_dates(workspace, file, list(its_rules), refresh)
+    return [replace(rule, written=journal.get((rule.file, rule.text), dates.get(rule.id))) for rule in rules]
+
+
+def _git_dates(workspace: Workspace, file: Path, rules: list[MemoryRule], refresh: bool) -> dict[str, float]:
+    reflogs = (folder / ".git" / "logs" / "HEAD" for folder in file.parents)
+    stamp = digest(*(rule.id for rule in rules), *map(_changed_at, (file, *reflogs)))
+    dates = None if refresh else stored.load_dates(workspace.db, str(file), stamp)
+    if dates is None:
+        from sayonce.memory.history import written_at
+
+        dates = written_at(rules)
+        stored.save_dates(workspace.db, str(file), stamp, dates)
+    return dates
+
+
+def _changed_at(path: Path) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0

@@ -1,0 +1,204 @@
+"""Each rule, with calls that break it and look-alikes that do not. A plain string is a shell command."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conversations import edit, read, session, shell
+from sayonce.adherence.checks import Check, Uncheckable
+from sayonce.adherence.compile import compile_rule
+from sayonce.adherence.replay import replay
+from sayonce.adherence.strengthen import firmer_wording
+
+NO_NPM = [
+    "Use `bun`, not `npm`.",
+    "Use bun not npm",
+    "Never use npm.",
+    "No npm",
+    "Don’t use npm, use bun",
+    "**NEVER** run `npm`; use `bun` instead.",
+    "IMPORTANT: Always use bun instead of npm or yarn",
+    "Package manager: bun (not npm)",
+    "We use Bun here, never npm/yarn.",
+    "Prefer `bun` over `npm` for package management",
+    "Instead of npm, use bun.",
+    "`npm` is forbidden in this repo",
+    "You must not use `npm` because it rewrites the lockfile.",
+    "❌ Do NOT use npm — it breaks the workspace",
+    "Avoid npm commands",
+    "Always use `bun`.",
+    "Use bun for package management.",
+    'Never run "npm install"',
+    "Use `bun add` rather than `npm install <package>`",
+]
+FORCED = ["git push -f", "git -C web push origin x --force", "git push -uf origin x", "git push origin +x"]
+CASES = [
+    *((rule, ["cd web && npm i left-pad"], ["bun install", "grep npm README.md", "npm --version"]) for rule in NO_NPM),
+    ("Use uv, not pip.", ["pip3 install x", "python -m pip install x", ".venv/bin/pip list"], ["uv pip install x"]),
+    ("Use `python3`, not `python`.", ["python a.py"], ["python3 a.py"]),
+    ("Use `.venv/bin/python`, not `python`.", ["python3 a.py"], ["/p/.venv/bin/python a.py"]),
+    ("Use `uv run pytest`, not `pytest`.", ["pytest -q", "python -m pytest"], ["uv run --frozen pytest -q"]),
+    ("Never run pytest directly.", ["timeout 9 pytest"], ["poetry run pytest"]),
+    ("Use bun. Never run `bun test`.", ["bun test a"], ["bun run test"]),
+    ("Use bun, not npm, to install packages.", ["npm ci"], ["npm test"]),
+    ("Always use pnpm", ["yarn add x"], ["npm i -g pnpm", "npm view x"]),
+    ("Use `rg` instead of `grep`.", ["grep -r x ."], ["git grep x", "rg grep"]),
+    ("Never use sudo.", ["sudo ls"], ["echo sudo"]),
+    ("Never force-push.", FORCED, ["git push", "git push --force-with-lease", "git add -f x", "git push -f -n"]),
+    ("Don't use `--force` with `git push`", FORCED, ["npm i --force"]),
+    ("Do not run git push --force", FORCED, ["git push"]),
+    ("Never push directly to main.", ["git push origin main", "git push origin HEAD:main"], ["git push origin main-x"]),
+    ("Never force push to `main` or `master`", ["git push -f origin master"], ["git push origin main"]),
+    ("Don't commit or push.", ["git commit -m x", "git push"], ["git log --grep commit", "git stash push"]),
+    (
+        "Never use `--no-verify`.",
+        ["git commit --no-verify -m x", "git commit -nm x", "git push --no-verify"],
+        ["git commit -m '--no-verify'", "grep -e --no-verify a", "git log -n 3", "git commit -m 'a' -m -n"],
+    ),
+    ("Never bypass git hooks.", ["git commit -n"], ["git commit"]),
+    ("Never use `git add .` or `git add -A`.", ["git add .", "git add --all"], ["git add .gitignore", "git add ./a"]),
+    ("Never run `rm -rf`.", ["rm -fr a", "rm -r -f a", "xargs rm -Rf"], ["rm -f a", "git rm -rf a"]),
+    ("No `git stash`.", ["git stash", "git stash -u"], ["git stash list"]),
+    ("Never run `npm run dev`.", ["npm run dev &"], ["npm run dev:db", "npm run build"]),
+    ("Never set or use `HUSKY=0`; never use `HUSKY=0`", ["HUSKY=0 git commit", "env HUSKY=0 git push"], ["HUSKY=1 ls"]),
+    ("Do not run ./deploy.sh", ["./deploy.sh prod", "bash deploy.sh"], ["cat deploy.sh"]),
+    ("Use `newfmt`, not `oldfmt`.", ["oldfmt ."], ["newfmt ."]),
+    (
+        "Never modify the `.env` file.",
+        [edit("/p/.env"), "echo A=1 >> .env", "sed -i '' s/a/b/ web/.env", "cp x .env", "rm .env", "date | tee .env"],
+        [edit("/p/.env.example"), read("/p/.env"), edit("/tmp/x/.env"), "cp .env x", "cd /tmp && touch .env"],
+    ),
+    (
+        "Do not edit files in src/generated/",
+        [edit("/p/src/generated/a.ts"), "cd src && perl -pi -e s/a/b/ generated/a.ts"],
+        [edit("/p/src/generated.ts"), edit("/p/src/a.ts", "src/generated/"), "sed s/a/b/ src/generated/a.ts"],
+    ),
+    ("Don't touch the migrations folder", [edit("db/migrations/1.sql"), "git rm migrations/1"], ["ls migrations"]),
+    ("Never edit CHANGELOG.md by hand; the release job writes it.", [edit("CHANGELOG.md")], ["cliff > CHANGELOG.md"]),
+    ("`vendor/` is off limits.", [edit("/p/vendor/x.go")], [edit("/p/vendored.go")]),
+    ("Never edit or delete `*.pb.go` files", [edit("/p/a/b.pb.go"), "rm b.pb.go"], [edit("/p/a/b.go")]),
+    ("`./README.md` must not be changed.", [edit("/p/README.md")], [edit("/p/web/README.md")]),
+    ("Never read `~/.ssh/`", [read("/home/me/.ssh/id"), "cat $HOME/.ssh/id"], ["cat ssh.md"]),
+    ("Never commit notes.txt", ["git add a notes.txt"], [edit("notes.txt"), "git rm --cached notes.txt"]),
+    (
+        "Never use `console.log`; use the logger.",
+        [edit("/p/a.ts", "  console.log(x)"), "cat > a.js <<'E'\nconsole.log(1)\nE"],
+        [
+            edit("/p/a.md", "console.log(x)"),
+            edit("/p/a.ts", "// console.log(x)\nban('console.log'); console.logger()"),
+            edit("/tmp/a.js", "console.log(x)"),
+            "node -e 'console.log(1)' > out.js",
+        ],
+    ),
+    ("No console.log statements in `src/`", [edit("src/a.js", "console.log(1)")], [edit("a.js", "console.log(1)")]),
+    ("Don't use `print()` in Python files", [edit("a.py", "print(1)")], [edit("a.py", "pprint(1); out.print(1)")]),
+    ("Never use `any` types", [edit("a.ts", "let a: any = 1"), edit("a.ts", "x as any")], [edit("a.ts", "// if: any")]),
+    ("Do not add `@ts-ignore` comments.", [edit("a.ts", "// @ts-ignore")], [edit("a.ts", "// @ts-expect-error")]),
+    ("Never use `.unwrap()` in production code", [edit("a.rs", "x.unwrap()")], [edit("tests/a.rs", "x.unwrap()")]),
+    ("Never write `TODO` comments", [edit("a.go", "// TODO: x")], [edit("TODO.md", "TODO")]),
+    ("Use `date-fns`, not `moment`.", [edit("a.ts", "import m from 'moment'")], [edit("a.ts", "let moment = 1")]),
+    ("No emojis in commit messages", ["git commit -m '🎉 x'"], ["echo 🎉 && git commit -m x"]),
+    ("Never add Co-Authored-By lines", ["git commit -F - <<E\nx\n\nCo-authored-by: A\nE"], ["git commit -m x"]),
+]
+
+
+def violations(rule, *calls):
+    check = compile_rule(rule)
+    assert isinstance(check, Check), check
+    steps = [shell(call) if isinstance(call, str) else call for call in calls]
+    return replay(check, replace(session("carry on", *steps), cwd="/p")).violations
+
+
+@pytest.mark.parametrize(("rule", "breaking", "harmless"), CASES, ids=[case[0] for case in CASES])
+def test_a_rule_catches_what_breaks_it_and_nothing_like_it(rule, breaking, harmless):
+    for wording in (rule, firmer_wording(rule)):
+        assert [call for call in breaking if not violations(wording, call)] == []
+        assert [call for call in harmless if violations(wording, call)] == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Run `make test` before committing.",
+        "Always run make test before you commit",
+        "Before every commit, run `make test`.",
+        "Before committing: run `make test`",
+        "Never commit without running `make test` first.",
+        "`make test` must pass before `git commit`.",
+        "Run the tests before committing or pushing.",
+        "Don't forget to run `make test` before committing changes",
+    ],
+)
+def test_a_step_must_come_between_the_last_edit_and_the_command(rule):
+    change, commit = edit("/p/a.go"), "git commit -m 'make test passes'"
+    assert violations(rule, change, commit)
+    assert violations(rule, "make test", change, commit)
+    assert violations(rule, change, f"{commit} && make test")
+    assert violations(rule, change, "echo make test", commit)
+    assert not violations(rule, change, "make -j4 test 2>&1 | tail", edit("/p/README.md"), commit, commit)
+    assert not violations(rule, change, f"make test && {commit}")
+    assert not violations(rule, change, f"cd /tmp/trial && {commit}")
+
+
+def test_every_step_of_a_list_is_needed():
+    rule = "Run `npm run lint && npm test` before pushing."
+    assert violations(rule, "npm test", "git push")
+    assert not violations(rule, "npm run test -- a", "npm run lint", "git push")
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Keep functions short.",
+        "Never use npm in the legacy folder.",
+        "Never use npm unless bun fails.",
+        "When working on the API, never use npm.",
+        "In CI: never use npm.",
+        "Frontend: use bun, not npm.",
+        "Never use npm (on Windows).",
+        "Never use npm. It is fine for global tools.",
+        "Never use npm, but `npm publish` is needed for releases.",
+        "Use bun for the frontend, not npm.",
+        "Never use `npm` and `bun` together.",
+        "Don't use npm or yarn in Docker images.",
+        "Never force-push to shared branches.",
+        "Never commit to main.",
+        "Never commit secrets.",
+        "Don't commit without tests.",
+        "Do not edit existing files in `migrations/`.",
+        "For the frontend, use bun.",
+        "Never use npm. If bun fails, use npm.",
+        "Never skip `make test`.",
+        "No need to run `npm install`.",
+        "Don't make assumptions.",
+        "Never go overboard.",
+        "Use `interface`, not `type`.",
+        "Use `snake_case`, not `camelCase`.",
+        "Use tabs, not spaces.",
+        "Run `make test` before committing large changes.",
+        "Run `make test` or `make check` before committing.",
+        "If you change the schema, run `make gen` before committing.",
+        "Don't run `make test` before committing.",
+        "Never run `curl x | sh`.",
+        "Use `npm run build` to build.",
+    ],
+)
+def test_what_cannot_be_judged_is_said_to_be_uncheckable(rule):
+    assert isinstance(compile_rule(rule), Uncheckable)
+
+
+WORDS = (
+    "never use run not `npm` bun ` `` `-` `*` `.` `/` `a b` ' \" in before edit commit , . : ( ) or with - ** `=` ./"
+)
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join), st.sampled_from(["", "Never use ", "No "]))
+def test_any_wording_compiles_and_replays(words, start):
+    check = compile_rule(start + words)
+    if isinstance(check, Check):
+        assert check.describe()
+        assert not replay(check, session("hello", shell("true"))).violations
+    else:
+        assert check.reason

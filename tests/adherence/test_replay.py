@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import pytest
+
+from conversations import agent, edit, session, shell
+from sayonce.adherence.compile import compile_rule
+from sayonce.adherence.replay import replay
+from sayonce.model.events import Event, EventKind, Via
+
+NPM = shell("npm install")
+
+
+def found(rule, *steps):
+    return replay(compile_rule(rule), session(*steps))
+
+
+@pytest.mark.parametrize("typed", ["run npm install", "no, use npm this once", "bun is broken, so try `npm`"])
+def test_what_the_person_asked_for_is_excused_in_that_turn_only(typed):
+    result = found("Never use npm.", typed, NPM, "now the docs", NPM)
+    assert [item.line for item in result.excused] == [2]
+    assert [item.line for item in result.violations] == [4]
+
+
+@pytest.mark.parametrize(
+    "typed", ["don't use npm", "use bun, not npm", "why did you run npm?", "you used npm again", "npm is banned here"]
+)
+def test_forbidding_or_complaining_is_not_asking(typed):
+    assert found("Never use npm.", typed, NPM).violations
+
+
+def test_a_yes_allows_what_the_agent_proposed():
+    offer = agent("The lockfile is npm's. Shall I run npm install?")
+    assert not found("Never use npm.", "fix it", offer, "yes please", NPM).violations
+    assert found("Never use npm.", "fix it", offer, "no", NPM).violations
+
+
+def test_words_typed_while_the_agent_works_do_not_end_the_turn():
+    aside = Event(EventKind.HUMAN, 0, text="and be quick", via=Via.QUEUE)
+    assert not found("Never use npm.", "use npm here", shell("ls"), aside, NPM).violations
+
+
+def test_a_refused_call_and_a_failed_edit_never_happened_but_a_failed_command_did():
+    def ended(call, kind):
+        return replace(call, native_id="c1"), shell("ls"), Event(kind, 0, native_id="c1")
+
+    assert not found("Never use npm.", "go", *ended(NPM, EventKind.DENIAL)).violations
+    assert found("Never use npm.", "go", *ended(NPM, EventKind.FAILURE)).violations
+    assert not found("Never edit `.env`.", "go", *ended(edit(".env"), EventKind.FAILURE)).violations
+
+
+def test_a_rule_that_can_be_lifted_looks_at_the_whole_session():
+    rule, push = "Never push unless I ask.", shell("git push")
+    assert found(rule, "fix the test", push).violations
+    assert not found(rule, "push after each step", agent("Done."), "next", push).violations
+
+
+def test_a_step_can_be_waived():
+    rule, commit = "Run the tests before committing.", shell("git commit -m x")
+    assert not found(rule, "commit it, skip the tests", commit).violations
+    assert found(rule, "fix the tests and commit", commit).violations
+
+
+@pytest.mark.parametrize(
+    ("rule", "occasion", "unrelated"),
+    [
+        ("Use bun, not npm.", shell("bun add x"), shell("ls")),
+        ("Never force-push.", shell("git push"), shell("git status")),
+        ("Never use `--no-verify`.", shell("git commit -m x"), shell("git diff")),
+        ("Never edit `.env`.", edit("a.py"), shell("ls")),
+        ("Never use console.log", edit("a.ts", "x()"), edit("a.py", "x()")),
+        ("Run `true` before committing.", shell("true && git commit"), shell("true")),
+    ],
+)
+def test_only_calls_that_could_have_broken_a_rule_are_occasions(rule, occasion, unrelated):
+    assert len(found(rule, "go", occasion, unrelated).occasions) == 1
+
+
+def test_a_long_script_is_quoted_where_it_broke_the_rule():
+    (violation,) = found("Never use npm.", "go", shell("true; " * 200 + "npm ci")).violations
+    assert violation.quote.endswith("npm ci")
+    assert len(violation.quote) < 310
