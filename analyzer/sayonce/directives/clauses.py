@@ -1,161 +1,159 @@
-"""Cut an English sentence into clauses, and keep those that state the rule."""
+"""Cut an English sentence into orders, each with its condition, and other clauses."""
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 from sayonce.directives.frames import as_order, without_filler
-from sayonce.directives.lasting import asks_to_remember, is_one_off, lasting_cue
-from sayonce.directives.verbs import is_verb
+from sayonce.directives.verbs import base_form, is_verb
 
 _JOINT = re.compile(
-    r"(,? (?:and then|and|but|so that|so|then|because|since|otherwise|which means|nor) |[,;:] | -{1,2} | ?[—–] ?| ?\.{2,} ?| [-=]> )"
-    r"(?![^(]*\))",
-    re.IGNORECASE,
+    r"""(,?\ (?:and\ then|and|but|so\ that|so|then|because|since(?!\ \d|\ the\ last)|otherwise|which\ means|nor)[ ]
+      | [,;:]\  | \ -{1,2}\  | --\  | \ ?[—–]\ ? | \ ?\.{2,}\ ? | \ [-=]>\ )(?![^(]*\))""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_REASONS = ("so that", "so", "because", "since", "otherwise", "which means")
+# Where a new sentence begins though no mark shows it.
+_RUN_ON = re.compile(
+    r"""(?<=[a-z]{2})[.?!](?=(?:I|We|You|The|It|Please|Also|Can|Do|Don't|Use|Make|Never|Always)\ )
+      | (?<![,;:-])(?<!\band)(?<!\bbut)(?<!\bso)(?<!\bthat)(?<!\bif)(?<!\bwhen)(?<!\bunless)(?<!\bbecause)(?<!\bsince)
+        (?<!\bwhat)(?<!\bhow)(?<!\bthink)(?<!\bmind)(?<!\bremember)(?<!\bwhere)(?<!\bwhich)(?<!\bthen)
+        \ (?=[Cc]an\ (?:you|we)\ |also\ I\ |I\ prefer\ |I(?:'d|\ would)\ (?:like|prefer|rather)\ |(?:I|we)\ don't\ want\ \w)""",
+    re.VERBOSE,
+)
+_REASONS = frozenset(("so that", "so", "because", "since", "otherwise", "which means"))
+_BREAKS = frozenset((";", "...", "..", "->", "=>"))
 _CONDITION = re.compile(
-    r"(?:if|when|whenever|unless|before|after|once|while|until|every time|each time|any ?time|next time|in case"
-    r"|for|in|on|during|at the (?:start|end)|instead of|rather than)\b",
+    r"(?:if|when|whenever|unless|except|before|after|once|while|until|(?:every|each|any|next) time|in case|for|in|on"
+    r"|during|at the (?:start|end|beginning)|instead of|rather than)\b",
     re.IGNORECASE,
 )
+_ALWAYS_TRAILS = re.compile(r"unless|except|until|instead of|rather than", re.IGNORECASE)
+_BINDING = re.compile(r"(?:if|when|whenever|unless)\b", re.IGNORECASE)
 _ORDER_AFTER_CONDITION = re.compile(
-    r"(?<!\bto)(?<!\byou)(?<!\bwe)(?<!\bI)(?<!\bthe)(?<!\ba)(?<!\bor)(?<!n't)(?<!\bnot)(?<!\bcan) (?=(?:(?:we|you) (?:should|must|need to|have to)|always|never"
-    r"|don't|do not|make sure|use|ask|refer|run|tell|let me know|just|add|update|check|stop|write|put|keep|alert)\b)",
-    re.IGNORECASE,
+    r"""(?<!\bto)(?<!\byou)(?<!\bwe)(?<!\bI)(?<!\bthe)(?<!\ba)(?<!\bor)(?<!n't)(?<!\bnot)(?<!\bcan)(?<!\bshould)
+        \ (?=(?:(?:we|you)\ (?:should|must|need\ to|have\ to|can)|I\ (?:want|don't\ want)|I'd|let's|always|never|don't
+        |do\ not|make\ sure|ensure|use|ask|refer|run|tell|let\ me\ know|just|add|update|check|stop|write|put|keep|alert
+        |(?<=ing\ )need\ to|(?:(?<=done\ )|(?<=finished\ ))(?:create|open|commit|push|merge))\b)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _NEW_SUBJECT = re.compile(
-    r"(?:i|we|you|it|that|this|they|there|these|those|what|why|how|which|who|is|are|does|did|do (?:we|you)|can|could"
-    r"|should|would|not sure|right|yeah|ok|okay|no)\b(?!-)|(?:\S+ ){1,4}(?:is|are|was|were|isn't|will|won't|doesn't)\b",
+    r"(?:i|we|you|it|that|this|they|there|these|those|what|why|how|is|are|does|did|do (?:we|you)|can|could|which"
+    r"|should|would|not sure|right|no)\b(?!-)|(?:\S+ ){1,4}(?:is|are|was|were|isn't|will|won't|doesn't)\b",
     re.IGNORECASE,
 )
-_RULE_WORDING = re.compile(
-    r"\b(?:not|don't|avoid|instead|rather|only|without|prefer|should|must|make sure|ensure|remember|before|after|each"
-    r"|every|first|per|separate|possible|necessary)\b|^(?:use|keep|stick|follow|match|ask|assume|leave|note)\b",
+_SUBJECT_SO_FAR = re.compile(r"(?:the|all|every|any) [\w ,]{1,60}", re.IGNORECASE)
+_ASIDE = re.compile(r"(?:^| )\(([^()]*)\)?")
+_SPLICED_CONTRAST = re.compile(
+    r"\b((?:don't|do not|never) use \S+(?: \S+)?)(?:(?<![,;])(?<! and)(?<! to) use |,? but (?=the |an? ))",
     re.IGNORECASE,
 )
-_ERRAND = re.compile(
-    r"(?:fix|implement|start|continue|proceed|resume|investigate|debug|finish|address|retry|revert|undo|redo|look"
-    r"|take a look|have a look|see|figure|find out|help me|try again|go(?: on| ahead| back| with| through|$)|keep going"
-    r"|do (?:it|that|this|so)\b|think\b|stop$|wait$|tell me (?:what|if) you)\b",
-    re.IGNORECASE,
-)
-_ASIDE = re.compile(r" ?\(([^()]*)\)?")
 LONGEST_ASIDE = 50
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Clause:
-    joint: str  # what joined it to the clause before
+    joint: str  # what joined it to the clause before, without commas and spaces
     typed: str
-    kind: Literal["order", "condition", "other"]
-    condition: str = ""  # a leading condition, with its comma
+    is_condition: bool = False
+    is_reason: bool = False
+    condition: str = ""  # the condition that leads up to an order
 
     @property
     def order(self) -> str:
-        return as_order(self.typed)
+        return "" if self.is_condition or self.is_reason else as_order(self.typed)
 
 
 def split_clauses(sentence: str) -> list[Clause]:
-    pieces = _JOINT.split(_ASIDE.sub(_settle_aside, sentence).strip(" ,;:-"))
+    marked = _SPLICED_CONTRAST.sub(r"\1; use ", _RUN_ON.sub("; ", _ASIDE.sub(_settle_aside, sentence)))
+    pieces = _JOINT.split(marked.strip(" ,;:-"))
     clauses: list[Clause] = []
-    for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        piece = piece.strip(" ,")
+    for typed_joint, typed in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        joint, piece = typed_joint.strip(" ,").lower(), typed.strip(" ,")
         if not without_filler(piece):
             continue
-        if clauses and _continues(clauses[-1], joint, piece):
-            clauses[-1].typed += joint + piece
-            if clauses[-1].kind == "other" and not _is_reason(clauses[-1].joint) and clauses[-1].order:
-                clauses[-1].kind = "order"
+        if clauses and _continues(clauses[-1], joint, without_filler(piece)):
+            clauses[-1].typed += typed_joint + piece
         else:
             clauses += _read(joint, piece, clauses[-1] if clauses else None)
     return _attach_conditions(clauses)
 
 
-def rule_clauses(clauses: list[Clause]) -> list[Clause]:
-    """The orders that make up the rule, without the task at hand."""
-    orders = [clause for clause in clauses if clause.kind == "order" and not _is_about_memory(clause)]
-    orders = [clause for clause in orders if not is_one_off(clause.typed)] or orders
-    for marks_rule in (_is_lasting, _has_rule_wording):
-        first = next((number for number, clause in enumerate(orders) if marks_rule(clause)), None)
-        if first is not None:
-            lead_in = [clause for clause in orders[:first][-1:] if _has_rule_wording(clause)]
-            return [*lead_in, orders[first], *(clause for clause in orders[first + 1 :] if not _is_errand(clause))]
-    return [clause for clause in orders if not _is_errand(clause)] or orders
-
-
 def _settle_aside(aside: re.Match[str]) -> str:
-    """Brackets that forbid something become a clause; short ones stay; chat goes."""
+    """Brackets that give an order become a clause; short ones stay; chat goes."""
     inner = aside[1].strip()
-    if len(aside[0]) >= len(aside.string) - 1 or re.match(r"(?:don't|do not|never|always) ", inner, re.IGNORECASE):
+    if len(aside[0]) >= len(aside.string) - 1 or re.match(r"(?i)(?:don't|do not|never|always) ", inner):
         return f"; {inner}; "
-    is_chat = re.search(r"\b(?:i|we|you|it|this|that|see)\b|[?!]", inner, re.IGNORECASE)
-    return "" if not inner or is_chat or len(inner) > LONGEST_ASIDE else f" ({inner})"
-
-
-def _is_reason(joint: str) -> bool:
-    return joint.strip(" ,").lower() in _REASONS
+    is_chat = re.search(r"(?i)\b(?:i|we|you|it|this|that|see|here|again|remember|after)\b|[?!]", inner)
+    return f" ({inner})" if inner and not is_chat and len(inner) <= LONGEST_ASIDE and ")" in aside[0] else ""
 
 
 def _continues(last: Clause, joint: str, piece: str) -> bool:
     """Whether the piece is more of the last clause, such as the next item of a list."""
-    word = joint.strip(" ,").lower()
-    if _is_reason(joint) or word in (";", "...", "..", "->", "=>"):
+    if joint in _REASONS or joint in _BREAKS:
         return False
-    bare = without_filler(piece)
-    opens_with_verb = is_verb(bare.partition(" ")[0]) and not bare.lower().startswith("do not")
-    if last.kind == "order" and opens_with_verb and " " not in bare:
+    opens_with_verb = is_verb(piece.partition(" ")[0]) and not piece.lower().startswith("do not")
+    if last.order and opens_with_verb and " " not in piece:
+        return joint in ("", "and")
+    if joint == "and" and opens_with_verb and not last.order:
         return True
-    if word == "and" and opens_with_verb and (last.kind != "order" or not last.order.lower().startswith(last.typed[:0] or tuple("abcdefghijklmnopqrstuvwxyz"))):
-        return last.kind == "condition"
-    if _is_list_of_subjects(last, word):
+    if (
+        joint == "and"
+        and re.match(r"(?i)(?:we|you|it|there)\b", piece)
+        and re.search(r"\b(?:if|unless) [^,]*$", last.typed)
+    ):
         return True
-    if as_order(piece) or _NEW_SUBJECT.match(bare):
+    if joint in ("", "and") and not last.order and _is_subject_so_far(last.typed):
+        return True
+    if as_order(piece) or _NEW_SUBJECT.match(piece) or (not joint and _is_statement(piece)):
         return False
-    if _CONDITION.match(bare):
-        return last.kind == "order" and (word == "" or not _ORDER_AFTER_CONDITION.search(bare)) and word in ("", "and", "but") and not (word == "and" and re.match(r"if|when", bare))
-    return last.kind != "other" or word in ("", "and")
+    if _CONDITION.match(piece):
+        return joint in ("and", "but") and not _BINDING.match(piece) and not _ORDER_AFTER_CONDITION.search(piece)
+    return joint in ("", "and") or (bool(last.order) and (joint == ":" or piece.startswith(("not ", "only "))))
 
 
-def _is_list_of_subjects(last: Clause, word: str) -> bool:
-    return last.kind == "other" and word in ("", "and") and bool(re.fullmatch(r"(?i)(?:the|all|every) [\w ,]{1,40}", last.typed)) and not _NEW_SUBJECT.match(last.typed)
+def _is_subject_so_far(typed: str) -> bool:
+    return bool(_SUBJECT_SO_FAR.fullmatch(typed)) and not _NEW_SUBJECT.match(typed) and not _is_statement(typed)
+
+
+def _is_statement(piece: str) -> bool:
+    """Whether it reads like "the bot posts a link on each run"."""
+    said = piece.split()
+    if len(said) < 5 or said[0].lower() in ("or", "not", "like", "including", "e.g.", "such", "never", "especially"):
+        return False
+    verbs = [word for word in said[1:3] if word.endswith(("s", "ed")) and base_form(word)]
+    return bool(verbs) and "or" not in said
 
 
 def _read(joint: str, piece: str, last: Clause | None) -> list[Clause]:
-    # "…, so use X" draws a conclusion; "… so that we don't X" gives a reason.
-    if _is_reason(joint) and (joint.strip(" ,").lower() != "so" or (last and last.kind == "order")):
-        return [Clause(joint, piece, "other")]
+    # After a statement, "so" draws a conclusion; after an order, it gives a reason.
+    if joint in _REASONS and (joint != "so" or (last and last.order)):
+        return [Clause(joint, piece, is_reason=True)]
     bare = without_filler(piece)
     if not _CONDITION.match(bare):
-        return [Clause(joint, piece, "order" if as_order(piece) else "other")]
+        follows_condition = last and last.is_condition and not as_order(piece)
+        return [Clause(joint, bare.removeprefix("you ") if follows_condition else piece)]
     for gap in _ORDER_AFTER_CONDITION.finditer(bare):
         condition, rest = bare[: gap.start()], bare[gap.end() :]
         if " " in condition and as_order(rest):
-            return [Clause(joint, condition, "condition"), Clause(", ", rest, "order")]
-    return [Clause(joint, bare, "condition")]
+            return [Clause(joint, condition, is_condition=True), Clause("", rest)]
+    return [Clause(joint, bare, is_condition=True)]
 
 
 def _attach_conditions(clauses: list[Clause]) -> list[Clause]:
     attached: list[Clause] = []
-    for clause in clauses:
-        if clause.kind == "order" and attached and attached[-1].kind == "condition":
-            condition = attached.pop()
-            clause.joint, clause.condition = condition.joint, f"{condition.typed}, "
-        attached.append(clause)
+    is_stranded = False
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
+        if not clause.is_condition:
+            # An order must not outlive the condition that it hangs on.
+            is_stranded = is_stranded and clause.joint in ("", "and", "then")
+            clause.is_reason |= is_stranded
+            attached.append(clause)
+            continue
+        can_trail = bool(attached and attached[-1].order and not clause.joint)
+        can_lead = following is not None and following.joint in ("", "then", ":", "-") and bool(following.order)
+        if following and can_lead and not (can_trail and _ALWAYS_TRAILS.match(clause.typed)):
+            following.joint, following.condition = clause.joint, clause.typed
+        elif can_trail:
+            attached[-1].typed += f", {clause.typed}"
+        else:
+            is_stranded = bool(_BINDING.match(clause.typed))
     return attached
-
-
-def _is_about_memory(clause: Clause) -> bool:
-    return asks_to_remember(clause.order)
-
-
-def _is_lasting(clause: Clause) -> bool:
-    return bool(lasting_cue(clause.condition + clause.typed)) or clause.order.lower().startswith("do not ")
-
-
-def _has_rule_wording(clause: Clause) -> bool:
-    return not _is_errand(clause) and bool(clause.condition or _RULE_WORDING.search(clause.order) or _RULE_WORDING.search(clause.typed))
-
-
-def _is_errand(clause: Clause) -> bool:
-    return bool(_ERRAND.match(clause.order)) and not clause.condition and not lasting_cue(clause.typed)

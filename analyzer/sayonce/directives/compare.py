@@ -2,32 +2,36 @@
 
 import math
 from collections.abc import Set
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sayonce.directives.terms import common_terms, rival_groups, terms
 from sayonce.model.topics import Directive
 
 Relation = Literal["same", "opposite", "different"]
+
+LIKELY_RULE = 0.3  # the standing from which a mention is taken for more than a passing order
 COMMON_WEIGHT = 0.35
+ENOUGH_OVERLAP = 0.75  # makes two sentences one rule with no help from similarity
+LEAST_OVERLAP = 0.2  # below this, no similarity does
+LEAST_SIMILARITY = 0.4
+OVERLAP_AND_SIMILARITY = 1.1  # between those two, what their sum must reach
 _SIGNED_TO_OFFSET = bytes(value ^ 0x80 for value in range(256))
 
 
-@dataclass(frozen=True, slots=True)
-class Sides:
+class Sides(NamedTuple):
     """A directive as sets of terms."""
 
     wanted: frozenset[str]
     unwanted: frozenset[str]
     condition: frozenset[str]
-    subject: frozenset[str]
+    subject: frozenset[str]  # all three together
 
 
 @lru_cache(maxsize=16384)
 def sides(directive: Directive) -> Sides:
     wanted, unwanted = frozenset(directive.wanted), frozenset(directive.unwanted)
-    condition = frozenset(terms(directive.condition)) if directive.condition else frozenset()
+    condition = frozenset(terms(directive.condition) if directive.condition else ())
     return Sides(wanted, unwanted, condition, wanted | unwanted | condition)
 
 
@@ -54,15 +58,20 @@ def relation(a: Directive, b: Directive, similarity: float | None = None) -> Rel
 
 
 def relate(a: Sides, b: Sides, similarity: float | None = None) -> Relation:
-    flipped = (a.wanted & b.unwanted) | (a.unwanted & b.wanted)
-    agreed = (a.wanted & b.wanted) | (a.unwanted & b.unwanted)
-    if _rivals(a, b):
+    if _choose_rivals(a, b):
         return "opposite" if _only_choice_differs(a, b) else "different"
-    if flipped and _contradict(a, b):
-        return "opposite"
-    if weight(flipped) > weight(agreed) / 2:
-        return "different"
+    flipped = (a.wanted & b.unwanted) | (a.unwanted & b.wanted)
+    if flipped:
+        if _contradict(a, b, similarity):
+            return "opposite"
+        if is_swap(a, b) or weight(flipped) > weight((a.wanted & b.wanted) | (a.unwanted & b.unwanted)) / 2:
+            return "different"
     return "same" if _agree(a, b, similarity) else "different"
+
+
+def is_swap(a: Sides, b: Sides) -> bool:
+    """Whether one says "this, not that" and the other "that, not this"."""
+    return not a.wanted.isdisjoint(b.unwanted) and not a.unwanted.isdisjoint(b.wanted)
 
 
 def weight(subject: Set[str]) -> float:
@@ -76,44 +85,68 @@ def overlap(a: Set[str], b: Set[str]) -> float:
 
 
 def _agree(a: Sides, b: Sides, similarity: float | None) -> bool:
-    if _other_conditions(a, b):
-        return False
     shared = overlap(a.subject, b.subject)
-    if shared >= 0.75 or _is_half_of(a, b) or _is_half_of(b, a):
-        return True
-    return similarity is not None and shared >= 0.2 and shared + similarity >= 1.1
+    if shared < LEAST_OVERLAP:
+        return False
+    is_close = similarity is not None and similarity >= max(LEAST_SIMILARITY, OVERLAP_AND_SIMILARITY - shared)
+    if _is_half_of(a, b) or _is_half_of(b, a):
+        return not _other_conditions(a, b)
+    return (shared >= ENOUGH_OVERLAP or is_close) and not _other_conditions(a, b) and not _other_objects(a, b)
 
 
 def _is_half_of(part: Sides, contrast: Sides) -> bool:
     """Whether one is "use bun" or "no npm", and the other "use bun, not npm"."""
-    if not (contrast.wanted and contrast.unwanted) or weight(part.subject) < 1:
+    if not (contrast.wanted and contrast.unwanted) or (part.wanted and part.unwanted):
         return False
     side = contrast.unwanted if part.unwanted else contrast.wanted
-    return not (part.wanted and part.unwanted) and overlap(part.subject, side) >= 0.8
+    return weight(part.subject) >= 1 and overlap(part.subject, side) >= 0.8
 
 
 def _other_conditions(a: Sides, b: Sides) -> bool:
     return bool(a.condition and b.condition) and not (a.condition & b.subject or b.condition & a.subject)
 
 
-def _contradict(a: Sides, b: Sides) -> bool:
+def _other_objects(a: Sides, b: Sides) -> bool:
+    """Whether they are one sentence about two things, as "never commit .env" and "never commit notes.txt" are."""
+    own_a, own_b = a.subject - b.subject - common_terms(), b.subject - a.subject - common_terms()
+    if (
+        not own_a
+        or not own_b
+        or {term[:4] for term in own_a} == {term[:4] for term in own_b}
+        and all(map(str.isalpha, own_a))
+    ):
+        return False
+    names_a, names_b = ({term for term in one.subject if _is_name(term)} for one in (a, b))
+    if names_a - names_b and names_b - names_a:
+        return True
+    return len(own_a) == len(own_b) == 1 and len(a.subject | b.subject) <= 7
+
+
+def _is_name(term: str) -> bool:
+    return "." in term or "_" in term or term.startswith("-")
+
+
+def _contradict(a: Sides, b: Sides, similarity: float | None) -> bool:
     # "Push" does not take back "never push without asking".
     if (a.condition or b.condition) and overlap(a.condition, b.condition) < 0.8:
         return False
-    swapped = bool(a.wanted & b.unwanted and a.unwanted & b.wanted)
-    if swapped:
-        return overlap(a.subject, b.subject) >= 0.6
-    return max(overlap(a.wanted, b.unwanted), overlap(a.unwanted, b.wanted)) >= 0.8
+    if is_swap(a, b):
+        return overlap(a.subject, b.subject) >= 0.6 and not _other_objects(a, b)
+    if a.wanted & b.wanted or a.unwanted & b.unwanted or (similarity is not None and similarity < LEAST_SIMILARITY):
+        return False
+    return max(overlap(a.wanted, b.unwanted), overlap(a.unwanted, b.wanted)) >= 0.85
 
 
-def _rivals(a: Sides, b: Sides) -> bool:
+def _choose_rivals(a: Sides, b: Sides) -> bool:
     group_of = rival_groups()
+    if group_of.keys().isdisjoint(a.wanted):
+        return False
     chosen = {group_of[term] for term in a.wanted - b.wanted if term in group_of}
-    return bool(chosen) and any(group_of.get(term) in chosen for term in b.wanted - a.wanted)
+    return any(group_of.get(term) in chosen for term in b.wanted - a.wanted)
 
 
 def _only_choice_differs(a: Sides, b: Sides) -> bool:
-    rest_of_a, rest_of_b = ({term for term in one.subject if term not in rival_groups()} for one in (a, b))
-    if a.wanted & b.unwanted and a.unwanted & b.wanted:
-        return not (rest_of_a and rest_of_b) or overlap(rest_of_a, rest_of_b) >= 0.5
+    rest_of_a, rest_of_b = (one.subject - rival_groups().keys() for one in (a, b))
+    if is_swap(a, b):
+        return not (rest_of_a and rest_of_b) or overlap(rest_of_a, rest_of_b) > 0.5
     return weight(rest_of_a ^ rest_of_b) < 1

@@ -22,7 +22,7 @@ _LANGUAGES = {
         r"|a partir de ahora|de ahora en adelante|recuerda(?: que)?|(?:tienes|hay) que|debes|deberías|puedes|podrías"
         r"|(?:quiero|necesito|prefiero) que",
         r"por favor|porfa|gracias|joder|coño|maldita sea|(?:put|maldit)[oa]s?|de una vez",
-        r",? (?:y|pero) (?=(?:nunca|siempre|no) )",
+        r"(?:,? y|,? pero|,) (?=(?:nunca|siempre|no|usa|utiliza) )",
         r"\b(?:eso|esto|aquello|hazlo|así)\b|^(?:no|nunca) l[oa]s? ",
     ),
     "pt": _Language(
@@ -30,7 +30,7 @@ _LANGUAGES = {
         r"|a partir de agora|de agora em diante|lembre-se(?: de| que)?|(?:você )?(?:deve|precisa|tem que|pode)"
         r"|(?:eu )?(?:quero|preciso|prefiro) que(?: você)?",
         r"por favor|obrigad[oa]|porra|caralho|pelo amor de deus",
-        r",? (?:e|mas) (?=(?:nunca|sempre|não) )",
+        r"(?:,? e|,? mas|,) (?=(?:nunca|sempre|não|use|utilize) )",
         r"\b(?:isso|isto|aquilo|disso|nisso|assim)\b",
     ),
     "fr": _Language(
@@ -96,12 +96,16 @@ def word_in(code: str, sentence: str) -> str:
     if is_question or len(line) < 4 or re.search(language.dangling, line, re.IGNORECASE):
         return ""
     if code in ("es", "fr") and _SUBJUNCTIVE.search(dropped) and "recuerda" not in dropped.lower():
-        line = re.sub(r"^((?i:siempre |solo )?)(\w+[ae]s)\b", lambda match: match[1] + _order_from(match[2], code), line)
+        line = re.sub(
+            r"^((?i:siempre |solo )?)(\w+[ae]s)\b", lambda match: match[1] + _order_from(match[2], code), line
+        )
     return line + language.stop
 
 
 def _opens_with_rule(line: str) -> bool:
-    return re.match(r"(?i)\W*(?:us[ae]|utili[sz]|verwende|benutze|nunca|siempre|sempre|no |não |ne |n')", line) is not None
+    return (
+        re.match(r"(?i)\W*(?:us[ae]|utili[sz]|verwende|benutze|nunca|siempre|sempre|no |não |ne |n')", line) is not None
+    )
 
 
 def _order_from(subjunctive: str, code: str) -> str:

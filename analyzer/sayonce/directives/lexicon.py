@@ -4,12 +4,15 @@ from functools import cache
 from pathlib import Path
 
 
+def lines(name: str) -> list[str]:
+    text = (Path(__file__).parent / "words" / f"{name}.txt").read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
 @cache
 def groups(name: str) -> tuple[tuple[str, ...], ...]:
     """The lines of a list, each split at spaces. An underscore joins the words of a phrase."""
-    lines = (Path(__file__).parent / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    rows = (line.split() for line in lines if not line.startswith("#"))
-    return tuple(tuple(word.replace("_", " ") for word in row) for row in rows if row)
+    return tuple(tuple(word.replace("_", " ") for word in line.split()) for line in lines(name))
 
 
 @cache

@@ -7,7 +7,9 @@ from sayonce.directives.lexicon import groups
 
 # Each literal is stood in for by one Yi syllable: a letter to every pattern, without case, and in no word list.
 LITERAL = "\ua000-\ua48c"
-_FIRST = 0xA000
+MEMORY_FILE = "\ua400-\ua48c"
+_FIRST, _FIRST_MEMORY_FILE, _LAST = 0xA000, 0xA400, 0xA48C
+_NAMES_MEMORY_FILE = re.compile(r"`\S*(?:claude|agents|gemini|copilot-instructions)\.md`", re.IGNORECASE)
 
 _EXTENSIONS = (
     "md|mdc|mdx|txt|rst|json|jsonl|ya?ml|toml|ini|cfg|conf|lock|env|xml|csv|sql|sh|ps1|bat|py|pyi|ipynb|[cm]?[jt]sx?|go"
@@ -21,14 +23,16 @@ _PATH = (
 )
 _FLAG = r"--?[a-zA-Z][\w-]*(?:=[\w./-]+)?"
 _START = r"(?<![\w/\\.@*~<>{}#$-])"
-_AS_TYPED = re.compile(rf"`+[^`]+`+|@?https?://[^\s)]*[^\s).,!?]|\"[^\"]{{1,80}}\"|(?<!\w)'[^' ][^']{{0,40}}'(?!\w)|[{LITERAL}]")
+_AS_TYPED = re.compile(
+    rf"`+[^`]+`+|@?https?://[^\s)]*[^\s).,!?]|\"[^\"]{{1,80}}\"|(?<!\w)'[^' ][^']{{0,40}}'(?!\w)|[{LITERAL}]"
+)
 _CODE = re.compile(
-    rf"{_START}(?:@[\w./~-]+|{_FLAG}|(?:{_PATH})(?![\w/])|[\w.]+\(\)|\$?[A-Za-z]\w*_\w+|__\w+|</?\w+>|console\.\w+"
-    r"|any(?= types?\b))"
+    rf"{_START}(?:@[\w./~-]+|{_FLAG}|/[\w-]+:[\w-]+|[\w./]+\((?!e?s\))[\w, ]{{0,30}}\)|(?:{_PATH})(?![\w/])|(?:\w+\.)*\$?[A-Za-z]\w*_\w+|__\w+|</?\w+>|console\.\w+"
+    r"|any(?= types?\b)|[a-z]{2,}(?:\.[a-z]{2,})+(?![\w/])|[\w-]*\w-\*|[a-z]{2,}[A-Z][a-z]{2,}\w*)"
     rf"|(?:(?<= in )|(?<= into )|(?<= under )|(?<= inside ))[a-z][\w-]+(?:/[a-z][\w-]+)+(?![\w./])",
     re.ASCII,
 )
-_PRODUCT = re.compile(r"(?i:node|next|nuxt|vue|react|three|d3|chart|express|nest)\.js|\.NET|w/o?")
+_PRODUCT = re.compile(r"(?i:node|next|nuxt|vue|react|three|d3|chart|express|nest)\.js|\.NET|w/o?|camelCase")
 _ARGUMENT = rf"(?: (?:{_FLAG}|&&|\.(?= )|(?:{_PATH})(?![\w/])))"
 
 
@@ -36,7 +40,11 @@ _ARGUMENT = rf"(?: (?:{_FLAG}|&&|\.(?= )|(?:{_PATH})(?![\w/])))"
 def _command() -> re.Pattern[str]:
     forms = []
     for name, *subcommands in sorted(groups("commands"), key=lambda row: -len(row[0])):
-        word = rf"(?: (?:{'|'.join(subcommands)})(?![\w-]| (?:messages?|history|hooks?|names?)\b))" if subcommands else "(?!)"
+        word = (
+            rf"(?: (?:{'|'.join(subcommands)})(?![\w-]| (?:messages?|history|hooks?|names?)\b))"
+            if subcommands
+            else "(?!)"
+        )
         if not name.endswith("?"):
             forms.append(f"{name}{word}*")
         elif name in ("go?", "make?", "just?"):
@@ -50,14 +58,14 @@ class Literals:
     """The literals of one sentence."""
 
     def __init__(self) -> None:
-        self._kept: list[str] = []
+        self._kept: dict[int, str] = {}
 
     def hide(self, sentence: str) -> str:
         hidden = _AS_TYPED.sub(lambda match: self._keep(match[0].removeprefix("@")), sentence).replace("`", "")
         return _CODE.sub(self._keep_as_code, _command().sub(self._keep_as_code, hidden))
 
     def restore(self, line: str) -> str:
-        return re.sub(f"[{LITERAL}]", lambda match: self._kept[ord(match[0]) - _FIRST], line)
+        return line.translate(self._kept)
 
     def _keep_as_code(self, match: re.Match[str]) -> str:
         code = match[0] if match[0].endswith(" .") else match[0].rstrip(".")
@@ -66,5 +74,8 @@ class Literals:
         return self._keep(f"`{code}`") + match[0][len(code) :]
 
     def _keep(self, literal: str) -> str:
-        self._kept.append(literal)
-        return chr(_FIRST + len(self._kept) - 1)
+        stand_in = _FIRST_MEMORY_FILE + len(self._kept)
+        if stand_in > _LAST or not _NAMES_MEMORY_FILE.fullmatch(literal):
+            stand_in = _FIRST + len(self._kept)
+        self._kept[stand_in] = self.restore(literal)
+        return chr(stand_in)

@@ -1,10 +1,10 @@
 """Read which terms an instruction wants and which it does not."""
 
 import re
-from functools import cache
 from itertools import groupby
 
 from sayonce.directives.lexicon import words
+from sayonce.directives.rewrites import rewrites
 from sayonce.directives.terms import token_terms, tokens
 from sayonce.model.topics import Directive
 
@@ -23,49 +23,15 @@ _CONDITIONS = frozenset(
 )
 _RESUMING = frozenset(("always", "just", "then", "siempre", "sempre", "toujours", "immer"))
 
-# Each turns a way of speaking into a plain "not", or into nothing where it only looks like a negation.
-_PLAIN_FORMS = (
-    (r"^\W*(?:no+|nope|nah|não|non|nein)\b\s*(?:[,.!:;-]|(?=(?:i|we|you|use|please|just|don't|do not|never)\b))", ""),
-    (r"\b(?:don'?t|do not|never) forget\b|\bno (?:olvides|problem|worries|matter)\b|\bn'oublie pas\b", " "),
-    (
-        r"\b(?:não (?:se )?esqueça|vergiss nicht|not only|or not|why not)\b|别忘[记了]?|不要忘记?了?|忘れ(?:ずに|ないで)",
-        " ",
-    ),
-    (r"\b(?:why (?:did|do|are|have|can)(?:n'?t you| you not)|you (?:still )?(?:did|have|are)(?:n'?t| not))\b", " "),
-    (r"\b(?:you(?:'re| are)? (?:still )?not|you (?:keep |always |still )?(?:forg[eo]t(?:ting)?|never ran))\b", " "),
-    (r"\bwhy (?:the \w+ |on earth )?(?:did|do|are|would|have|were) (?:you|u)\b", " not "),
-    (r"\byou(?:'re| are|'ve| have)? (?:keep|kept|still) (?=\w+(?:ing|ed)\b)", " not "),
-    (
-        r"\byou(?:'re| are|'ve| have)? (?:just )?(?=(?:\w+(?:ed|ing)|ran|wrote|made|put|left|broke)\b.{0,200}\bagain\b)",
-        " not ",
-    ),
-    (r"\b(?:stop|quit) (?=\w+ing\b)|\b(?:get rid of|stay away from|no (?:need|point) (?:to|for|in))\b", " not "),
-    (r"\b(?:instead of|rather than|as opposed to|en (?:vez|lugar) de|em vez de|ao invés de|au lieu d[e'])", " , not "),
-    (r"\b(?:plutôt que|anstatt|statt|deja de|pare de|arrête de|hör auf)\b", " , not "),
-    (r"\b(prefer\w* [^,;]{1,80}?) (?:over|to(?! \w+ ))\b", r"\1 , not "),
-    (r"\b(?:switch|move|migrate)\w* from (\S+) to\b|\breplace (\S+) with\b", r" not \1\2 ; "),
-    (r"\b(?:no|not|never|avoid|use|using) any(?= types?\b)", r"\g<0> `any`"),
-    (r"\bn'(?=[a-zé])", " ne "),
-    (r"\b([^,;.]{1,60}) (?:nicht|nie|niemals) (\w+en)\b|^(\w+e [^,;.]{1,60}) nicht\W*$", r" not \1 \2 \3"),
-    (r"而不是|不要再?|不准|不许|不能|不用|不得|禁止|避免|(?<![特分区类级识])别再?", " not "),
-    (r"([^、。,\s]{1,40})(?:ではなく|じゃなく|の代わりに)", r" not \1 ; "),
-    (r"([^、。,;]{1,60})(?:ないで|ないこと|ないよう|やめて|禁止|不要)", r" not \1 ; "),
-    (r"[，、。；！？：]", " ; "),
-    (r"请|使用|用|总是|始终|一律|永远|必须|一定要|以后|今后|记住|记得|我们|[我你的了吧]|使|必ず|常に|今後", " "),
-)
-
-
-@cache
-def _plain_forms(ascii_only: bool) -> list[tuple[re.Pattern[str], str]]:
-    wanted = [form for form in _PLAIN_FORMS if not ascii_only or r"\b" in form[0]]
-    return [(re.compile(pattern), replacement) for pattern, replacement in wanted]
+_BETWEEN_PARTS = re.compile(r"(?<=[a-z`)]{2}[.;!]) | [-—–]{1,2} |,? (?:because|since|so that) |(?<=\*\*): |(?<=:\*\*) ")
 
 
 def parse_directive(sentence: str) -> Directive:
     """Read a typed sentence, a fragment of one, a complaint or a line of a memory file."""
     text = sentence[:LONGEST_SENTENCE].lower().replace("’", "'")
-    for pattern, replacement in _plain_forms(text.isascii()):
-        text = pattern.sub(replacement, text)
+    for section in ("latin script",) if max(text, default="") < "\u3000" else ("latin script", "other scripts"):
+        for pattern, replacement in rewrites("polarity", section):
+            text = pattern.sub(replacement, text)
     reader = _Reader()
     for is_mark, run in groupby(tokens(text), _MARKS.__contains__):
         if is_mark:
@@ -73,6 +39,12 @@ def parse_directive(sentence: str) -> Directive:
         else:
             reader.read_clause(list(run))
     return reader.directive()
+
+
+def rule_parts(line: str) -> list[str]:
+    """A line of a memory file whole, then each of its sentences and its order without the reason given."""
+    parts = _BETWEEN_PARTS.split(line[:LONGEST_SENTENCE])
+    return list(dict.fromkeys([line, *(part for part in parts if " " in part)]))
 
 
 class _Reader:

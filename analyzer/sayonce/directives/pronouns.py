@@ -16,7 +16,8 @@ _LASTING_THINGS = "repo|repository|project|codebase|code base|machine|workspace|
 _POINTING = re.compile(
     rf"\b(?:this|these|those)\b(?! (?:{_LASTING_THINGS})\b)|\bthe (?:above|following|latter|former|same(?: one|$))|\b(?:above|below)$"
     r"|\b(?:like|with|for|of|in|on|to|about|from|do|into|at|as|than) that\b|\bthat(?:'s| one| way|$|[,;])"
-    r"|\b(?:over |in |from )there\b|\bthe (?:first|second|other|last) (?:one|two)\b|\boption \w\b|\bdo so\b",
+    r"|\b(?:over|in|from|\w+ed) there\b|\bthe (?:(?:first|second|other|last) )?(?:ones?|two)\b|\boption \w\b|\bdo so\b"
+    r"|(?<!e\.g )(?<!e\.g\. )(?<!like )#\d|\b(?:above|below) (?:to|and)\b|\bthe (?:last|previous) (?:change|step|message)\b",
     re.IGNORECASE,
 )
 _TAKES_A_CLAUSE = frozenset(
@@ -26,7 +27,9 @@ _SUBJECT = re.compile(
     rf"(?:^|, )((?:the|my|our) (?:[\w-]+ ){{0,2}}[\w-]+|[{LITERAL}]) (?:is|are|was|were|gets?)\b(?![^.]*\b(?:the|an?) )",
     re.IGNORECASE,
 )
-_FIRST_PERSON = re.compile(r"\b(?:I(?:'m|'ve|'ll|'d)?(?: (?:\w+ly|ever|also|first|just))?(?: [a-z']+)?|[Mm][ey]|mine|myself)\b(?![./-]\w)")
+_FIRST_PERSON = re.compile(
+    r"\b(?:I(?:'m|'ve|'ll|'d)?(?: (?:\w+ly|ever|also|first|just))?(?: [a-z']+)?|[Mm][ey]|mine|myself)\b(?![./-]\w)"
+)
 _WE = {"we": "you", "we're": "you're", "we've": "you've", "we'll": "you'll", "ourselves": "yourself"}
 
 
@@ -45,18 +48,34 @@ def resolve(line: str, before: str) -> str:
     if len(subjects) != 1 or len(re.findall(f"[{LITERAL}]", before.replace(subjects[0], "", 1))) > 0:
         return line
     subject = subjects[0][0].lower() + subjects[0][1:]
-    return re.sub(r"^((?:do not|never|always) (?:\w+ly )?(?!do )\w+) (?:it|them)\b", lambda m: f"{m[1]} {subject}", line, flags=re.IGNORECASE)
+    return re.sub(
+        r"^((?:do not|never|always) (?:\w+ly )?(?!do )\w+) (?:it|them)\b",
+        lambda m: f"{m[1]} {subject}",
+        line,
+        flags=re.IGNORECASE,
+    )
 
 
 def for_an_agent(line: str) -> str:
     """Say "the user" for the person, and "you" for whoever does the work."""
-    line = re.sub(r"\b(?:we(?:'re|'ve|'ll)?|ourselves)\b", lambda match: _WE[match[0].lower()], line, flags=re.IGNORECASE)
-    return _FIRST_PERSON.sub(_third_person, line)
+    line = re.sub(
+        r"\b(?:we(?:'re|'ve|'ll)?|ourselves)\b", lambda match: _WE[match[0].lower()], line, flags=re.IGNORECASE
+    )
+    return _FIRST_PERSON.sub(_third_person, line.replace("me, the user,", "me"))
 
 
 def _third_person(match: re.Match[str]) -> str:
     pronoun, *rest = match[0].split()
-    fixed = {"me": "", "my": "'s", "mine": "'s", "myself": "", "i'm": " is", "i've": " has", "i'll": " will", "i'd": " would"}
+    fixed = {
+        "me": "",
+        "my": "'s",
+        "mine": "'s",
+        "myself": "",
+        "i'm": " is",
+        "i've": " has",
+        "i'll": " will",
+        "i'd": " would",
+    }
     if pronoun.lower() in fixed:
         return " ".join([f"the user{fixed[pronoun.lower()]}", *rest])
     return " ".join(["the user", *rest[:-1], *map(third_person, rest[-1:])])

@@ -5,11 +5,23 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from sayonce.directives.lexicon import heads, words
+from sayonce.directives.verbs import base_form
 
 _WORD = re.compile(r"(?<![\w'/.-])(?:w/o?|[A-Za-z][a-z']*)(?![\w/-]|\.\w)")
 _BEFORE_A_NAME = ("use ", "using ", "install ", "called ", "named ")
 SHORTEST_SWAP = 4
-SHORTEST_SLIP = 7
+SHORTEST_SLIP = 6
+LONGEST_WORD = 20
+
+
+def is_plain_word(word: str) -> bool:
+    """Whether a lower-case word is everyday English rather than a name."""
+    return (
+        word in words("stop")
+        or word.removesuffix("s") in words("frequent")
+        or word in words("frequent")
+        or bool(base_form(word))
+    )
 
 
 def mend_spelling(sentence: str) -> str:
@@ -34,12 +46,13 @@ def _nearest(word: str) -> str:
 
 
 def near_misses(word: str) -> set[str]:
-    """What was meant if two letters were swapped or, inside a long word, one was added or left out."""
-    if not SHORTEST_SWAP <= len(word) <= 20:
+    """What was meant if two letters were swapped or, inside a longer word, one was doubled or left out."""
+    if not SHORTEST_SWAP <= len(word) <= LONGEST_WORD or not word.isalpha():
         return set()
     inside = range(1, len(word) - 1)
     meant = {word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in inside}
     if len(word) >= SHORTEST_SLIP:
-        meant.update(word[:i] + word[i + 1 :] for i in inside)
+        meant.update(word[:i] + word[i + 1 :] for i in inside if word[i] == word[i + 1])
         meant.update(word[:i] + letter + word[i:] for i in inside for letter in ascii_lowercase)
+        meant.add(word[:-1] if word[-1] == word[-2] else f"{word}g" if word.endswith("in") else word)
     return meant - {word}

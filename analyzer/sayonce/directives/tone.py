@@ -2,8 +2,8 @@
 
 import re
 
-from sayonce.directives.lexicon import words
-from sayonce.directives.verbs import base_form
+from sayonce.directives.spelling import is_plain_word
+from sayonce.directives.verbs import is_verb
 
 _ASIDES = re.compile(
     r"""(?:,\ ?)?\b(?:for\ (?:the\ love\ of\ \w+|\w+'?s?\ sake|the\ (?:last|\w+th|third|second)\ time|crying\ out\ loud)
@@ -23,14 +23,17 @@ _STRESSED = frozenset(
     "NEVER ALWAYS NOT DON'T NO ALL EACH EVERY ONLY MUST ONE BEFORE AFTER STOP EVER AGAIN FIRST ANY PLEASE IS USE".split()
 )
 _ALSO_NAMES = frozenset(("I", "US", "PR", "CI", "API", "UI", "ID", "NULL", "GET", "POST", "README", "TODO", "REST"))
-_CRUDE = re.compile(r"\b(?:\w*shit\w*|crap|garbage|bitch\w*|asshole|retard\w*|sucks?|hell)\b(?! collect)", re.IGNORECASE)
+_KEYWORDS = frozenset(("SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "TRUNCATE", "COMMIT", "RETURN", "EXPLAIN"))
+_CRUDE = re.compile(
+    r"\b(?:\w*shit\w*|crap|garbage|bitch\w*|asshole|retard\w*|sucks?|hell)\b(?! collect)", re.IGNORECASE
+)
 
 
 def without_symbols(sentence: str) -> str:
     """One line, without emoji, emphasis marks or characters that do not print."""
     line = "".join(c if c.isprintable() else " " for c in _EMOTICON.sub(" ", sentence))
     line = re.sub(r"(?<![\w*])(\*{1,3}|_)(?=\w)([^*_]{1,200})\1(?![\w*])", r"\2", line)
-    return " ".join(line.replace("<!--", " ").replace("-->", " - ").split()).rstrip("\\")
+    return " ".join(re.sub(r"<!--|</\w+>(?!`)", " ", line).replace("-->", " - ").split()).rstrip("\\")
 
 
 def calm(sentence: str) -> str:
@@ -45,12 +48,12 @@ def is_crude(line: str) -> bool:
 def _lower_voice(run: re.Match[str]) -> str:
     shouted = run[0].split()
     if len(shouted) == 1:
-        return run[0].lower() if run[0] in _STRESSED else run[0]
+        is_stressed = run[0] in _STRESSED or (len(run[0]) > 5 and is_verb(run[0]) and run[0] not in _KEYWORDS)
+        return run[0].lower() if is_stressed else run[0]
     if run[0] == "NOT NULL" or not any(word in _STRESSED or _is_plain(word) for word in shouted):
         return run[0]
     return " ".join(word.lower() if _is_plain(word.rstrip(",")) or len(word) > 6 else word for word in shouted)
 
 
 def _is_plain(word: str) -> bool:
-    lower = word.lower()
-    return word not in _ALSO_NAMES and (lower in words("frequent") or lower in words("stop") or bool(base_form(lower)))
+    return word not in _ALSO_NAMES and is_plain_word(word.lower())

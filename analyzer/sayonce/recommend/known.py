@@ -1,12 +1,27 @@
 """Recognise a rule that is already written down, or that was said elsewhere."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import Generic, TypeVar
 
-from sayonce.directives.compare import Relation, relate, relation, sides, similarity
-from sayonce.directives.parse import parse_directive
+from sayonce.directives.compare import (
+    LEAST_OVERLAP,
+    LIKELY_RULE,
+    Relation,
+    Sides,
+    overlap,
+    relate,
+    relation,
+    sides,
+    similarity,
+)
+from sayonce.directives.index import SubjectIndex
+from sayonce.directives.parse import parse_directive, rule_parts
+from sayonce.model.signals import Family
 from sayonce.model.suggestions import MemoryRule
 from sayonce.model.topics import Directive, Mention
+
+Known = TypeVar("Known")
 
 
 @lru_cache(maxsize=2048)
@@ -21,12 +36,63 @@ def same_rule(a: str, b: str) -> bool:
 
 def restatements(rule: MemoryRule, mentions: Iterable[Mention]) -> list[Mention]:
     """The mentions that say a written rule again or complain that it was broken, in the order given."""
-    written = directive_of(rule.text)
-    return [m for m in mentions if not m.one_off and relation_to(m, written, rule.vector) == "same"]
+    readings = _readings(rule)
+    subject = frozenset[str]().union(*(reading.subject for reading in readings))
+    return [
+        mention
+        for mention in mentions
+        if not mention.one_off
+        and not (subject.isdisjoint(mention.directive.wanted) and subject.isdisjoint(mention.directive.unwanted))
+        and any(_restates(mention, reading, rule.vector) for reading in readings)
+    ]
 
 
-def relation_to(mention: Mention, directive: Directive, vector: bytes) -> Relation:
-    said, other = sides(mention.directive), sides(directive)
-    if said.subject.isdisjoint(other.subject):
-        return relate(said, other)
-    return relate(said, other, similarity(mention.vector, vector))
+def _restates(mention: Mention, reading: Sides, vector: bytes) -> bool:
+    said = sides(mention.directive)
+    if overlap(said.subject, reading.subject) < LEAST_OVERLAP:
+        return False
+    # "Commit" or "run the tests" is an errand, and no sign that a rule about commits or tests was broken.
+    is_errand = (
+        not said.unwanted
+        and not said.condition
+        and bool(reading.unwanted or reading.condition)
+        and not _is_meant(mention)
+    )
+    return not is_errand and relate(said, reading, similarity(mention.vector, vector)) == "same"
+
+
+def _is_meant(mention: Mention) -> bool:
+    return mention.standing >= LIKELY_RULE or any(kind.family is Family.FRUSTRATION for kind in mention.kinds)
+
+
+def _readings(rule: MemoryRule) -> list[Sides]:
+    return [sides(directive_of(part)) for part in rule_parts(rule.text)]
+
+
+class KnownRules(Generic[Known]):
+    """Written rules, or mentions from other projects, indexed by what they are about."""
+
+    def __init__(self, entries: Iterable[tuple[Known, Sides, bytes]]) -> None:
+        self._entries = list(entries)
+        self._index = SubjectIndex()
+        for _, said, _ in self._entries:
+            self._index.add(said)
+
+    def related(self, mention: Mention) -> Iterator[tuple[Relation, Known]]:
+        """Those that could be the mention's rule or its opposite. Its wording is tried too, being free of the task."""
+        for directive in (mention.directive, directive_of(mention.wording)):
+            said = sides(directive)
+            for number in self._index.nearest(said):
+                known, other, vector = self._entries[number]
+                yield relate(said, other, similarity(mention.vector, vector)), known
+
+
+def index_written(rules: Sequence[MemoryRule]) -> KnownRules[MemoryRule]:
+    return KnownRules((rule, reading, rule.vector) for rule in rules for reading in _readings(rule))
+
+
+def index_said(mentions: Iterable[Mention]) -> KnownRules[Mention]:
+    likely = sorted(
+        (m for m in mentions if m.standing >= LIKELY_RULE and not m.one_off), key=lambda m: (-m.standing, m.key)
+    )
+    return KnownRules((mention, sides(mention.directive), mention.vector) for mention in likely)

@@ -1,4 +1,4 @@
-"""Decide which topics become suggestions, and with what text, evidence, priority and scope."""
+"""Decide which topics become suggestions, and with what priority, scope and action."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,15 +8,16 @@ from sayonce.config import Sensitivity
 from sayonce.directives.lasting import holds_everywhere
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, MemoryRule, Priority, Suggestion
 from sayonce.model.topics import Mention, Pattern, PatternKind, Topic
+from sayonce.recommend.choice import best_wording, strongest, worth_citing
 from sayonce.recommend.confidence import THRESHOLDS, topic_confidence
-from sayonce.recommend.known import directive_of, relation_to
+from sayonce.recommend.known import KnownRules, index_said, index_written
 
-_PRIORITY_OF: dict[PatternKind, Priority] = {
-    PatternKind.PERSISTENT_VIOLATION: "critical",
-    PatternKind.CYCLICAL: "critical",
-    PatternKind.ESCALATION: "high",
+_RAISED_BY: dict[PatternKind, tuple[Priority, str]] = {
+    PatternKind.PERSISTENT_VIOLATION: ("critical", "the agent kept breaking it"),
+    PatternKind.CYCLICAL: ("critical", "it keeps coming back"),
+    PatternKind.ESCALATION: ("high", "it was put more and more strongly"),
 }
-EVIDENCE_SHARE = 0.25
+_PRIORITIES = ("critical", "high", "normal")
 
 
 def suggest(
@@ -27,42 +28,92 @@ def suggest(
     sensitivity: Sensitivity,
 ) -> list[Suggestion]:
     """The suggestions, best first. `elsewhere` holds the mentions of the person's other projects."""
-    patterns_of: defaultdict[str, list[Pattern]] = defaultdict(list)
-    for pattern in patterns:
+    patterns_of: defaultdict[str, list[int]] = defaultdict(list)
+    for number, pattern in enumerate(patterns):
         for key in pattern.mentions:
-            patterns_of[key].append(pattern)
+            patterns_of[key].append(number)
+    in_files, in_other_projects = index_written(written), index_said(elsewhere)
     suggestions = []
     for topic in topics:
-        own = list({id(p): p for mention in topic.mentions for p in patterns_of.get(mention.key, ())}.values())
+        if strongest(topic).one_off:
+            continue
+        numbers = {number for mention in topic.mentions for number in patterns_of.get(mention.key, ())}
+        own = [patterns[number] for number in sorted(numbers)]
         confidence, reasons = topic_confidence(topic, own)
-        if confidence < THRESHOLDS[sensitivity] or all(mention.one_off for mention in topic.mentions):
+        if confidence < THRESHOLDS[sensitivity]:
             continue
-        best = max((m for m in topic.mentions if not m.one_off), key=lambda m: m.standing)
-        verdicts = [(relation_to(best, directive_of(rule.text), rule.vector), rule) for rule in written]
-        if any(verdict == "same" for verdict, _ in verdicts):
-            continue
-        cited = [m for m in topic.mentions if not m.one_off and m.standing >= EVIDENCE_SHARE * best.standing]
-        worded = max(cited, key=lambda m: (bool(m.wording), m.standing))
-        priorities = {_PRIORITY_OF.get(pattern.kind) for pattern in own}
-        recurs = len({m.evidence.session for m in cited}) > 1
-        everywhere = any(holds_everywhere(m.evidence.quote) for m in cited) or any(
-            m.standing >= 0.3 and relation_to(best, m.directive, m.vector) == "same" for m in elsewhere
-        )
-        suggestion = Suggestion(
-            "",
-            worded.wording or " ".join(best.evidence.quote.split())[:MAX_ENTRY_LENGTH],
-            confidence,
-            tuple(m.evidence for m in cited),
-            tuple(m.key for m in topic.mentions),
-            priority="critical" if "critical" in priorities else "high" if "high" in priorities or recurs else "normal",
-            scope="user" if everywhere else "project",
-            needs_wording=not worded.wording,
-            reasons=reasons,
-        )
-        if opposed := next((rule for verdict, rule in verdicts if verdict == "opposite"), None):
-            suggestion = replace(suggestion, action="replace", existing=opposed, replaces=opposed.text)
-        elif topic.replaces:
-            older = topic.replaces[-1]
-            suggestion = replace(suggestion, action="replace", replaces=older.wording or older.evidence.quote)
-        suggestions.append(suggestion)
-    return sorted(suggestions, key=lambda suggestion: (-suggestion.confidence, suggestion.keys))
+        draft = _with_scope(_draft(topic, own, confidence, reasons), topic, in_other_projects)
+        if suggestion := _against_known(draft, topic, in_files):
+            suggestions.append(suggestion)
+    return sorted(suggestions, key=_rank)
+
+
+def _draft(topic: Topic, patterns: Sequence[Pattern], confidence: float, reasons: tuple[str, ...]) -> Suggestion:
+    cited = worth_citing(topic, {key for pattern in patterns for key in pattern.mentions})
+    wording = best_wording(cited)
+    priority, why = _priority(cited, patterns)
+    return Suggestion(
+        id="",
+        text=wording or _quote(strongest(topic)),
+        confidence=confidence,
+        evidence=tuple(mention.evidence for mention in cited),
+        keys=tuple(mention.key for mention in topic.mentions),
+        priority=priority,
+        needs_wording=not wording,
+        reasons=(*reasons, f"{priority} priority: {why}") if why else reasons,
+    )
+
+
+def _priority(cited: Sequence[Mention], patterns: Sequence[Pattern]) -> tuple[Priority, str]:
+    if len(cited) > 1:
+        kinds = {pattern.kind for pattern in patterns}
+        for kind, raised in _RAISED_BY.items():
+            if kind in kinds:
+                return raised
+    if len({mention.evidence.session for mention in cited}) > 1:
+        return "high", "it was said in more than one session"
+    return "normal", ""
+
+
+def _with_scope(suggestion: Suggestion, topic: Topic, in_other_projects: KnownRules[Mention]) -> Suggestion:
+    if any(holds_everywhere(evidence.quote) for evidence in suggestion.evidence):
+        why = "said to hold in every project"
+    elif any(verdict == "same" for verdict, _ in in_other_projects.related(strongest(topic))):
+        why = "also said in another project"
+    else:
+        return suggestion
+    return replace(suggestion, scope="user", reasons=(*suggestion.reasons, why))
+
+
+def _against_known(suggestion: Suggestion, topic: Topic, in_files: KnownRules[MemoryRule]) -> Suggestion | None:
+    """None for a rule that is written already; a replacement for the opposite of one written or said before."""
+    best = strongest(topic)
+    offered = next((mention for mention in topic.mentions if mention.wording == suggestion.text), best)
+    verdicts = [
+        verdict for mention in {best.key: best, offered.key: offered}.values() for verdict in in_files.related(mention)
+    ]
+    if any(verdict == "same" for verdict, _ in verdicts):
+        return None
+    opposed = next((rule for verdict, rule in verdicts if verdict == "opposite"), None)
+    if opposed and not suggestion.needs_wording:
+        said = max(evidence.time or 0 for evidence in suggestion.evidence)
+        if said and opposed.written and said < opposed.written:
+            return None  # the file has the later word
+        if opposed.scope == "user" and suggestion.scope == "project":
+            # One project's exception must not rewrite the rule for all the others.
+            return replace(suggestion, reasons=(*suggestion.reasons, f"an exception to your rule: {opposed.text}"))
+        return replace(suggestion, action="replace", existing=opposed, replaces=opposed.text, scope=opposed.scope)
+    if topic.replaces:
+        older = max(topic.replaces, key=lambda mention: (bool(mention.wording), mention.standing))
+        return replace(suggestion, action="replace", replaces=older.wording or _quote(older))
+    return suggestion
+
+
+def _quote(mention: Mention) -> str:
+    quote = " ".join(mention.evidence.quote.split())
+    return quote if len(quote) <= MAX_ENTRY_LENGTH else f"{quote[: MAX_ENTRY_LENGTH - 1]}…"
+
+
+def _rank(suggestion: Suggestion) -> tuple[bool, int, float, tuple[str, ...]]:
+    is_doubtful = suggestion.confidence < THRESHOLDS["medium"]
+    return is_doubtful, _PRIORITIES.index(suggestion.priority), -suggestion.confidence, suggestion.keys

@@ -1,0 +1,36 @@
+"""Find, among many directives, the few that could be about the same thing as another."""
+
+from collections import defaultdict
+
+from sayonce.directives.compare import COMMON_WEIGHT, LEAST_OVERLAP, Sides, weight
+from sayonce.directives.terms import common_terms
+
+# These two bound the work of one look-up, so that comparing all with all stays linear.
+ENTRIES_PER_TERM = 24
+CANDIDATES = 4
+
+
+class SubjectIndex:
+    """Directives are numbered from 0 as they are added. Add those that matter most first."""
+
+    def __init__(self) -> None:
+        self._weights: list[float] = []
+        self._by_term: defaultdict[str, list[int]] = defaultdict(list)
+
+    def add(self, said: Sides) -> None:
+        for term in said.subject:
+            if len(entries := self._by_term[term]) < ENTRIES_PER_TERM:
+                entries.append(len(self._weights))
+        self._weights.append(weight(said.subject))
+
+    def nearest(self, said: Sides, least_overlap: float = LEAST_OVERLAP) -> list[int]:
+        shared: dict[int, float] = {}
+        common = common_terms()
+        for term in said.subject - common or said.subject:
+            share = COMMON_WEIGHT if term in common else 1
+            for number in self._by_term.get(term, ()):
+                shared[number] = shared.get(number, 0) + share
+        own, weights = weight(said.subject), self._weights
+        least = least_overlap / 2
+        scored = ((-part / (own + weights[n]), n) for n, part in shared.items() if part >= least * (own + weights[n]))
+        return [number for _, number in sorted(scored)[:CANDIDATES]]
