@@ -271,6 +271,15 @@ def test_scope_and_the_target_setting_choose_the_file(desk, home):
     assert desk.read("docs/agents.md") == block("Be brief.")
 
 
+def test_the_target_setting_may_name_an_outside_file_but_no_link_may_lead_there(desk, home):
+    id = desk.suggest()
+    (desk.project / "docs").symlink_to(home)
+    put(home, "state/config.toml", 'target = "docs/agents.md"')
+    assert desk("accept", id).refused("outside the project")
+    put(home, "state/config.toml", 'target = "~/agents.md"')
+    assert desk("accept", id).status == 0 and (home / "agents.md").read_text() == block(RULE)
+
+
 def test_the_project_comes_from_the_suggestion(desk, tmp_path, monkeypatch):
     id = desk.suggest()
     monkeypatch.chdir(tmp_path)

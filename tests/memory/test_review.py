@@ -72,6 +72,15 @@ def test_the_opposite_of_a_written_rule_replaces_it(desk, home):
     assert desk.read() == f"# Shop\n- {suggestion['text']}\n"
 
 
+def test_a_written_rule_that_is_said_again_gets_no_duplicate(desk, home):
+    desk.put("- Never commit notes.txt\n")
+    say(desk, home, "I told you, never commit notes.txt!", 1, 2, 3)
+    [suggestion] = pending(desk)
+    desk("accept", suggestion["id"])
+    assert suggestion["action"] == "strengthen" and desk.read() == f"- {suggestion['text']}\n"
+    assert pending(desk) == []
+
+
 def test_a_secret_in_a_correction_does_not_reach_memory(desk, home):
     say(desk, home, "From now on always deploy with the key ghp_" + "a1B2" * 9 + ", never the old one.", 1, 2)
     result = desk("accept", *(suggestion["id"] for suggestion in pending(desk)))

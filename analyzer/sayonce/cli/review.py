@@ -43,17 +43,19 @@ def command(**options: Any) -> None:
             click.echo("Nothing to review. `sayonce review --sensitivity high` shows doubtful ones too.")
         else:
             keyboard.discard_typed_ahead()
-            _print_tally(_review_all(workspace, analysis.suggestions), len(analysis.suggestions))
+            _review_all(workspace, analysis.suggestions)
 
 
-def _review_all(workspace: Workspace, suggestions: Sequence[Suggestion]) -> Counter[str]:
+def _review_all(workspace: Workspace, suggestions: Sequence[Suggestion]) -> None:
     tally: Counter[str] = Counter()
-    for number, suggestion in enumerate(suggestions, 1):
-        answer = _review(workspace, suggestion, f"{number} of {len(suggestions)}")
-        if answer == "quit":
-            break
-        tally[answer] += 1
-    return tally
+    try:
+        for number, suggestion in enumerate(suggestions, 1):
+            answer = _review(workspace, suggestion, f"{number} of {len(suggestions)}")
+            if answer == "quit":
+                break
+            tally[answer] += 1
+    finally:  # Ctrl-C also says what was done
+        _print_tally(tally, len(suggestions))
 
 
 def _review(workspace: Workspace, suggestion: Suggestion, position: str) -> str:
@@ -103,7 +105,7 @@ def _print_suggestion(workspace: Workspace, suggestion: Suggestion, position: st
     click.secho("\n" + f"── {facts} ".ljust(min(shutil.get_terminal_size().columns, 110) - 1, "─"), fg="cyan")
     click.secho(paragraph("(needs your wording)" if suggestion.needs_wording else suggestion.text), bold=True)
     if suggestion.action == "replace" and suggestion.replaces:
-        click.echo(paragraph(suggestion.replaces, "Replaces: "))
+        click.echo(paragraph(suggestion.replaces, "Replaces: " if suggestion.existing else "You used to say: "))
     if suggestion.project != str(workspace.project):
         click.echo(paragraph(suggestion.project, "Project: "))
     evidence = suggestion.evidence

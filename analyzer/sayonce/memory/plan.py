@@ -88,17 +88,23 @@ class Planner:
         else:
             named = choose_target(self.environment, self.project, scope, self.agents, self.configured)
         real = real_path(named)
-        asked_for = choice.to or (self.configured and scope == "project" and not old and not named.is_symlink())
-        if not asked_for and not self._is_within(scope, named):
+        if not (choice.to or self._is_within(scope, named) or self._is_configured_outside(named)):
             place = "the project" if scope == "project" else "the agents' own folders"
             link = f"{named} leads to {real}," if real != named else f"{real} is"
-            raise UserError(f"{link} outside {place}; to write there, pass --to {real}")
+            raise UserError(f"{link} outside {place}; to write there: sayonce accept {suggestion.id} --to {real}")
         if not is_document(real):
             raise UserError(f"{real} is not a memory file; choose one whose name ends in .md")
         return named, scope
 
     def _is_within(self, scope: Scope, path: Path) -> bool:
         return is_within_scope(self.environment, self.project, scope, path)
+
+    def _is_configured_outside(self, path: Path) -> bool:
+        """Whether the `target` setting itself names a place outside the project, with no link leading there."""
+        named = self.configured and path == choose_target(
+            self.environment, self.project, "project", {}, self.configured
+        )
+        return bool(named) and not Path(os.path.normpath(path)).is_relative_to(self.project)
 
     def _change(self, plan: Plan, document: Document) -> Plan:
         suggestion, old = plan.suggestion, plan.suggestion.existing
