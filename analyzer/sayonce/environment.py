@@ -47,6 +47,10 @@ class Environment:
         return platformdirs.user_data_path("sayonce", appauthor=False)
 
     @property
+    def demo_project(self) -> Path:
+        return self.state_folder.resolve() / "demo"
+
+    @property
     def config_file(self) -> Path:
         if self.variables.get("SAYONCE_HOME"):
             return self.state_folder / "config.toml"

@@ -5,21 +5,25 @@ from typing import Any
 import click
 
 from sayonce.cli.documents import analysis_document
-from sayonce.cli.options import json_option, selection_options, synced
+from sayonce.cli.options import json_option, opened, selection_options, synced
 from sayonce.cli.output import print_json
 from sayonce.cli.summary import print_analysis, read_summary, say_where_it_looked
+from sayonce.environment import Environment
 from sayonce.pipeline.analysis import analyse
 
 
 @click.command("analyze")
 @selection_options
 @json_option
-def command(as_json: bool, **options: Any) -> None:
+@click.option("--demo", is_flag=True, help="Run on a made-up history, in a scratch project.")
+def command(as_json: bool, demo: bool, **options: Any) -> None:
     """Read what is new, then show pending suggestions, patterns and a summary.
 
     With no PATH, the logs are those of the current project, from every supported agent. A PATH is a log, a folder
     of logs or an export archive.
     """
+    if demo:
+        options |= _demo_options(options)
     with synced(**options) as (workspace, selection):
         analysis = analyse(workspace, selection)
         if not analysis.read.turns:
@@ -30,3 +34,16 @@ def command(as_json: bool, **options: Any) -> None:
             print_analysis(analysis, workspace)
         elif analysis.read.skipped_lines or analysis.read.headless_sessions:
             click.echo(read_summary(analysis.read))
+        if demo:
+            note = f"This history is made up. To try the other commands on it, run them in {workspace.project}"
+            click.echo(note, err=as_json)
+
+
+def _demo_options(options: dict[str, Any]) -> dict[str, Any]:
+    from sayonce.demo.project import create_demo
+
+    if options["paths"] or options["project"] or options["all_projects"]:
+        raise click.UsageError("--demo brings its own logs and project")
+    project = Environment.current().demo_project
+    with opened():  # which makes the state folder private before the demo goes into it
+        return {"paths": (create_demo(project),), "project": project}

@@ -120,8 +120,10 @@ def _decisions(workspace: Workspace, sessions: Sequence[SessionRow], sensitivity
 
 
 def _mentions_elsewhere(workspace: Workspace, sessions: Sequence[SessionRow]) -> list[Mention]:
+    if workspace.project == workspace.environment.demo_project:
+        return []
     own = {session.id for session in sessions}
-    others = [row for row in workspace.counting(derived.list_sessions(workspace.db, None)) if row.id not in own]
+    others = [row for row in workspace.counting(workspace.selected(Selection(all_projects=True))) if row.id not in own]
     return derived.load_mentions(workspace.db, others, _LEAST_STANDING_ELSEWHERE)
 
 

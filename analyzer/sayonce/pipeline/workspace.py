@@ -77,7 +77,8 @@ class Workspace:
         """The sessions asked about, headless ones included, oldest first."""
         anywhere = selection.all_projects or (selection.paths and not selection.pin)
         sessions = list_sessions(self.db, None if anywhere else str(self.project))
-        return [session for session in sessions if selection.has_session(session)]
+        hidden = str(self.environment.demo_project) if selection.all_projects else None
+        return [session for session in sessions if selection.has_session(session) and session.project != hidden]
 
     def projects(self, selection: Selection) -> list["Workspace"]:
         """A workspace for each project that the selection reaches."""

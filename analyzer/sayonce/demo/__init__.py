@@ -1,0 +1,1 @@
+"""A made-up project and history, for someone with no logs."""

@@ -1,0 +1,42 @@
+"""The scratch project that the made-up history belongs to."""
+
+import os
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from sayonce.demo.logs import write_logs
+
+_MEMORY = """\
+# Bakery orders
+
+- Never run `git push --force`.
+- Never edit files in `src/generated/`.
+- Keep answers short.
+"""
+_MEMORY_AGE = 15 * 86400
+
+
+def create_demo(project: Path) -> Path:
+    """Make the project, unless it is there from an earlier run, and return the folder of its logs."""
+    logs = project / "logs"
+    if not logs.is_dir():
+        unfinished = project / "logs.new"
+        unfinished.mkdir(parents=True, exist_ok=True)
+        (project / "AGENTS.md").write_text(_MEMORY, encoding="utf-8")
+        _date_memory_file(project)
+        write_logs(unfinished, project)
+        unfinished.rename(logs)
+    return logs
+
+
+def _date_memory_file(project: Path) -> None:
+    """A commit in mid-history gives the written rules a before and an after. Without git they have no date."""
+    moment = f"{int(time.time()) - _MEMORY_AGE} +0000"
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    variables |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_AUTHOR_DATE": moment, "GIT_COMMITTER_DATE": moment}
+    git = ["git", "-c", "user.name=sayonce demo", "-c", "user.email=demo@example.invalid"]
+    with suppress(OSError, subprocess.CalledProcessError):
+        for arguments in (["init"], ["add", "AGENTS.md"], ["commit", "-m", "Add the first rules"]):
+            subprocess.run([*git, *arguments], cwd=project, env=variables, check=True, capture_output=True)
