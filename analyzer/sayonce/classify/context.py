@@ -11,15 +11,16 @@ from sayonce.text.prose import Span, mask, own_words, sentences
 _SHORT, _LONG = 60, 600
 _EARLY_SENTENCES = 2
 _CLOSING = 400
-_AGENT_SAMPLE = 1200
-_RECENT_CALLS = 12
-_CALL_SAMPLE = 200
+_AGENT_SAMPLE = 800
+_RECENT_CALLS = 8
+_CALL_SAMPLE = 120
 _OFFER = re.compile(
-    r"want me to|(?:would|do) you (?:like|want|prefer)|(?:shall|should) (?:i|we)\b|\bi(?:'d| would)? (?:recommend|suggest|"
-    r"propose)|recommend(?:ation|ed)|\boptions?\b|\bi (?:can|could)\b|if you(?:'d)? (?:want|like|prefer)|say the word|"
-    r"next steps?|proceed|\b(?:we|you) could\b|which (?:one|do|would|approach)|ready to|^(?:use|try|refactor|consider) "
+    r"want me to|(?:would|do) you (?:like|want|prefer)|(?:shall|should) (?:i|we)\b|\bi(?:'d| would)? "
+    r"(?:recommend|suggest|propose)|recommend(?:ation|ed)|\boptions?\b|\bi (?:can|could)\b|if you(?:'d)? (?:want|like|prefer)"
+    r"|say the word|next steps?|proceed|\b(?:we|you) could\b|which (?:one|do|would|approach)"
+    r"|ready to|^(?:use|try|refactor|consider) "
 )
-_QUESTION_WORD = re.compile(r"(?:what|why|how|which|where|is|are|does|did|should|do (?:we|you|i))\b")
+_QUESTION_WORD = re.compile(r"(?:what|why|how|which|where|is|are|does|did|(?:should|do) (?:we|you|i|it|this|the))\b")
 _POLITE_ORDER = re.compile(r"\b(?:can|could|would|will) (?:you|we|u)\b")
 
 

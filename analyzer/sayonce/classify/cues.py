@@ -6,6 +6,7 @@ from sayonce.classify.context import Context
 from sayonce.classify.disambiguate import disambiguate
 from sayonce.classify.history import History
 from sayonce.classify.steps import find_sequence, find_transition
+from sayonce.classify.subject import find_switch
 from sayonce.classify.wording import score_cues
 from sayonce.model.events import Turn
 from sayonce.model.signals import TURN_KINDS, Signal
@@ -23,7 +24,7 @@ def _classify(context: Context, history: History) -> list[Signal]:
         find_sequence(context),
         find_transition(context),
         history.find_repetition(context, signals),
-        history.find_switch(context),
+        find_switch(context, list(history.turns)),
     )
     for signal in filter(None, inferred):
         if signal.kind not in signals or signal.confidence > signals[signal.kind].confidence:

@@ -107,8 +107,8 @@ def _weigh_continuation(signals: Signals, context: Context, history: History) ->
     if _clear(signals, *complaints):
         del signals[Kind.CONTINUATION]
     elif _clear(signals, *approvals) or (_clear(history.previous, Kind.PRAISE) and continuation.cue in _EXTENDS):
-        confirmed = 0.82 if continuation.confidence >= MEDIUM else continuation.confidence + 0.15
-        signals[Kind.CONTINUATION] = moved(continuation, confirmed, "the work so far was approved")
+        if continuation.confidence >= MEDIUM:
+            signals[Kind.CONTINUATION] = moved(continuation, 0.82, "the work so far was approved")
     elif context.failed:
         _cap(signals, Kind.CONTINUATION, 0.3, "the agent's last tool call had failed")
         if continuation.cue in _EXTENDS:

@@ -1,24 +1,17 @@
-"""Signals that only the earlier turns of a session can show: a repeated request, and a change of subject."""
+"""What a session's earlier turns tell: how it has gone, and whether a request is being repeated."""
 
 import re
 from collections import deque
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from sayonce.classify.context import Context
-from sayonce.classify.steps import is_order
 from sayonce.classify.wording import Signals, moved
-from sayonce.cues.loader import vocabulary
 from sayonce.cues.terms import terms_of
 from sayonce.model.signals import MEDIUM, Family, Kind, Signal
 
 _REPEAT_WINDOW = 20  # turns
-_FOCUS_WINDOW = 3
-_RESUME_WINDOW = 12
+_SUBJECT_WINDOW = 12
 _AGAIN = 0.7  # the intensity of "again"
-_POINTS_BACK = re.compile(
-    r"\b(?:it|this|that|these|those|them|they|also|too|same|again|still|instead|you(?:r| \w+ed))\b"
-)
 _STANCES = (Kind.PROHIBITION, Kind.REQUIREMENT, Kind.CORRECTION, Kind.PREFERENCE, Kind.REPETITION)
 _NEW_TASK = (Kind.STAGE_TRANSITION, Kind.CONTEXT_SWITCH)
 _RULED_OUT = re.compile(r"\b(?:not|never|no|don'?t|avoid|stop|instead of|rather than|over)\b([^,;]*)")
@@ -49,7 +42,7 @@ class History:
     task: int = 0
     previous: Signals = field(default_factory=dict)
     requests: deque[Request | None] = field(default_factory=lambda: deque(maxlen=_REPEAT_WINDOW))
-    turns: deque[Context] = field(default_factory=lambda: deque(maxlen=_RESUME_WINDOW))
+    turns: deque[Context] = field(default_factory=lambda: deque(maxlen=_SUBJECT_WINDOW))
 
     def record(self, context: Context, signals: Signals) -> None:
         clear = {kind for kind, signal in signals.items() if signal.confidence >= MEDIUM}
@@ -65,7 +58,9 @@ class History:
     def find_repetition(self, context: Context, signals: Signals) -> Signal | None:
         """The turn's repetition signal, given how often its request was made before."""
         worded, request = signals.get(Kind.REPETITION), self._request(context, signals)
-        if request is None or not context.turn.before:  # with no answer in between, the turn was merely sent again
+        stance = _stance(signals)
+        # With no answer in between, the turn was merely sent again.
+        if stance is None or request is None or not context.turn.before:
             return worded
         earlier = [other for other in self.requests if other and request.restates(other)]
         if not earlier:
@@ -80,11 +75,9 @@ class History:
         elif len(request.terms - earlier[-1].terms) > 1:
             confidence, reason = 0.35, "said before, but now with more detail"
         else:
-            confidence, reason = 0.55, "said before, with nothing new"
+            confidence, reason = 0.55 if context.short else 0.45, "said before, with nothing new"
         if worded:
             return moved(worded, max(worded.confidence, confidence), reason)
-        stance = _stance(signals)
-        assert stance is not None
         intensity = min(request.intensity, _AGAIN)
         about = ("The same request as in an earlier turn", reason)
         return replace(
@@ -95,28 +88,6 @@ class History:
             cue="repetition.restated",
             reasons=about,
         )
-
-    def find_switch(self, context: Context) -> Signal | None:
-        """A task that shares no word with the last turns or with the files that the agent has in hand."""
-        terms = context.own_terms
-        if context.opening or len(terms) < 2 or _POINTS_BACK.search(context.sentence(0)):
-            return None
-        if not is_order(context, 0) and not context.is_question(0):
-            return None
-        recent = [*list(self.turns)[-_FOCUS_WINDOW:], context]
-        focus = context.agent_terms.union(*(turn.own_terms | turn.agent_terms for turn in recent[:-1]))
-        if not focus or 4 * len(terms & focus) > len(terms):
-            return None
-        if any(2 * len(terms & turn.own_terms) > len(terms) for turn in self.turns):
-            return None  # a return to an earlier subject
-        start, end = context.sentences[0]
-        signal = Signal(Kind.CONTEXT_SWITCH, 0.3, 0.2, start, end, "context_switch.new_subject", ("A new subject",))
-        if terms.isdisjoint(focus):
-            signal = moved(signal, 0.4, "no word in common with the last turns or files")
-            before, now = _areas(focus), _areas(terms)
-            if before and now and before.isdisjoint(now):
-                signal = moved(signal, 0.5, f"from {', '.join(sorted(before))} to {', '.join(sorted(now))}")
-        return signal
 
     def _request(self, context: Context, signals: Signals) -> Request | None:
         stance = _stance(signals)
@@ -131,13 +102,3 @@ class History:
 def _stance(signals: Signals) -> Signal | None:
     """The signal on the sentence that says what the person wants."""
     return next((signals[kind] for kind in _STANCES if kind in signals and signals[kind].confidence >= MEDIUM), None)
-
-
-def _areas(terms: frozenset[str]) -> set[str]:
-    return {area for area, words in _area_terms().items() if not terms.isdisjoint(words)}
-
-
-@cache
-def _area_terms() -> dict[str, frozenset[str]]:
-    lists = vocabulary().lists
-    return {name.removeprefix("area_"): terms_of(" ".join(lists[name])) for name in lists if name.startswith("area_")}

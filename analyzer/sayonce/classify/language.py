@@ -29,9 +29,10 @@ _SCRIPTS = {
     "TAMIL": "ta",
 }
 _MARKERS = {
-    "en": "the and is are to of it that this you we with for not can should please what don have be when if but do in on",
-    "es": "el los las que por para una con del es está pero cuando esto eso muy sin hay también ahora siempre nunca usa "
-    "uses haz qué cómo quiero puedes archivo la en de lo y ya",
+    "en": "the and is are to of it that this you we with for not can should please what don have be "
+    "when if but do in on",
+    "es": "el los las que por para una con del es está pero cuando esto eso muy sin hay también ahora siempre nunca "
+    "usa uses haz qué cómo quiero puedes archivo la en de lo y ya",
     "pt": "não nao que por para uma com você voce está mas quando isso também agora sempre nunca faça são dos das ao é "
     "pode arquivo de em um já foi",
     "fr": "le les des est pas que pour une avec dans ce ça je tu il ne sur mais toujours jamais fais utilise du au et "

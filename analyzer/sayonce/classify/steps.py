@@ -9,11 +9,12 @@ from sayonce.model.signals import Kind, Signal
 
 _NUMBER = re.compile(r"(?:^|\s)\(?(\d{1,2})[.)]\s+$")
 _ORDINAL = re.compile(
-    r"(?:and |but )?(first(?:ly)?|second(?:ly)?|third(?:ly)?|then|next|after that|afterwards|finally|lastly|step \d)\b(?! of)"
+    r"(?:and |but )?(first(?:ly)?|second(?:ly)?|third(?:ly)?|then|next|after that|afterwards|finally|lastly|step \d)"
+    r"\b(?! of)"
 )
 _FINISHED = re.compile(
-    r"(?:^|\b(?:is|are|was|'s|all|now|ok|okay|it|that),? )(?:done|finished|completed?|merged|fixed|works|sorted|shipped)"
-    r"(?: now)?[\s.!]*$"
+    r"(?:^|\b(?:is|are|was|'s|all|now|ok|okay|it|that),? )(?:done|finished|completed?|merged|fixed|works|sorted"
+    r"|shipped)(?: now)?[\s.!]*$"
 )
 _ONWARD = re.compile(r"(?:ok,? |okay,? )?(?:now|next|on to|time to|let'?s (?:now|start|work on|tackle|move|look at))\b")
 _INTENSITY = 0.3
@@ -26,17 +27,18 @@ def find_sequence(context: Context) -> Signal | None:
     numbers = range(len(context.sentences))
     marked = [number for number in numbers if _ORDINAL.match(context.sentence(number))]
     if len(marked) >= 2 and any(context.sentence(number).startswith(("first", "step")) for number in marked):
-        return _signal(context, Kind.SEQUENCE, marked, 0.85, "sequence.ordinals", "Several ordinal markers")
+        confidence = 0.55 if context.long else 0.85
+        return _signal(context, Kind.SEQUENCE, marked, confidence, "sequence.ordinals", "Several ordinal markers")
     items = [number for number in numbers if _is_numbered(context, number)]
     steps = [number for number in items if is_order(context, number)]
     if len(steps) >= 2 and 3 * len(steps) >= 2 * len(items):
-        # After a question, numbers more often label answers than steps.
-        confidence = 0.45 if context.asked or context.offered else 0.8
+        # After a question, or in a long brief, numbers more often label answers or wishes than steps.
+        confidence = 0.4 if context.asked or context.offered or context.long else 0.8
         return _signal(context, Kind.SEQUENCE, steps, confidence, "sequence.numbered", "Numbered orders")
     for number in marked:
         if number and is_order(context, number) and is_order(context, number - 1):
             return _signal(
-                context, Kind.SEQUENCE, [number - 1, number], 0.62, "sequence.next_order", "Two orders in turn"
+                context, Kind.SEQUENCE, [number - 1, number], 0.75, "sequence.next_order", "Two orders in turn"
             )
     return None
 

@@ -1,6 +1,7 @@
 """The words that say what a piece of text is about."""
 
 import re
+from functools import lru_cache
 
 from sayonce.cues.cue import UNSPACED
 from sayonce.cues.loader import word_set
@@ -13,6 +14,7 @@ def terms_of(text: str) -> frozenset[str]:
     return frozenset(map(_stem, set(_TERM.findall(text.lower())) - word_set("common")))
 
 
+@lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     if len(word) > 5 and word.endswith(("ing", "ed")):
         return word[: -3 if word[-1] == "g" else -2]

@@ -19,7 +19,8 @@ _RUNNER = (
 )
 # The first that matches names the step. What none matches, such as `ls` or `git status`, is no step.
 _SHELL_STEPS = {
-    "test": rf"{_RUNNER}(?:test|nextest)|(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|ctest|playwright test)\b",
+    "test": rf"{_RUNNER}(?:test|nextest)|(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|ctest"
+    r"|playwright test)\b",
     "format": rf"{_RUNNER}(?:fmt|format)|(?:prettier|black|gofmt|gofumpt|rustfmt|ruff format|biome format)\b",
     "lint": rf"{_RUNNER}(?:lint|clippy|vet)|(?:eslint|ruff|flake8|pylint|golangci-lint|rubocop|shellcheck|biome|prek"
     r"|pre-commit)\b",
