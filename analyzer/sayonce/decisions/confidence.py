@@ -3,20 +3,33 @@
 import math
 from collections.abc import Sequence
 
-from sayonce.decisions.choices import Choice
 from sayonce.decisions.lexicon import data, fold, numbered_phrase
+from sayonce.decisions.shapes.choice import Choice
 from sayonce.model.events import Turn
+from sayonce.model.signals import Level
 
-_LONGEST_THREAD = 12
+_LONGEST_THREAD = 12  # typed turns
 _LONGEST_MESSAGE = 4000
 
 
+def level_of(choice: Choice, score: float | None) -> Level | None:
+    """Medium or low, or none for a choice too unlikely to keep. Trade-offs raise medium to high afterwards."""
+    chance, cuts = probability(choice, score), data("weights")["cuts"]
+    if choice.certain or (chance >= cuts["medium"] and not choice.unclear):
+        return "medium"
+    return "low" if chance >= cuts["low"] else None
+
+
+def is_unlikely(score: float | None) -> bool:
+    """Whether the model's score is so low that only a certain form could make the turn a decision."""
+    return score is not None and score < data("weights")["cuts"]["least_score"]
+
+
 def features(choice: Choice, score: float | None) -> dict[str, float]:
-    chance = min(max(data("weights")["unscored"] if score is None else score, 0.001), 0.999)
+    chance = min(max(data("weights")["cuts"]["unscored"] if score is None else score, 0.001), 0.999)
     return {
         "score": math.log(chance / (1 - chance)),
         choice.shape: 1.0,
-        "plain": choice.plain,
         "invited": choice.invited,
         "alternatives": bool(choice.alternatives),
     }
@@ -25,14 +38,14 @@ def features(choice: Choice, score: float | None) -> dict[str, float]:
 def probability(choice: Choice, score: float | None) -> float:
     """That the turn settles a choice, given the model's score and the form of what was said."""
     weights = data("weights")["weights"]
-    total = sum(weights.get(name, 0.0) * value for name, value in features(choice, score).items())
+    total = sum(weights[name] * value for name, value in features(choice, score).items())
     return 1 / (1 + math.exp(-total))
 
 
-def weighs_tradeoffs(turns: Sequence[Turn], question: str) -> bool:
-    """Whether two distinct trade-off markers occur, from either speaker, between the question and the commit."""
+def weighs_tradeoffs(turns: Sequence[Turn], first: int, last: int, question: str) -> bool:
+    """Whether these turns and the agent's replies hold two distinct trade-off markers outside the question."""
     markers: set[int | None] = set()
-    for turn in turns[-_LONGEST_THREAD:]:
+    for turn in turns[max(first, last - _LONGEST_THREAD) : last + 1]:
         for text in (turn.agent_text[-_LONGEST_MESSAGE:], turn.text[:_LONGEST_MESSAGE]):
             outside = text.replace(question, "") if question else text
             markers.update(found.lastindex for found in numbered_phrase("tradeoff").finditer(fold(outside)))

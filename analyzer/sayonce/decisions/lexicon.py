@@ -26,6 +26,8 @@ Role = Literal[
     "also",
     "comparison",  # a "vs" that offers nothing to choose
     "offer",  # opens an agent's question
+    "auxiliary",  # opens a question that asks for a fact
+    "pronoun",  # leans on what was said before
     "invitation",  # shows that a list is there to choose from
     "label",  # the word before an option's number or letter
     "after_label",  # may follow a bare number or letter

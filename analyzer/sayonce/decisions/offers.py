@@ -1,38 +1,29 @@
-"""The options that an agent lays out: in a list, a table or a question of its own."""
+"""The options that an agent lays out, in a list or within a question of its own."""
 
 import re
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 
 from sayonce.decisions.lexicon import phrase
+from sayonce.decisions.lists import Item, Listing, find_lists, is_item
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question, named_options
-from sayonce.decisions.words import Words, is_name, plain, specific_terms, terms
+from sayonce.decisions.words import Words, is_name, known_names, plain, specific_terms, terms
 
 LONGEST_NAME = 140
-LONGEST_DETAIL = 200
+_LONGEST_DETAIL = 200
 _LONGEST_MESSAGE = 8000
+_LONGEST_LINE = 800
+_MOST_OPTIONS = 20
 _FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.MULTILINE | re.DOTALL)
-_BULLET = re.compile(r"( {0,8})[-*•] +(?=\S)")
 _INLINE_LABEL = re.compile(r"(?<![\w`])\*{0,2}\(?([a-e1-5])\)\*{0,2} ")
 _NAME_END = re.compile(r" [—–-]{1,2} |—|: |：|[.?!](?: |$)|。| \| | → ")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<! vs)[.!?][*\")]{0,3}\s+|[。！？]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*\")]{0,3}\s+|(?<=[。！？])")
 _OR = re.compile(r",? (?:or|ou|oder) |[,，]?(?:还是|還是|それとも)")
-_OR_ITEM = re.compile(r"^\W*Or |, or$")
-_LEAD_IN = re.compile(r": | [—–] |—|：")
-_ASIDE = re.compile(r" ?\([^()]{0,200}\)")
-
-
-@dataclass(slots=True)
-class _Item:
-    line: int
-    label: str
-    text: str
-
-
-@dataclass(slots=True)
-class _List:
-    worded: bool  # its items say "Option 1", not just "1."
-    items: list[_Item] = field(default_factory=list)
+_COMMA_OR = re.compile(r"(?:,| [—–]) or ")
+_COMMA = re.compile(", ")
+_OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
+_DANGLING = re.compile(r"[,;]? (?:and/or|or|and)\W{0,4}$")
+_LEAD_IN = re.compile(r": | [—–] (?!or )|(?<! )—|：")
+_ASIDE = re.compile(r" ?\([^()]{4,200}\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,147 +36,158 @@ class Offer:
 
 def read_offer(message: str) -> Offer:
     text = message[-_LONGEST_MESSAGE:]
-    lines = [line[:600] for line in (_FENCED.sub("", text) if "```" in text else text).splitlines() if line.strip()]
+    text = _FENCED.sub("", text) if "```" in text else text
+    lines = [
+        line[-_LONGEST_LINE:] if line.endswith("?") and not is_item(line) else line[:_LONGEST_LINE]
+        for line in text.splitlines()
+        if line.strip()
+    ]
     closing = _closing_question(lines)
-    lists = [_question_of(found, lines, closing) for found in _lists(lines)[-6:]]
-    ranked = [question for _, question in sorted(reversed(lists), key=lambda ranked: -ranked[0])]
+    ranked = [(_rank(listing, lines), listing) for listing in reversed(find_lists(lines)[-8:])]
+    listed = [
+        _question_of(listing, lines, closing, rank > 0)
+        for rank, listing in sorted(ranked, key=lambda pair: -pair[0])
+        if rank > 0 or listing.items[0].label
+    ]
     inline = [question for question in (_inline_labels(lines), alternatives_in(closing)) if question]
-    questions = [question for question in ranked if question.invites] + inline
-    return Offer((*questions, *(question for question in ranked if not question.invites)), closing)
+    return Offer(tuple(sorted([*listed, *inline], key=lambda question: not question.invites)), closing)
 
 
-@cache
-def _item() -> re.Pattern[str]:
-    label = phrase("label").pattern
-    return re.compile(
-        rf"(?P<style> {{0,8}}(?:#{{1,6}} |[-*•] |\| ?)?)[^\w(\[`]{{0,6}}(?:\d\. \**(?=(?:{label}) ?\w\b))?"
-        rf"(?:(?P<word>{label}) ?#?(?P<worded>\d\d?|[a-h])(?![a-z0-9])"
-        r"|[(\[]?(?P<bare>\d\d?|[a-h])(?:[.)\]:](?=[ *])|[、）：]|\** [—–|-](?= )))"
-    )
+def _intro(listing: Listing, lines: list[str]) -> str:
+    first = listing.items[0].line
+    return _sentences(lines[first - 1])[-1].rstrip("*") if first else ""
 
 
-def _lists(lines: list[str]) -> list[_List]:
-    """Runs of lines of one style whose labels count up, and runs of bullets."""
-    found: list[_List] = []
-    running: dict[tuple[str, bool, bool], _List] = {}
-    bullets: _List | None = None
-    for number, line in enumerate(lines):
-        if item := _item().match(Words.of(line[:40]).shape):
-            label = item["worded"] or item["bare"]
-            style = (item["style"], bool(item["word"]), label.isdigit())
-            current = running.get(style)
-            if current is None or _rank(label) <= _rank(current.items[-1].label):
-                current = running[style] = _List(bool(item["word"]))
-                found.append(current)
-            bold = "**" * (line.count("**", 0, item.end()) % 2)
-            current.items.append(_Item(number, label, bold + line[item.end() :].lstrip(" :.)—–-|：")))
-            bullets = None
-        elif bullet := _BULLET.match(line):
-            if not bullet[1]:
-                if bullets is None:
-                    found.append(bullets := _List(False))
-                bullets.items.append(_Item(number, "", line[bullet.end() :]))
-        else:
-            bullets = None
-    return [each for each in found if len(each.items) > 1 and (each.items[0].label or _offers_bullets(each, lines))]
+def _rank(listing: Listing, lines: list[str]) -> int:
+    """How plainly the list is there to choose from; 0 for findings, steps and questions."""
+    intro, first, last = _intro(listing, lines), listing.items[0], listing.items[-1]
+    introduced = bool(Words.of(intro[-160:]).find("invitation")) or intro.endswith(("?", "？"))
+    after = [line for line in lines[last.line + 1 :] if not line.startswith((" ", "- "))]
+    closing = _sentences(after[-1])[-1] if 0 < len(after) <= (4 if first.label else 1) else ""
+    asked = bool(Words.of(closing[-160:]).find("invitation"))
+    if not first.label:
+        names = all(is_name(split_name(item.text)[0]) for item in listing.items[:6])
+        reasons = bool(Words.of(intro).find("proposal") or Words.of(intro).find("reason"))
+        return int(
+            len(listing.items) <= 6
+            and not reasons
+            and (introduced or (asked and names))
+            and not is_item(lines[first.line - 1])
+        )
+    if _asks_questions(listing, lines):
+        return 0
+    joined = any(_OR_ITEM.search(item.text) for item in listing.items)
+    return 4 * listing.worded + 2 * first.label.isalpha() + 2 * (introduced or joined) + asked
 
 
-def _rank(label: str) -> int:
-    return int(label) if label.isdigit() else ord(label)
+def _asks_questions(listing: Listing, lines: list[str]) -> bool:
+    """Whether the items are to be answered one by one, and not to be picked from."""
+    if listing.worded or not listing.items[0].label.isdigit():
+        return False
+    asking = sum("?" in item.text or "?" in _below(item, lines) for item in listing.items)
+    if asking * 2 <= len(listing.items) or any(_OR_ITEM.search(item.text) for item in listing.items):
+        return False
+    intro = Words.of(_intro(listing, lines))
+    return not (intro.shape.endswith(":") and intro.find("offer") and intro.find("invitation"))
 
 
-def _offers_bullets(bullets: _List, lines: list[str]) -> bool:
-    first, last = bullets.items[0].line, bullets.items[-1].line
-    around = [*lines[max(0, first - 1) : first], *(line for line in lines[last + 1 : last + 2] if "?" in line)]
-    return len(bullets.items) <= 6 and any(Words.of(line[-160:]).find("invitation") for line in around)
-
-
-def _question_of(found: _List, lines: list[str], closing: str) -> tuple[int, Question]:
-    """The list as a question, ranked by how plainly it is there to choose from."""
-    first, last = found.items[0].line, found.items[-1].line
-    intro = _sentences(lines[first - 1])[-1] if first else ""
-    introduced = bool(Words.of(intro).find("invitation")) or intro.rstrip("*").endswith(("?", "？"))
-    following = " ".join(lines[last + 1 :][-2:])[-300:] if len(lines) - last <= 8 else ""
-    asked = Words.of(closing if closing and closing[-20:] in plain(following, 300) else "").find("invitation")
-    lettered = found.items[0].label.isalpha()
-    asking = sum(
-        "?" in "".join(lines[item.line : item.line + 1 + ("?" not in item.text and item is not found.items[-1])])
-        for item in found.items
-    )
-    questions = asking * 2 > len(found.items) and not any(_OR_ITEM.search(item.text) for item in found.items)
-    rank = 0 if questions and not found.worded else 4 * found.worded + 2 * lettered + 2 * introduced + bool(asked)
-    above = (_sentences(line)[-1] for line in reversed(lines[max(0, first - 4) : first]))
-    topics = [line for line in above if line.startswith("#") or line.rstrip("*").endswith(("?", "？"))]
-    text = next((line for line in (*topics, intro, closing) if len(specific_terms(line)) > 1), "")
-    if not text:
-        text = next((line for line in (*topics, closing) if specific_terms(line)), "")
-    options = tuple(_option(item, lines, questions and not found.worded) for item in found.items[:30])
-    return rank, Question(plain(text, LONGEST_QUESTION).rstrip(":："), options, rank > 0, listed=True)
-
-
-def _option(item: _Item, lines: list[str], asks: bool) -> Option:
+def _below(item: Item, lines: list[str]) -> str:
+    """The line under the item, if it belongs to it."""
     below = "".join(lines[item.line + 1 : item.line + 2])
-    below = "" if _item().match(Words.of(below[:40]).shape) else below
+    belongs = below.startswith((" ", "- ")) or lines[item.line].startswith(("#", "**"))
+    return below.strip().removeprefix("- ") if belongs and not is_item(below) else ""
+
+
+def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool) -> Question:
+    asks = _asks_questions(listing, lines)
+    options = tuple(_option(item, _below(item, lines), asks) for item in listing.items[:_MOST_OPTIONS])
+    first, intro = listing.items[0].line, _intro(listing, lines)
+    above = [
+        _sentences(line)[-1].rstrip("*") for line in reversed(lines[max(0, first - 4) : first]) if not is_item(line)
+    ]
+    asked = [line for line in above if line.endswith(("?", "？"))]
+    if not is_item(lines[-1]) and Words.of(closing).find("invitation"):
+        asked.append(closing)
+    texts = [line for line in asked if len(specific_terms(line)) > 1 or (intro == line and specific_terms(line))]
+    texts += [line for line in (intro, *(line for line in above if line.startswith("#"))) if _tells_topic(line)]
+    return Question(plain(texts[0], LONGEST_QUESTION).strip(":：- ") if texts else "", options, invites, listed=True)
+
+
+def _tells_topic(line: str) -> bool:
+    return len(specific_terms(line)) > 2 and not line.startswith("|") and not is_item(line)
+
+
+def _option(item: Item, below: str, asks: bool) -> Option:
     name, detail = split_name(item.text)
-    if not terms(name):
-        name, detail = split_name(detail or below.lstrip(" -*•"))
-    elif not detail and (below.startswith(" ") or lines[item.line].startswith(("#", "**"))):
-        detail = plain(_sentences(below.strip().removeprefix("- "))[0], LONGEST_DETAIL)
-    asked = item.text if "?" in item.text or "?" not in below else f"{item.text}: {below.lstrip(' -*•')}"
-    return Option(name, item.label, detail, plain(asked[: asked.rfind("?") + 1] or asked, 400) if asks else "")
+    below = _sentences(below)[0] if not below.rstrip("*").endswith(":") else ""
+    if not terms(_ASIDE.sub("", name)):
+        name, detail = split_name(detail or below)
+    else:
+        detail = detail or plain(below, _LONGEST_DETAIL)
+        if detail and not specific_terms(name) and not known_names(name):  # "Quick fix" alone would say nothing
+            name, detail = plain(f"{name}: {split_name(detail)[0]}", LONGEST_NAME), ""
+    if not asks:
+        return Option(name, item.label, detail)
+    asked = item.text if "?" in item.text else f"{item.text.rstrip(':')}: {below}"
+    return Option(name, item.label, detail, plain(asked[: asked.rfind("?") + 1] or item.text, 2 * LONGEST_QUESTION))
+
+
+def without_praise(text: str) -> str:
+    """An option without its "(Recommended)"."""
+    if "(" not in text and "（" not in text:
+        return text
+    marker = phrase("recommended").search(Words.of(text).shape)
+    return text[: marker.start()].rstrip() + text[marker.end() :] if marker and marker[0][0] in "(（" else text
 
 
 def split_name(text: str) -> tuple[str, str]:
     """An option's name, and what is said about it."""
-    words = Words.of(text.strip(" |"))
-    while marker := phrase("recommended").search(words.shape):
-        if marker[0][0] not in "(（":
-            break
-        words = Words.of(words.text[: marker.start()].rstrip() + words.text[marker.end() :])
-    if words.text.startswith("**") and (end := words.text.find("**", 2)) > 0:
-        rest = words.text[end + 2 :]
-        if not rest.strip() or _NAME_END.match(rest) or rest.startswith(" (") or words.text[end - 1] in ":.?":
-            return plain(words.cut(2, end).text, LONGEST_NAME), _detail(rest)
-    words = Words.of(words.text.replace("**", ""))
+    text = _DANGLING.sub("", without_praise(text.strip(" |")))
+    text = text[3:] if text.startswith("Or ") else text
+    if text.startswith("**") and (end := text.find("**", 2)) > 0:
+        rest = text[end + 2 :]
+        if not rest.strip() or _NAME_END.match(rest) or rest.startswith((" (", ":")) or text[end - 1] in ":.?":
+            return plain(text[2:end], LONGEST_NAME).rstrip(":.?"), _detail(rest)
+    words = Words.of(text.replace("**", ""))
     outside = _ASIDE.sub(lambda aside: "x" * len(aside[0]), words.shape)
     found = _NAME_END.search(outside, 1)
     start, end = found.span() if found else (len(outside), len(outside))
-    name = re.sub(r",? or$", "", words.cut(0, start).text)
-    return plain(_ASIDE.sub("", name) if len(name) > LONGEST_NAME else name, LONGEST_NAME), _detail(words.text[end:])
+    name, detail = words.cut(0, start).text, words.text[end:]
+    aside = _ASIDE.search(name)
+    if aside and aside.start() and aside.end() == len(name) and "`" not in aside[0] and aside[0][0] == " ":
+        name, detail = name[: aside.start()], detail or aside[0]
+    return plain(name, LONGEST_NAME), _detail(detail)
 
 
 def _detail(text: str) -> str:
-    return plain(text.strip(" :—–-|→").replace(" | ", "; "), LONGEST_DETAIL)
+    detail = text.strip(" :：—–-|→").replace(" | ", "; ")
+    return plain(detail[1:-1] if _ASIDE.fullmatch(detail) else detail, _LONGEST_DETAIL)
 
 
 def _sentences(line: str) -> list[str]:
-    parts, start = [], 0
-    for end in _SENTENCE_END.finditer(line):
-        parts.append(line[start : end.end()].strip())
-        start = end.end()
-    return [part for part in (*parts, line[start:].strip()) if part] or [""]
+    return [part for part in map(str.strip, _SENTENCE_END.split(line)) if part] or [""]
 
 
 def _closing_question(lines: list[str]) -> str:
     asked = [
-        sentence
-        for line in lines[-4:]
-        if "?" in line or "？" in line
+        plain(sentence, 2 * LONGEST_QUESTION)
+        for line in lines[-3:]
+        if ("?" in line or "？" in line) and not is_item(line)
         for sentence in _sentences(line)
         if sentence.rstrip('*")').endswith(("?", "？"))
     ]
-    if not asked:
-        return ""
-    last = plain(asked[-1], 400)
-    if len(asked) > 1 and last.startswith("Or "):
-        return f"{plain(asked[-2], 300).rstrip('?')}, or {last[3:]}"
-    return plain(asked[-2], 400) if len(asked) > 1 and not specific_terms(last) else last
+    if len(asked) < 2:
+        return "".join(asked)
+    *_, earlier, last = asked
+    if last.startswith(("Or ", "还是", "還是")):
+        return f"{earlier[:-1]}, {last[0].lower()}{last[1:]}"
+    return earlier if not specific_terms(last) or (_OR.search(earlier) and not _OR.search(last)) else last
 
 
 def _inline_labels(lines: list[str]) -> Question | None:
     """Options within one line: "either (a) … or (b) …"."""
-    for line in reversed(lines[-6:]):
-        if line.count(")") < 2:
+    for line in reversed(lines):
+        if "b)" not in line and "2)" not in line and "B)" not in line:
             continue
         words = Words.of(line)
         labels = list(_INLINE_LABEL.finditer(words.shape))
@@ -193,11 +195,12 @@ def _inline_labels(lines: list[str]) -> Question | None:
             continue
         options: dict[str, Option] = {}
         for label, end in zip(labels, [*(label.start() for label in labels[1:]), len(line)], strict=True):
-            name, detail = split_name(re.sub(r"[,;]? (?:or|and)\W*$", "", words.cut(label.end(), end).text))
+            name, detail = split_name(words.cut(label.end(), end).text)
             options.setdefault(label[1], Option(name, label[1], detail))
         intro = _sentences(words.cut(0, labels[0].start()).text)[-1]
-        text = plain(intro, LONGEST_QUESTION) if len(specific_terms(intro)) > 1 else ""
-        return Question(text, tuple(options.values()), bool(_OR.search(words.shape)), listed=True)
+        if all(specific_terms(option.name) for option in options.values()):
+            text = plain(intro, LONGEST_QUESTION) if _tells_topic(intro) else ""
+            return Question(text, tuple(options.values()), bool(_OR.search(words.shape)), listed=True)
     return None
 
 
@@ -208,13 +211,21 @@ def alternatives_in(question: str) -> Question | None:
         return None
     text = plain(question, LONGEST_QUESTION)
     names = named_options(words)
-    if len(names) > 1 and all(map(is_name, names)) and ", or " not in words.shape:
+    if len(names) > 1 and all(map(is_name, names)) and (len(names) > 2 or not _COMMA_OR.search(words.shape)):
         return Question(text, tuple(map(Option, names)))
     tail = next((part for part in reversed(words.split(_LEAD_IN)) if _OR.search(part.shape)), words)
-    sides = tail.split(re.compile(", or ") if ", or " in tail.shape else _OR)
+    sides = tail.split(_COMMA_OR if _COMMA_OR.search(tail.shape) else _OR)
     lead = sides[0].find("offer")
     sides[0] = sides[0].cut(lead.start()) if lead else sides[0]
-    names = [plain(side.without("filler").without("offer").without("filler").text, LONGEST_NAME) for side in sides]
-    if not 2 <= len(names) <= 4 or not all(map(terms, names)):
+    if _COMMA_OR.search(tail.shape) and (lead or tail.text != words.text):
+        parts = sides[0].split(_COMMA)
+        sides[:1] = parts if not any(part.opens_with("filler") for part in parts[1:]) else sides[:1]
+    names = [plain(_bare(side).text, LONGEST_NAME) for side in sides]
+    if not 2 <= len(names) <= 5 or not all(map(terms, names)):
         return None
-    return Question(text, tuple(map(Option, names)))
+    invites = lead is not None or not sides[0].opens_with("auxiliary")  # "Did you mean…" asks for a fact
+    return Question(text, tuple(map(Option, names)), invites)
+
+
+def _bare(side: Words) -> Words:
+    return side.without("filler").without("offer").without("auxiliary").without("filler")

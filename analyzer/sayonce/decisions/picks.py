@@ -9,10 +9,10 @@ from sayonce.decisions.questions import Option, Question
 from sayonce.decisions.words import Words, specific_terms, terms
 
 _PLACES: tuple[tuple[Role, int], ...] = (("first", 0), ("second", 1), ("third", 2), ("last", -1))
-_LABEL = r"[#(]?(\d\d?|[a-h])(?![a-z0-9'_/%]|\.\d|-[a-z])\)?"
+_LABEL = r"[#(]?(\d\d?|[a-h]|i{1,3}(?! \w)|iv)(?![a-z0-9'_/%]|\.\d|-[a-z])\)?"
 _BARE_LABEL = re.compile(_LABEL)
 _LABEL_END = re.compile(r" ?(?:$|[.,:;!(\n—–，。、]|-+>? )|(?<=\))")
-_ARTICLE = re.compile(r"(?:the|la|el|le|die|der|das|den|a|o) (?=\w\w)")
+_ARTICLE = re.compile(r"(?:the|la|el|le|die|der|das|den|a|o) (?=\w\w|\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,8 @@ class Reference:
             return (options[self.place],) if self.place < len(options) else ()
         by_label = {option.label: option for option in options}
         if not options[0].label and question.invites:
-            by_label = dict(zip("12345678", options, strict=False)) | dict(zip("abcdefgh", options, strict=False))
+            by_label = dict(zip("12345678", options, strict=False))
+            by_label |= {} if question.listed else dict(zip("ab", options, strict=False))
         return tuple(by_label[label] for label in self.labels) if by_label.keys() >= set(self.labels) else ()
 
 
@@ -48,17 +49,16 @@ def _joiner() -> re.Pattern[str]:
     return re.compile(rf"(?: ?(?:,|、|{phrase('also').pattern}) ?){{1,2}}(?:(?:{phrase('label').pattern}) ?)?")
 
 
-def reference_in(words: Words) -> Reference | None:
-    """Read "2", "option B", "1 and 3", "the latter" or "both" at the start of the words."""
+def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
+    """Read "2", "option B", "1 and 3", "the latter" or "both" at the start of the words; "option B" may come later."""
     article = _ARTICLE.match(words.shape)
-    if worded := _worded_label().search(words.shape, 0, 80):
+    start = article.end() if article else 0
+    if worded := _worded_label().search(words.shape, 0, 80) if anywhere else _worded_label().match(words.shape, start):
         labels, end = _labels(words.shape, worded.end())
         is_article = labels == ("a",) and words.text[end - 1] == "a" and not _ends_label(words, end)
         if labels and not is_article:
             return Reference(labels, worded=True)
-    if re.match(r"(?:the|la|el|le|die) \d", words.shape):
-        words = words.cut(words.shape.index(" "))
-    labels, end = _labels(words.shape, 0)
+    labels, end = _labels(words.shape, start if words.shape[start : start + 1].isdigit() else 0)
     if labels and _ends_label(words, end):
         return Reference(labels)
     rest = words.cut(article.end()) if article else words
@@ -126,7 +126,7 @@ def named_in(text: str, question: Question) -> Naming | None:
         rival = other_hits - hits and (other_hits == terms(other.name) or len(other_hits) == len(hits))
         if rival or (other_hits == hits and not (whole and terms(other.name) != hits)):
             return None
-    if not whole and not hits & specific_terms(option.name):
+    if not whole and not (hits & specific_terms(option.name) or (hits == said and len(question.options) == 2)):
         return None
     return Naming(option, len(hits), len(hits) / len(terms(option.name)), len(hits) / len(said))
 

@@ -21,10 +21,6 @@ class Option:
     detail: str = ""
     question: str = ""  # where the item asks something, and so is to be answered rather than picked
 
-    @property
-    def asks(self) -> bool:
-        return bool(self.question)
-
 
 @dataclass(frozen=True, slots=True)
 class Question:

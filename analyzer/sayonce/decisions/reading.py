@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 from sayonce.decisions.commits import Clause, own_sentences, read_clauses
 from sayonce.decisions.lexicon import phrase
+from sayonce.decisions.picks import reference_in
 from sayonce.decisions.questions import Question, read_question
 from sayonce.decisions.words import Words
 from sayonce.model.events import Turn
+
+_BRIEF = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,13 @@ class Reading:
         first = self.sentences[0]
         opening = first.cut().opens_with("assent") or first.without("filler").opens_with("assent")
         return opening is not None and not any(clause.negated for clause in self.clauses[:1])
+
+    @property
+    def may_be_certain(self) -> bool:
+        """Whether the turn has a form that can settle an agent's offer whatever the model says."""
+        if self.reverses or len(self.turn.text) <= _BRIEF:
+            return True
+        return any(clause.force in ("commit", "order") or reference_in(clause.wanted) for clause in self.clauses[:3])
 
     @property
     def only_assents(self) -> bool:

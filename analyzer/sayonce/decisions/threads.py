@@ -1,6 +1,7 @@
 """The questions that are in play at one point of a session."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sayonce.decisions.offers import Offer, read_offer
@@ -27,54 +28,101 @@ class Thread:
     def root(self) -> "Thread":
         return self.answers or self
 
+    @property
+    def invites(self) -> bool:
+        return self.question.invites or self.answers is not None
+
+    def precedes(self, turn: Turn, sentence: int) -> bool:
+        return self.asked is None or self.position < turn.position or self.sentence <= sentence
+
+    def is_fresh(self, turn: Turn) -> bool:
+        return self.position == turn.position - (self.asked is not None)
+
 
 class Threads:
-    def __init__(self) -> None:
-        self.offer = Offer((), "")  # of the agent's last message
-        self.asked: list[Thread] = []
-        self._recent: deque[Thread] = deque()
-        self._by_term: dict[str, deque[Thread]] = {}
+    """The agent's messages are parsed only when a turn may point into them, since most turns do not."""
 
-    def begin(self, turn: Turn) -> None:
-        """Take in what the agent said before this turn."""
-        while self._recent and turn.position - self._recent[0].position > WINDOW:
-            self._recent.popleft()
-        message = turn.agent_text
-        self.offer = read_offer(message) if message else Offer((), "")
-        last = self.asked[-1] if self.asked else None
-        pending = last if last and not last.chosen and last.position == turn.position - 1 else None
-        for question in reversed(self.offer.questions):
-            replies = pending and _same_choice(pending.question, question)
-            self.add(Thread(question, turn.position, answers=pending if replies else None))
+    def __init__(self, turns: Sequence[Turn]) -> None:
+        self.asked: list[Thread] = []
+        self._turns = turns
+        self._position = -1
+        self._asked_at: dict[int, list[Thread]] = {}
+        self._offers: dict[int, tuple[Offer, list[Thread]]] = {}
+        self._reopened: Thread | None = None
+        self._by_term: dict[str, deque[Thread]] = {}
+        self._indexed = 0
+
+    def move_to(self, turn: Turn) -> None:
+        self._position = turn.position
 
     def add(self, thread: Thread) -> None:
-        self._recent.append(thread)
         if thread.asked:
             self.asked.append(thread)
-        if thread.question.invites or thread.asked:
-            for option in thread.question.options:
-                if len(terms(option.name)) <= _MOST_NAME_TERMS:
-                    for term in terms(option.name):
-                        self._by_term.setdefault(term, deque(maxlen=_THREADS_PER_TERM)).append(thread)
+            self._asked_at.setdefault(thread.position, []).append(thread)
+        self._index(thread)
 
-    def reopen(self, thread: Thread, position: int) -> None:
+    def reopen(self, thread: Thread) -> None:
         thread.chosen = thread.root.chosen = ""
         thread.reopened = True
-        if thread not in self._recent:
-            self._recent.append(thread)
+        self._reopened = thread
 
-    def recent(self) -> list[Thread]:
-        """The threads within the window, newest first."""
-        return list(reversed(self._recent))
+    @property
+    def offer(self) -> Offer:
+        """What the agent's last message puts to the person."""
+        return self._offer(self._position)[0]
 
-    def naming(self, text: str) -> list[Thread]:
+    def fresh(self) -> list[Thread]:
+        """What this turn would be answering, the likeliest first."""
+        here = self._position
+        reopened = [self._reopened] if self._reopened and self._reopened.reopened else []
+        return [*self._asked_in(here), *reopened, *self._offer(here)[1], *self._asked_in(here - 1)]
+
+    def earlier(self) -> list[Thread]:
+        """The rest of the window, newest first."""
+        positions = range(self._position - 1, max(self._position - WINDOW, -1), -1)
+        return [thread for at in positions for thread in (*self._offer(at)[1], *self._asked_in(at - 1))]
+
+    def open_questions(self) -> list[Thread]:
+        """The person's own, within the window, newest first."""
+        positions = range(self._position, self._position - WINDOW - 1, -1)
+        return [thread for at in positions for thread in self._asked_in(at) if not thread.chosen]
+
+    def naming(self, text: str, with_offers: bool) -> list[Thread]:
         """The threads, however old, with an option that shares a term with the text: newest first."""
-        found = {id(thread): thread for term in sorted(terms(text)) for thread in self._by_term.get(term, ())}
-        return sorted(found.values(), key=lambda thread: -thread.position)
+        while with_offers and self._indexed < self._position:
+            for thread in self._offer(self._indexed)[1]:
+                if thread.invites:
+                    self._index(thread)
+            self._indexed += 1
+        found = dict.fromkeys(thread for term in sorted(terms(text)) for thread in self._by_term.get(term, ()))
+        wanted = (thread for thread in found if with_offers or thread.asked)
+        return sorted(wanted, key=lambda thread: -thread.position)
+
+    def _asked_in(self, position: int) -> list[Thread]:
+        return self._asked_at.get(position, [])[::-1]
+
+    def _offer(self, position: int) -> tuple[Offer, list[Thread]]:
+        if position not in self._offers:
+            offer = read_offer(self._turns[position].agent_text)
+            asked = [thread for thread in self._asked_in(position - 1) if thread.question.invites]
+            self._offers[position] = (
+                offer,
+                [
+                    Thread(question, position, answers=next((own for own in asked if _replies(question, own)), None))
+                    for question in offer.questions
+                ],
+            )
+        return self._offers[position]
+
+    def _index(self, thread: Thread) -> None:
+        for option in thread.question.options:
+            if len(terms(option.name)) <= _MOST_NAME_TERMS:
+                for term in terms(option.name):
+                    self._by_term.setdefault(term, deque(maxlen=_THREADS_PER_TERM)).append(thread)
 
 
-def _same_choice(asked: Question, offered: Question) -> bool:
-    if not asked.options:
-        return True
-    names = frozenset().union(*(terms(option.name) for option in offered.options))
-    return all(terms(option.name) & names for option in asked.options)
+def _replies(offered: Question, asked: Thread) -> bool:
+    if not asked.question.options:
+        return offered.listed
+    names = [terms(option.name) for option in offered.options]
+    return all(any(terms(option.name) & name for name in names) for option in asked.question.options)

@@ -13,7 +13,9 @@ _CODE = re.compile(r"`[^`\n]{1,200}`")
 _TERM = re.compile(r"(?:snake_|kebab-)case|[a-z0-9]+(?:'[a-z]+|\.js\b|\+\+|#)?|[^\W\x00-\u024f]+")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$")
 _BEFORE_NAME = ("in ", "with ", "use ", "using ", "`")
-_MARKUP = re.compile(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|^#+ |[\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff]")
+_MARKUP = re.compile(
+    r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|^#+ |[\u23e9-\u23fa\ufffd\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff]"
+)
 _LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,400}\)")
 _NAME_LIKE = re.compile(r"`|^-|[A-Z]|[a-z][0-9._+#/-][a-z0-9+]")
 

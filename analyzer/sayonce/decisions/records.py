@@ -1,0 +1,94 @@
+"""Write out a choice, a dialog's pick or an open question as a record."""
+
+from collections.abc import Sequence
+
+from sayonce.decisions.commits import reason_in
+from sayonce.decisions.confidence import weighs_tradeoffs
+from sayonce.decisions.lasting import is_lasting
+from sayonce.decisions.questions import LONGEST_QUESTION
+from sayonce.decisions.reading import Reading
+from sayonce.decisions.shapes.answers import dialog_name, dialog_question
+from sayonce.decisions.shapes.choice import Choice
+from sayonce.decisions.tags import tags_of
+from sayonce.decisions.threads import Thread
+from sayonce.decisions.words import plain, specific_terms
+from sayonce.model.build import digest
+from sayonce.model.decisions import Decision
+from sayonce.model.events import Event, Session
+from sayonce.model.signals import Level
+
+_ID_BYTES = 4
+_LONGEST_QUOTE = 400
+
+
+def of_choice(choice: Choice, level: Level, reading: Reading, previous: Reading | None, session: Session) -> Decision:
+    turn, thread = reading.turn, choice.thread
+    asked = thread.root.asked if thread else None
+    said = "".join(sentence.text for sentence in reading.sentences[choice.sentence : choice.sentence + 1])
+    question = choice.question or _topic(choice, reading, previous) or _either(choice.chosen, choice.alternatives)
+    start = min(thread.root.position + bool(asked), turn.position) if thread else turn.position
+    if level == "medium" and weighs_tradeoffs(session.turns, start, turn.position, asked.quote if asked else ""):
+        level = "high"
+    rationale = reason_in(reading.sentences, choice.sentence) or choice.detail
+    settled = turn.evidence(turn.text if len(turn.text) <= _LONGEST_QUOTE else said or turn.text[:_LONGEST_QUOTE])
+    return Decision(
+        id=digest(turn.key, choice.chosen, question, size=_ID_BYTES),
+        question=question,
+        chosen=choice.chosen,
+        alternatives=choice.alternatives,
+        rationale="" if rationale in choice.chosen else rationale,
+        confidence=level,
+        tags=tags_of((choice.chosen, *choice.alternatives), (question, said, rationale)),
+        via="typed",
+        evidence=(asked, settled) if asked and asked.turn != turn.key else (settled,),
+        time=turn.time,
+        lasting=level != "low" and is_lasting(choice.chosen, choice.alternatives, question, said),
+    )
+
+
+def of_pick(event: Event, occurrence: int, session: Session) -> Decision:
+    dialog, chosen = dialog_question(event), dialog_name(event.text)
+    others = tuple(option.name for option in dialog.options if f", {option.name}, " not in f", {chosen}, ")
+    question = dialog.text or _either(chosen, others)
+    return Decision(
+        id=digest(session.id, event.question, event.text, occurrence, size=_ID_BYTES),
+        question=question,
+        chosen=chosen,
+        alternatives=others,
+        rationale="",
+        confidence="high" if others else "medium",
+        tags=tags_of((chosen, *others), [question]),
+        via="dialog",
+        evidence=(session.evidence(event),),
+        time=event.time,
+        lasting=is_lasting(chosen, others, question, ""),
+    )
+
+
+def of_open_question(thread: Thread) -> Decision:
+    assert thread.asked
+    text, names = thread.question.text, tuple(option.name for option in thread.question.options)
+    id = digest(thread.asked.turn, thread.sentence, size=_ID_BYTES)
+    return Decision(id, text, "", names, "", "low", tags_of(names, [text]), "typed", (thread.asked,), thread.asked.time)
+
+
+def _topic(choice: Choice, reading: Reading, previous: Reading | None) -> str:
+    """The sentence of the person's previous turn that the choice is about, for options that came with no question."""
+    if previous is None:
+        return ""
+    details = [option.detail for option in choice.thread.question.options] if choice.thread else []
+    about = specific_terms(" , ".join((choice.chosen, *choice.alternatives, *details)))
+    fresh = choice.thread is not None and choice.thread.position == reading.turn.position
+    best, topic = 1.0, ""
+    for sentence in previous.sentences:
+        own, asks = specific_terms(sentence.text), sentence.shape.endswith("?")
+        fit = min(len(own & about), 3) + 0.75 * asks + 0.5 * (fresh and len(previous.sentences) <= 2)
+        if fit > best and len(own) > 1 and (fresh or asks):
+            best, topic = fit, sentence.text
+    return plain(topic, LONGEST_QUESTION)
+
+
+def _either(chosen: str, alternatives: Sequence[str]) -> str:
+    options = [chosen, *alternatives]
+    brief = all(option.count(" ") < 3 for option in options)
+    return plain((" or " if brief else ", or ").join(options), LONGEST_QUESTION - 1) + "?"

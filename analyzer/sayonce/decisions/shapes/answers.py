@@ -1,0 +1,90 @@
+"""A choice made in answer to one of several numbered questions, or in a question dialog."""
+
+import re
+from dataclasses import replace
+
+from sayonce.decisions.commits import Clause, read_clauses
+from sayonce.decisions.offers import LONGEST_NAME, alternatives_in, without_praise
+from sayonce.decisions.picks import named_in, reference_in
+from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
+from sayonce.decisions.reading import Reading
+from sayonce.decisions.shapes.choice import Choice, among
+from sayonce.decisions.shapes.statements import stated_clause, wording
+from sayonce.decisions.threads import Thread, Threads
+from sayonce.decisions.words import Words, plain, specific_terms
+from sayonce.model.events import Event
+from sayonce.text import prose
+
+_NUMBERED = re.compile(r"^ {0,3}(?:q|#)?(\d\d?)(?:[.):]| -|(?= [a-z])) *(?!\d)(\S.*)", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_MOST_CHARACTERS = 3000
+
+
+def numbered_answers(reading: Reading) -> dict[str, Words]:
+    """The first sentence of each of "1. yes", "2. the second", by its number."""
+    text = Words.of(prose.own_words(reading.turn.text[:_MOST_CHARACTERS]))
+    answers = {}
+    for line in _NUMBERED.finditer(text.shape):
+        end = _SENTENCE_END.search(text.shape, *line.span(2))
+        span = slice(line.start(2), end.start() if end else line.end(2))
+        answers[line[1]] = Words(text.text[span], text.shape[span])
+    return answers
+
+
+def best_answer(answers: dict[str, Words], reading: Reading, threads: Threads) -> Choice | None:
+    """The answer that most plainly makes a choice: one record for the turn, since most answers only inform."""
+    for question in threads.offer.questions:
+        asked = [option for option in question.options if option.label in answers]
+        if len(asked) == len(answers) and (len(answers) > 1 or asked[0].question):
+            choices = [choice for item in asked if (choice := _answer(item, answers[item.label], reading))]
+            return max(choices, key=lambda choice: (not choice.unclear, bool(choice.alternatives)), default=None)
+    return None
+
+
+def _answer(item: Option, answer: Words, reading: Reading) -> Choice | None:
+    sentence = next((at for at, words in enumerate(reading.sentences) if words.text[:20] in answer.text), 0)
+    clauses = read_clauses(answer, sentence)
+    text = plain(item.question or item.name, LONGEST_QUESTION)
+    offered = alternatives_in(item.question)
+    if offered and offered.invites and (picked := _picked(clauses, offered, 0.0)):
+        return among("answer", picked, Thread(replace(offered, text=text), reading.turn.position), sentence)
+    clause = stated_clause(clauses)
+    if clause is None:
+        return None
+    chosen = wording(clause)
+    unclear = not item.question or len(specific_terms(text)) < 2 or (clause.force == "bare" and not offered)
+    return Choice("answer", chosen, (), text, sentence=sentence, invited=offered is not None, unclear=unclear)
+
+
+def dialog_question(dialog: Event) -> Question:
+    return Question(
+        plain(dialog.question, LONGEST_QUESTION), tuple(Option(dialog_name(each)) for each in dialog.options)
+    )
+
+
+def dialog_name(label: str) -> str:
+    return plain(without_praise(label), LONGEST_NAME)
+
+
+def dialog_answer(reading: Reading, dialog: Event) -> Choice | None:
+    """A free answer in a dialog, which may still point at one of its options."""
+    question = dialog_question(dialog)
+    if picked := _picked(reading.clauses[:3], question, 1.0):
+        return among("answer", picked, Thread(question, reading.turn.position), 0)
+    clause = stated_clause(reading.clauses)
+    if clause is None:
+        return None
+    names = tuple(option.name for option in question.options)
+    return Choice("answer", wording(clause), names, question.text, sentence=clause.number, invited=True)
+
+
+def _picked(clauses: list[Clause], question: Question, least_coverage: float) -> tuple[Option, ...]:
+    for clause in clauses:
+        if clause.negated or clause.asks:
+            continue
+        if reference := reference_in(clause.wanted):
+            return reference.resolve(question)
+        naming = named_in(clause.wanted.text, question)
+        if naming and naming.coverage >= least_coverage and (naming.focus >= 0.33 or naming.hits > 1):
+            return (naming.option,)
+    return ()

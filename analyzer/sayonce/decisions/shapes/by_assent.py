@@ -1,0 +1,93 @@
+"""A choice made by agreeing to what was put forward, or by getting down to work on it."""
+
+from sayonce.decisions.commits import Clause, own_sentences, read_clauses, reason_in
+from sayonce.decisions.offers import LONGEST_NAME
+from sayonce.decisions.picks import recommended_in, reference_in
+from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question, name_in
+from sayonce.decisions.reading import Reading
+from sayonce.decisions.shapes.by_name import rivals_in
+from sayonce.decisions.shapes.choice import Choice, among
+from sayonce.decisions.shapes.statements import subject_in
+from sayonce.decisions.threads import Thread, Threads
+from sayonce.decisions.words import Words, is_name, known_names, plain, specific_terms
+
+_BRIEF_MESSAGE = 600
+_ADOPTING = ("use", "using", "with", "adopt", "to", "usar", "utiliser", "使用", "用")
+
+
+def agreed_to_recommendation(reading: Reading, threads: Threads) -> Choice | None:
+    first = reading.clauses[0] if reading.clauses else None
+    starts = first is not None and first.force == "start" and not first.asks and not specific_terms(first.wanted.text)
+    if not (reading.assents or starts) or reading.reverses:
+        return None
+    for thread in threads.fresh():
+        if thread.root.chosen or not thread.invites or not thread.precedes(reading.turn, -1):
+            continue
+        option = _offered_option(threads.offer.closing, thread) or recommended_in(
+            reading.turn.agent_text, thread.question
+        )
+        if option and option.name and not option.question:
+            certain = (starts or reading.only_assents) and (
+                thread.root.asked is not None or bool(known_names(option.name))
+            )
+            return among("assent", (option,), thread, 0, certain and is_name(option.name))
+    return None
+
+
+def _offered_option(closing: str, thread: Thread) -> Option | None:
+    """The option of "Shall I apply option A?"."""
+    offered = _offered(closing)
+    reference = reference_in(offered, anywhere=True) or reference_in(offered.without("order"))
+    picked = reference.resolve(thread.question) if reference and not reference.every else ()
+    return picked[0] if len(picked) == 1 else None
+
+
+def agreed_to_proposal(reading: Reading, previous: Reading | None) -> Choice | None:
+    """A statement such as "I think we should use Postgres", from either side, and then the person's "yeah ok"."""
+    if not reading.assents or reading.reverses:
+        return None
+    reply = reading.turn.agent_text
+    ending = (
+        own_sentences(reply[-_BRIEF_MESSAGE:].replace("**", ""))
+        if Words.of(reply[-_BRIEF_MESSAGE:]).find("proposal")
+        else []
+    )
+    spoken = [clause for sentence in ending for clause in read_clauses(sentence, 0)]
+    # Where the agent goes on to ask about something else, the assent answers that.
+    asked = specific_terms(reply[-200:].rpartition(". ")[2]) if reply.rstrip().endswith("?") else frozenset()
+    typed = previous.clauses if previous and not previous.questions else []
+    for clause, speaker in [*((each, None) for each in reversed(spoken)), *((each, previous) for each in typed)]:
+        if name := _proposed_name(clause):
+            old = name_in(clause.rejected)
+            others = (old,) if old else rivals_in(reply, name)
+            subject = subject_in(clause, name, old)
+            question = Question(f"{name} or {old}{subject}?" if old else f"Use {name}{subject}?", (Option(name),))
+            source = speaker.turn.evidence(clause.sentence.text) if speaker else None
+            thread = Thread(question, reading.turn.position - bool(speaker), source)
+            certain = reading.only_assents and (len(asked) < 3 or bool(asked & specific_terms(name)))
+            reason = reason_in([clause.sentence], 0)
+            return Choice("assent", name, others, question.text, reason, 0, thread, certain, bool(others))
+    return None
+
+
+def _proposed_name(clause: Clause) -> str:
+    if clause.force != "proposal" or clause.negated or reference_in(clause.wanted):
+        return ""
+    name = name_in(clause.wanted)
+    lead = clause.words.shape[: clause.words.shape.find(clause.wanted.shape)].strip()
+    return name if known_names(name) or lead.endswith(_ADOPTING) else ""
+
+
+def agreed_to_offer(reading: Reading, threads: Threads) -> Choice | None:
+    """A yes to the one thing that the agent asked about."""
+    offered = plain(_offered(threads.offer.closing).text, LONGEST_NAME) if reading.assents else ""
+    if not offered:
+        return None
+    question = plain(threads.offer.closing, LONGEST_QUESTION)
+    return Choice("assent", offered, (), question, unclear=len(specific_terms(offered)) < 3)
+
+
+def _offered(closing: str) -> Words:
+    words = Words.of(closing)
+    lead = words.find("offer")
+    return words.cut(lead.end()).without("filler") if lead and not words.find("either") else Words("", "")

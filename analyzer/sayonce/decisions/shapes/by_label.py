@@ -1,0 +1,65 @@
+"""A pick that points at its option: "2", "option B", "the latter"."""
+
+from collections.abc import Iterator
+
+from sayonce.decisions.picks import Reference, reference_in
+from sayonce.decisions.reading import Reading
+from sayonce.decisions.shapes.choice import Choice, among
+from sayonce.decisions.threads import Thread, Threads
+from sayonce.decisions.words import Words
+from sayonce.text import prose
+
+_REFERRING = ("commit", "order", "tentative", "start", "proposal", "approval")
+_BRIEF = 80
+
+
+def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
+    for reference, sentence, firm in _references(reading):
+        for thread in _candidates(reading, threads, reference, sentence, firm):
+            picked = reference.resolve(thread.question)
+            if any(option.question for option in picked):
+                return None  # the number belongs to a question that is being answered
+            if picked and all(option.name for option in picked):
+                return among("label", picked, thread, sentence, firm and thread.invites and len(picked) == 1)
+    return None
+
+
+def _candidates(
+    reading: Reading, threads: Threads, reference: Reference, sentence: int, firm: bool
+) -> Iterator[Thread]:
+    """The latest offer, then earlier ones that are still open. A list that bears the label goes before a bare one."""
+    fresh = [thread for thread in threads.fresh() if thread.precedes(reading.turn, sentence)]
+    if reference.every:
+        yield from (thread for thread in fresh if thread.invites)
+        return
+    labelled = [thread for thread in fresh if thread.question.options and thread.question.options[0].label]
+    yield from labelled if reference.labels else fresh
+    if firm or reference.worded:
+        earlier = [thread for thread in threads.earlier() if thread.invites and not thread.root.chosen]
+        yield from (thread for thread in earlier if thread.question.options and thread.question.options[0].label)
+        if not labelled or reference.place is not None:
+            yield from fresh
+            yield from (thread for thread in earlier if thread.asked or thread.question.listed)
+
+
+def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
+    """Each pointer with its sentence, and whether it is plainly meant as a pick."""
+    for clause in reading.clauses:
+        if clause.negated or (clause.asks and clause.force == "bare"):
+            continue
+        opens = clause is reading.clauses[0]
+        if (opens or clause.force in _REFERRING) and (
+            reference := reference_in(clause.wanted, anywhere=clause.force != "bare")
+        ):
+            if opens and clause.force == "bare":  # "1, 2 and 3" is split into clauses
+                reference = reference_in(clause.sentence.without("filler")) or reference
+            firm = clause.force in ("commit", "order", "tentative", "approval") or (opens and clause.force == "bare")
+            yield reference, clause.number, firm and not clause.asks
+        elif opens and not reading.reverses and (reference := _as_list_marker(reading)):
+            yield reference, 0, len(reading.turn.text) <= _BRIEF
+
+
+def _as_list_marker(reading: Reading) -> Reference | None:
+    """The "2" of "2. It is simpler", which the sentences leave out as a bullet."""
+    opening = Words.of(prose.own_words(reading.turn.text[:_BRIEF]).strip())
+    return reference_in(opening) if opening.shape[1:2] in (".", ")") or opening.shape.startswith("(") else None

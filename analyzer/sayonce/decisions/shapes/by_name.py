@@ -1,0 +1,109 @@
+"""A pick that names its option: "let's go with Postgres", "set up the Postgres schema", "keep it local"."""
+
+import re
+
+from sayonce.decisions.commits import Clause
+from sayonce.decisions.picks import Naming, named_in
+from sayonce.decisions.questions import name_in
+from sayonce.decisions.reading import Reading
+from sayonce.decisions.shapes.choice import Choice, among
+from sayonce.decisions.threads import Thread, Threads
+from sayonce.decisions.words import is_name, kinds_of, known_names, terms
+
+_WORD = re.compile(r"[A-Za-z][\w+#]*(?:\.js)?", re.ASCII)
+_MOST_RIVALS = 5
+
+
+def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
+    """Every question that the turn plainly settles, or else the one option that it comes closest to naming."""
+    certain: dict[Thread, Choice] = {}
+    loose: list[tuple[float, Choice]] = []
+    for clause in reading.clauses:
+        if clause.negated or not clause.wanted or (clause.asks and clause.force == "bare"):
+            continue
+        said = clause.words.text if clause.force == "start" and not clause.rejected else clause.wanted.text
+        taken: set[str] = set()
+        for thread in _candidates(clause, threads):
+            naming = named_in(said, thread.question) if thread.precedes(reading.turn, clause.number) else None
+            if naming is None or naming.option.question or terms(naming.option.name) & taken:
+                continue
+            if thread.root.chosen and terms(naming.option.name) & terms(thread.root.chosen):
+                taken |= terms(naming.option.name)  # saying it again decides nothing
+            elif _is_certain(clause, naming, thread, reading):
+                certain.setdefault(thread.root, among("name", (naming.option,), thread, clause.number, True))
+                taken |= terms(naming.option.name)
+            elif thread.is_fresh(reading.turn) and _is_likely(clause, naming, thread):
+                closeness = naming.hits + naming.coverage + thread.invites - clause.number
+                loose.append((closeness, among("name", (naming.option,), thread, clause.number)))
+    return list(certain.values()) or [choice for _, choice in sorted(loose, key=lambda pair: -pair[0])[:1]]
+
+
+def _candidates(clause: Clause, threads: Threads) -> list[Thread]:
+    names = clause.force in ("commit", "order") and bool(name_in(clause.wanted))
+    return list(dict.fromkeys([*threads.fresh(), *threads.naming(clause.wanted.text, with_offers=names)]))
+
+
+def _is_certain(clause: Clause, naming: Naming, thread: Thread, reading: Reading) -> bool:
+    name, age = naming.option.name, reading.turn.position - thread.position
+    whole = naming.coverage == 1 or (
+        len(terms(name)) <= 4 and bool(known_names(name) & known_names(clause.wanted.text))
+    )
+    own = thread.root.asked is not None
+    if not (whole or (own and naming.focus >= 0.5)) or (clause.asks and clause.force != "start"):
+        return False
+    if thread.root.chosen:  # a change of mind
+        return clause.force in ("commit", "order") and naming.focus >= 0.5 and is_name(name)
+    if clause.force == "commit":
+        return naming.focus >= (0.25 if own or (thread.invites and is_name(name)) else 0.5)
+    if not thread.invites or (not own and age and not known_names(name)):
+        return own and clause.force == "order" and naming.focus == 1
+    if clause.force in ("order", "approval", "tentative", "proposal"):
+        return naming.focus >= 0.5 or name_in(clause.wanted) == name
+    several = len(thread.question.options) > 1
+    if clause.force in ("start", "request"):
+        starts = clause.force == "start" or naming.focus == 1 or _says_with(clause, name)
+        return several and starts and is_name(name) and (own or bool(known_names(name)))
+    alone = naming.focus == 1 and clause is reading.clauses[0] and not reading.only_assents
+    return alone and several and (age <= 1 or thread.reopened)
+
+
+def _says_with(clause: Clause, name: str) -> bool:
+    return any(f" {word} {name.lower()}" in clause.words.text.lower() for word in ("with", "using", "in", "on"))
+
+
+def _is_likely(clause: Clause, naming: Naming, thread: Thread) -> bool:
+    if clause.force == "bare" and naming.focus < 0.5 and (clause.number or naming.hits < 3):
+        return False
+    if clause.number > 1 or not thread.invites:
+        return (naming.hits >= 2 and naming.coverage >= 0.6) or (naming.hits >= 3 and naming.focus >= 0.6)
+    brief = not clause.number and naming.focus >= 0.33
+    return brief or naming.focus >= 0.5 or naming.coverage >= 0.5 or naming.hits >= 3
+
+
+def named_afresh(reading: Reading, threads: Threads) -> Choice | None:
+    """A commit to a name that the person's open question left unsaid: "Which database?" … "I'll use SQLite"."""
+    reply = reading.turn.agent_text
+    for clause in reading.clauses:
+        name = name_in(clause.wanted) if clause.force in ("commit", "order") else ""
+        if not name or clause.negated or clause.asks:
+            continue
+        for thread in threads.open_questions():
+            listed = tuple(option.name for option in thread.question.options)
+            rival = kinds_of(name) & kinds_of(" , ".join(listed))
+            discussed = name.strip("`").lower() in reply.lower() or (known_names(name) and clause.force == "commit")
+            if thread.precedes(reading.turn, clause.number) and (rival if listed else discussed):
+                others = tuple(other for other in listed if terms(other) != terms(name)) or rivals_in(reply, name)
+                return Choice("name", name, others, thread.question.text, "", clause.number, thread, True, True)
+    return None
+
+
+def rivals_in(message: str, name: str) -> tuple[str, ...]:
+    """The other technologies of the same kind that the message names."""
+    kinds, seen, rivals = kinds_of(name), set(known_names(name)), []
+    named = known_names(message) if kinds else frozenset()
+    for word in dict.fromkeys(_WORD.findall(message) if named - seen else ()):
+        names = known_names(word) & named
+        if names - seen and kinds_of(word) & kinds:
+            seen |= names
+            rivals.append(word)
+    return tuple(rivals[:_MOST_RIVALS])
