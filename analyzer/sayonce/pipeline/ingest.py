@@ -14,7 +14,7 @@ from sayonce.pipeline.placement import Placement, storable
 from sayonce.pipeline.scan import Batch, Job, scan
 from sayonce.pipeline.workers import scan_all
 from sayonce.sources.base import Transcript
-from sayonce.sources.discover import default_logs, may_hold_credentials, named_logs
+from sayonce.sources.discover import default_logs, may_hold_credentials, named_logs, real_place
 from sayonce.sources.logfile import read_head
 from sayonce.sources.registry import recognise
 from sayonce.sources.unpacking import UnreadableLog
@@ -46,7 +46,9 @@ def ingest(
     placement = Placement(environment.home, config.exclude, project, named=bool(paths), pin=pin)
     if paths:
         named, inside = named_logs(paths, warn)
-        logs = _checked(db, named, warn, alone=not inside) + inside
+        if len(named) == 1 and not inside:
+            warn = _refuse  # there are no others to go on with
+        logs = [path for path in named if _is_readable(db, path, warn)] + inside
     else:
         logs = default_logs(environment, project, warn)
     _Ingestion(db, placement, warn).run(logs, progress)
@@ -65,28 +67,27 @@ def ingest_logs(
 
     Files that are gone, or are no logs, are passed over.
     """
-    _Ingestion(db, Placement(environment.home, config.exclude, project), warn).run(logs, None)
+    placement = Placement(environment.home, config.exclude, project)
+    _Ingestion(db, placement, warn).run((real_place(log, project) for log in logs), None)
 
 
-def _checked(db: sqlite3.Connection, named: list[Path], warn: Warn, *, alone: bool) -> list[Path]:
-    """The named files that can be read. An unknown format is an error, and so is having nothing to read."""
-    readable, problems = [], []
-    for path in named:
-        try:
-            known = known_file(db, storable(path))
-            if (known.format and known.stamp == _stamp(path, path.stat())) or recognise(path):
-                readable.append(path)
-            elif path.stat().st_size > 4 or read_head(path).strip():
-                raise UserError(f"{path}: unknown format; it is no agent's log or chat export that sayonce can read")
-        except OSError as error:
-            problems.append(f"cannot read {path}: {error.strerror}")
-        except UnreadableLog as error:
-            problems.append(f"cannot read {path}: {error}")
-    if problems and alone and not readable:
-        raise UserError(problems[0])
-    for problem in problems:
-        warn(problem)
-    return readable
+def _refuse(problem: str) -> None:
+    raise UserError(problem)
+
+
+def _is_readable(db: sqlite3.Connection, path: Path, warn: Warn) -> bool:
+    """Check a file that was named outright. An unknown format is an error, but an empty file is only empty."""
+    try:
+        known = known_file(db, storable(path))
+        if (known.format and known.stamp == _stamp(path, path.stat())) or recognise(path):
+            return True
+        if path.stat().st_size > 4 or read_head(path).strip():
+            raise UserError(f"{path}: unknown format; it is no agent's log or chat export that sayonce can read")
+    except OSError as error:
+        warn(f"cannot read {path}: {error.strerror}")
+    except UnreadableLog as error:
+        warn(f"cannot read {path}: {error}")
+    return False
 
 
 def _stamp(path: Path, status: os.stat_result) -> str:

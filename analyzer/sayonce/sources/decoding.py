@@ -14,7 +14,8 @@ _UNDECODED = re.compile("[\udc80-\udcff]+")
 _WINDOWS_TEXT = re.compile(rb"[\x80\x85\x91-\x97\xa0-\xbf]?[\xc0-\xfd]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BETWEEN_ITEMS = re.compile(r"[\s,\x00\ufeff]*")
-_FIRST_KEY = re.compile(r'\{\s*("[^"\\]{1,80}")')
+_SCALAR = r'\s*:\s*(?:"(?:[^"\\]|\\.)*+"|[\w.+-]+)\s*,\s*'
+_FIRST_KEYS = re.compile(rf'\{{\s*("\w+")(?:{_SCALAR}("\w+"))?')
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
@@ -104,13 +105,19 @@ def array_items(stream: TextIO) -> Iterator[Any]:
         yield Damaged
         return
     window.at += 1
-    opening = None
-    while (character := window.next_character()) != "]":
-        if opening is None and (key := _FIRST_KEY.match(window.text, window.at)):
-            opening = re.compile(rf"\{{\s*{re.escape(key[1])}")
-        item = window.value() if character else Damaged
-        yield item
-        if item is Damaged and not (opening and window.seek(opening)):
+    opening, lost = None, False
+    while (character := window.next_character()) != "]" or lost:
+        if opening is None and (keys := _FIRST_KEYS.match(window.text, window.at)):
+            second = rf"{_SCALAR}{re.escape(keys[2])}" if keys[2] else ""
+            opening = re.compile(rf"\{{\s*{re.escape(keys[1])}{second}")
+        if not lost or character == "{":
+            item = window.value() if character else Damaged
+            yield item
+            if item is not Damaged:
+                continue
+        # From here on a bracket may close something nested, so only the end of the stream ends the array.
+        lost = True
+        if not (opening and window.seek(opening)):
             return
 
 
@@ -152,7 +159,7 @@ class _Window:
         """Move to where the next item seems to start."""
         self.at += 1
         while not (found := opening.search(self.text, self.at)):
-            self.at = max(self.at, len(self.text) - 256)
+            self.at = max(self.at, len(self.text) - 4096)
             if not self._grow():
                 return False
         self.at = found.start()

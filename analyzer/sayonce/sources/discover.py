@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from sayonce.environment import Environment
@@ -36,7 +37,17 @@ def default_logs(environment: Environment, project: Path | None, warn: Callable[
                 found[path] = None
         except OSError as error:
             warn(f"cannot list {error.filename}: {error.strerror}")
-    return list(found)
+    return [real_place(path, project) for path in found]
+
+
+def real_place(log: Path, project: Path | None) -> Path:
+    """The path under which a log is stored: the same as when it is named outright, though a link led to it."""
+    return log if project and log.is_relative_to(project) else _real_folder(log.parent) / log.name
+
+
+@lru_cache(maxsize=64)
+def _real_folder(folder: Path) -> Path:
+    return Path(os.path.realpath(folder))
 
 
 def named_logs(paths: Sequence[Path], warn: Callable[[str], None]) -> tuple[list[Path], list[Path]]:

@@ -28,7 +28,7 @@ def read_head(path: Path, size: int = HEAD_BYTES) -> str:
     """The start of a log as text, unpacked, with plain line endings."""
     with open(path, "rb") as file:
         start = next((stream.read(size) for stream in unpacked_streams(file)), b"")
-    return decode(start).replace("\r\n", "\n").replace("\0", "").lstrip("\ufeff")
+    return decode(start).replace("\r\n", "\n").replace("\0", "").replace("\ufeff", "")
 
 
 class LogFile:
@@ -37,7 +37,7 @@ class LogFile:
     def __init__(self, path: Path, file: IO[bytes], cursor: Cursor | None) -> None:
         self.path = path
         self._file = file
-        self._plain = is_plain(file.read(8))
+        self._plain = is_plain(file.read(HEAD_BYTES))
         self._start = cursor if cursor and self._can_resume(cursor) else Cursor()
         self.resumed = self._start.offset > 0
         self.state: dict[str, Any] = deepcopy(self._start.state)

@@ -37,9 +37,10 @@ class Prompts:
         # Only a time with a fraction of a second is exact enough to prove a copy.
         instant = event.time if timed and event.time and event.time % 1 else None
         tries = self._earlier_tries(parent)
+        stalled = self._recent[-1:] if self._state.pop("stalled", False) else []
         copies = [old for old in self._recent if old["id"] == prompt["id"] or (instant and old["instant"] == instant)]
         self._state["pending"] = True
-        if any(old["hash"] == prompt["hash"] for old in tries + copies):
+        if any(old["hash"] == prompt["hash"] for old in tries + stalled + copies):
             return
         for old in tries:
             if _is_reworded(old["start"], prompt["start"]):
@@ -84,14 +85,11 @@ class Prompts:
 
     def _earlier_tries(self, parent: str) -> list[_Prompt]:
         undone = self._state.pop("undone", [])
-        if self._state.pop("stalled", False):
-            undone += [prompt["id"] for prompt in self._recent[-1:]]
         return [old for old in self._recent if old["id"] in undone or (parent and old["parent"] == parent)]
 
 
 def _is_reworded(earlier: str, later: str) -> bool:
     from rapidfuzz import fuzz
 
-    # An edit may add any amount, but a short new prompt is no edit of a long one that happens to contain it.
-    similarity = fuzz.partial_ratio if len(later) >= len(earlier) else fuzz.ratio
-    return similarity(earlier, later) >= _REWORDED
+    # An edit changes a few words, or adds any amount at the end.
+    return max(fuzz.ratio(earlier, later), fuzz.ratio(earlier, later[: len(earlier)])) >= _REWORDED

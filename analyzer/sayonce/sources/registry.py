@@ -29,7 +29,14 @@ def recognise(path: Path) -> Reader | None:
     if reader is None and len(head) > HEAD_BYTES // 4 and head.lstrip().startswith("{") and head.count("\n") < 8:
         # A huge record near the start can hide the ones that show the format.
         reader = _reader_of(path, read_head(path, MAX_LINE_BYTES // 2))
-    return reader
+    return reader or _reader_of(path, _whole_records(head))
+
+
+def _whole_records(head: str) -> str:
+    """JSON Lines without the damaged ones, which can make its start look like another kind of file."""
+    lines = [line for line in map(str.strip, head.split("\n")) if line]
+    records = [line for line in lines if line.startswith('{"') and line.endswith("}")]
+    return "\n".join(records) if 2 * len(records) >= len(lines) and not head.startswith(("#", "[\n")) else ""
 
 
 def _reader_of(path: Path, head: str) -> Reader | None:

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any
 
 from sayonce.sources.decoding import wide_encoding
@@ -22,7 +23,11 @@ class UnreadableLog(Exception):
 
 def is_plain(start: bytes) -> bool:
     """Whether a file with these first bytes can be read on from a byte offset."""
-    return not start.startswith((_GZIP, _ZSTD, _ZIP)) and not wide_encoding(start)
+    return not start.startswith((_GZIP, _ZSTD, _ZIP)) and not wide_encoding(start) and not _ends_lines_with_cr(start)
+
+
+def _ends_lines_with_cr(start: bytes) -> bool:
+    return b"\n" not in start and b"\r" in start[:-1]
 
 
 def unpacked_streams(file: IO[bytes]) -> Iterator[IO[bytes]]:
@@ -70,7 +75,7 @@ def _export_parts(file: IO[bytes], limit: int) -> Iterator[IO[bytes]]:
 
 
 def _utf8_stream(source: io.BufferedIOBase | IO[bytes], limit: int) -> IO[bytes]:
-    return io.BufferedReader(_ChunkStream(_as_utf8(_chunks(source, limit))), _CHUNK)
+    return io.BufferedReader(_ChunkStream(_with_newlines(_as_utf8(_chunks(source, limit)))), _CHUNK)
 
 
 def _chunks(source: Any, limit: int) -> Iterator[bytes]:
@@ -101,6 +106,12 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield decoder.decode(first).encode()
     for chunk in chunks:
         yield decoder.decode(chunk).encode()
+
+
+def _with_newlines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    first = next(chunks, b"")
+    whole = chain([first], chunks)
+    yield from (chunk.replace(b"\r", b"\n") for chunk in whole) if _ends_lines_with_cr(first) else whole
 
 
 class _ChunkStream(io.RawIOBase):

@@ -56,10 +56,10 @@ def parse_time(value: object) -> float | None:
     if isinstance(value, str):
         try:
             moment = datetime.fromisoformat(value.strip())
-            value = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+            seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
         except (ValueError, OverflowError):
             return parse_time(int(value)) if value.isdecimal() and 9 <= len(value) <= 19 else None
-        return value if 0 < value < _LAST_SECOND else None
+        return seconds if 0 < seconds < _LAST_SECOND else None
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     for per_second in (1, 10**3, 10**6, 10**9):

@@ -42,8 +42,6 @@ _BUILT_IN_COMMANDS = frozenset(
 def typed_text(raw: str) -> str:
     """The words that the person typed in a Claude-style user message; empty if there are none."""
     text = raw.strip()
-    if OWN_MARKER in text:
-        return ""
     if is_command(text):
         name = _element(text, "command-name").lstrip("/")
         return "" if name in _BUILT_IN_COMMANDS or name.startswith("sayonce") else _element(text, "command-args")
@@ -52,7 +50,7 @@ def typed_text(raw: str) -> str:
     text = _IMAGE.sub("", _without_client_elements(text)).strip()
     if text.startswith("<user-memory-input>"):
         return _element(text, "user-memory-input")
-    from_client = text.startswith(_CLIENT_OPENINGS) or text in _CLIENT_MESSAGES
+    from_client = text.startswith(_CLIENT_OPENINGS) or text in _CLIENT_MESSAGES or OWN_MARKER in text
     return "" if from_client or _BARE_COMMAND.fullmatch(text) else text
 
 

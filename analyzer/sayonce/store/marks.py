@@ -96,8 +96,8 @@ def _restamped(exchanges: list[_Exchange]) -> set[int]:
         opening.append(exchange.seq)
         if replied is not None:
             answered.add(exchange.seq)
-    went_on = len(opening) < len(exchanges)
-    return set(opening) if answered and (went_on or len(opening) > 1) else set()
+    # A log that gives every turn one time, to its end, has no clock and shows nothing.
+    return set(opening) if answered and len(opening) < len(exchanges) else set()
 
 
 def _gist(prose: str) -> str:

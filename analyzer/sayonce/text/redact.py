@@ -1,105 +1,161 @@
 """Hide secrets. This is a best effort: a secret with no telling prefix, name or shape gets through."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 REDACTED = "[redacted]"
 
-# Each prefix of a well-known kind of key, with the fewest characters that follow it.
-_PREFIXES = {
-    **dict.fromkeys(("sk-", "sk_", "gsk_", "xai-", "pplx-", "hf_", "r8_", "nvapi-", "tvly-", "csk-"), 20),
-    **dict.fromkeys(("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-"), 16),
+# The prefixes of well-known kinds of key, with the fewest characters that follow.
+_SURE_PREFIXES = {
     **dict.fromkeys(("sk-ant-", "sk-proj-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"), 10),
     **dict.fromkeys(("xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxe-", "xapp-"), 10),
-    **dict.fromkeys(("AIza", "GOCSPX-", "ya29.", "SG.", "hvs.", "ATATT", "AGE-SECRET-KEY-"), 20),
-    **dict.fromkeys(("npm_", "pypi-", "dckr_pat_", "dop_v1_", "shpat_", "shpss_", "sbp_", "sb_secret_"), 20),
-    **dict.fromkeys(("lin_api_", "ntn_", "figd_", "sntrys_", "sntryu_", "glsa_", "tskey-", "lsv2_", "PMAK-"), 20),
+    **dict.fromkeys(("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-"), 16),
+    **dict.fromkeys(("AIza", "GOCSPX-", "ya29.", "ATATT", "AGE-SECRET-KEY-", "dckr_pat_", "sb_secret_"), 20),
+}
+# Ordinary names start this way too, so what follows has to look random.
+_LIKELY_PREFIXES = {
+    **dict.fromkeys(("sk-", "sk_", "gsk_", "xai-", "pplx-", "hf_", "r8_", "nvapi-", "tvly-", "csk-"), 16),
+    **dict.fromkeys(("SG.", "hvs.", "npm_", "pypi-", "dop_v1_", "shpat_", "shpss_", "sbp_", "lin_api_"), 20),
+    **dict.fromkeys(("ntn_", "figd_", "sntrys_", "sntryu_", "glsa_", "tskey-", "lsv2_", "PMAK-"), 20),
     **dict.fromkeys(("AKIA", "ASIA"), 16),
 }
-_NAMES = ("key", "token", "secret", "pass", "pwd", "credential", "auth")
-_SECRET_NAME = r"(?:key|token|secret|password|passwd|passphrase|pass|pwd|credentials?|auth)"
+_WORDS_APART = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+_VALUE = r"[^\s\"'`,;&\\]"
+_REST_OF_VALUE = re.compile(rf"(?:{_VALUE}*[^\s\"'`,;&\\.)}}])?")
 _CODE = re.compile(
-    r"[$<{(\[%*/~&]|\.+/|\.\.\.|\w+://|.*[(\[]|[A-Z]+(?:_[A-Z0-9]+)+$|[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*)+!?$"
+    r"[$<{(\[%*/~&]|\.+/|\.\.\.|\w+://|[\w.]+[(\[<]|[A-Z]+(?:_[A-Z0-9]+)+$|[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*)+!?$"
 )
-_PASSWORD_NAME = re.compile(r"(?i)passw|passphrase|pwd|secret|_pass$")
+_PASSWORD_NAME = re.compile(r"(?i)(?:password|passwd|passphrase|pwd|secret|_pass)$")
+_KEY_NAME = re.compile(r"(?i)(?:api|access|auth|private|secret)[_ -]?(?:key|token)$|_token$")
+_ENCODED = re.compile(r"(?=.*[A-Z])[\w/+=.]{20,}")
 _RUN = re.compile(r"[A-Za-z0-9]{12,}")
+
+
+class _Rule(NamedTuple):
+    openings: tuple[bytes, ...]  # in lower case: the pattern is tried only where one of them stands
+    pattern: re.Pattern[str]
+    is_secret: Callable[[re.Match[str]], object] = bool
 
 
 def redact(text: str) -> str:
     """Replace each secret with `[redacted]`, and keep the words around it."""
-    lowered = text.lower()
-    for hints, pattern, is_secret in _rules():
-        if any(hint in lowered for hint in hints):
-            text = _hide(text, pattern, is_secret)
-    return text
-
-
-def _hide(text: str, pattern: re.Pattern[str], is_secret: Callable[[re.Match[str]], object]) -> str:
+    if len(text) < 10:
+        return text
+    plain = text.encode("ascii", "replace")  # one byte for each character, and far quicker to search
+    prefix_finder, prefixed = _prefix_rule()
+    spans = list(_secrets(text, prefixed, map(re.Match.start, prefix_finder(b" " + plain.translate(_WORDS_APART)))))
+    lowered = plain.lower()
+    for opening, rule in _rules():
+        if lowered.find(opening) >= 0:
+            spans += _secrets(text, rule, _places(lowered, opening))
     kept, at = [], 0
-    for match in pattern.finditer(text):
-        if match.start("secret") >= at and is_secret(match):
-            kept += [text[at : match.start("secret")], REDACTED]
-            at = match.end("secret")
+    for start, end in sorted(spans):
+        if start >= at:
+            kept += [text[at:start], REDACTED]
+        at = max(at, end)
     return "".join(kept) + text[at:]
 
 
+def _places(text: bytes, opening: bytes) -> Iterator[int]:
+    place = -1
+    while (place := text.find(opening, place + 1)) >= 0:
+        yield place
+
+
+def _secrets(text: str, rule: _Rule, places: Iterable[int]) -> Iterator[tuple[int, int]]:
+    reached = 0
+    for place in places:
+        if place >= reached and (match := rule.pattern.match(text, place)):
+            reached = match.end()
+            if rule.is_secret(match):
+                start, end = match.span("secret")
+                # An assignment's value is only looked at, and only its start.
+                rest = _REST_OF_VALUE.match(text, end) if reached < end else None
+                reached = rest.end() if rest else end
+                yield start, reached
+
+
 def _looks_random(value: str) -> bool:
-    mixed_case = sum(a.islower() != b.islower() for a, b in pairwise(value[:60])) > len(value[:60]) / 3
-    return any(map(str.isdigit, value)) or mixed_case
+    start = value[:60]
+    return any(map(str.isdigit, start)) or sum(a.islower() != b.islower() for a, b in pairwise(start)) > len(start) / 3
 
 
 def _is_prefixed_key(match: re.Match[str]) -> bool:
     key = match["secret"]
-    telling = key.startswith(("sk-ant-", "sk-proj-", "sk_live_", "sk_test_", "xox", "gh", "github_pat_", "glpat-"))
-    return telling or any(_looks_random(run) or len(run) >= 16 for run in _RUN.findall(key))
+    if key.startswith(tuple(_SURE_PREFIXES)):
+        return True
+    return any(len(run) >= 16 or _looks_random(run) for run in _RUN.findall(key)) or sum(map(str.isdigit, key)) >= 8
 
 
 def _is_assigned_secret(match: re.Match[str]) -> bool:
-    value = match["secret"]
-    if _CODE.match(value):
+    value, link = match["secret"], match["link"].strip()
+    name = match.string[max(0, match.start() - 10) : match.end("name")]
+    if _CODE.match(value) and not (link and _ENCODED.fullmatch(value) and sum(map(str.isdigit, value)) > 4):
         return False
-    name = match.string[max(0, match.start() - 16) : match.end("name")]
-    if _PASSWORD_NAME.search(name[-10:]):
-        literal = match["quote"] or (match["link"] == "=" and (match["name"].isupper() or len(value) >= 12))
-        return len(value) >= 6 and bool(literal or _looks_random(value) or re.search(r"[!@#%^*]", value[:-1]))
-    if re.search(r"(?i)(?:api|access|auth|private|secret)[_ -]?(?:key|token)$|_TOKEN$", name):
-        return (len(value) >= 8 and _looks_random(value)) or (len(value) >= 20 and bool(_RUN.search(value)))
-    return len(value) >= 16 and any(any(map(str.isdigit, run)) for run in _RUN.findall(value))
+    if _PASSWORD_NAME.search(name):
+        spelled_out = link and (match["quote"] or (link == "=" and (match["name"].isupper() or len(value) >= 12)))
+        return len(value) >= 6 and bool(spelled_out or _is_odd(value, strictly=not link))
+    if _KEY_NAME.search(name):
+        return (len(value) >= 8 and _is_odd(value, strictly=not link)) or (link == "=" and len(value) >= 20)
+    runs = [run for run in _RUN.findall(value) if _looks_random(run) and not run.isalpha()]
+    return len(value) >= 16 and bool(runs) and (bool(link) or value.isalnum())
+
+
+def _is_odd(value: str, *, strictly: bool) -> bool:
+    """Whether a value is no ordinary word. Where only a space follows the name, that takes letters and digits."""
+    if strictly:
+        return len(value) >= 7 and any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    return _looks_random(value) or any(mark in value[:-1] for mark in "!@#%^*")
 
 
 def _is_literal(match: re.Match[str]) -> bool:
     return not match["secret"].startswith(("$", "<", "{", "[", "%s"))
 
 
+def _is_bearer_token(match: re.Match[str]) -> bool:
+    token = match["secret"]
+    return not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", token) and (_looks_random(token) or len(token) >= 24)
+
+
 @cache
-def _rules() -> list[tuple[tuple[str, ...], re.Pattern[str], Callable[[re.Match[str]], object]]]:
-    """Each kind of secret: lower-case hints that are cheap to look for, its pattern, and a last check."""
-    prefixed = "|".join(rf"{re.escape(prefix)}(?=[\w.-]{{{length}}})" for prefix, length in _PREFIXES.items())
-    rules: list[tuple[tuple[str, ...], str, Callable[[re.Match[str]], object]]] = [
-        (
-            ("private key",),
-            r"(?P<secret>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
-            r"(?:(?:[^-]|-(?!----))*+-----END [A-Z ]{1,50}-----|(?:(?:\s|\\n)*+[\w+/=]{16,})*))",
-            bool,
+def _prefix_rule() -> tuple[Callable[[bytes], Iterator[re.Match[bytes]]], _Rule]:
+    prefixes = _SURE_PREFIXES | _LIKELY_PREFIXES
+    words = sorted({prefix.encode().translate(_WORDS_APART)[:4] for prefix in prefixes})
+    initials = bytes({word[0] for word in words})
+    finder = re.compile(b" (?=[%s])(?=%s)" % (initials, b"|".join(words)))
+    known = "|".join(rf"{re.escape(prefix)}(?=[\w.-]{{{length}}})" for prefix, length in prefixes.items())
+    pattern = re.compile(rf"(?P<secret>(?:{known})[\w-]+(?:\.[\w-]{{16,}})*)", re.ASCII)
+    return finder.finditer, _Rule((), pattern, _is_prefixed_key)
+
+
+@cache
+def _rules() -> list[tuple[bytes, _Rule]]:
+    private_key = (
+        r"(?P<secret>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
+        r"(?:(?:[^-]|-(?!----))*+-----END [A-Z ]{1,50}-----|(?:(?:\s|\\n)*+[\w+/=]{16,})*))"
+    )
+    assignment = (
+        r"(?i)(?P<name>key|token|secret|pass(?:word|wd|phrase)?|pwd|credentials?|auth)(?:_base|_?id)?\\?[\"'`]?"
+        r"(?P<link> ?(?::=|=>|[:=]) {0,3}| is:? | )"
+        rf"(?=(?P<quote>\\?[\"'`])?(?P<secret>{_VALUE}{{5,100}}[^\s\"'`,;&\\.)}}]))"
+    )
+    bearer = r"(?i)(?:bearer|authorization[\"']?[:=] ?[\"']?(?:basic|token)) +(?P<secret>[\w.~+/=-]{11,}[\w=])"
+    rules = (
+        _Rule((b"-----begin",), re.compile(private_key)),
+        _Rule((b"eyj",), re.compile(r"(?<![\w-])(?P<secret>eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)")),
+        _Rule(
+            (b"://",), re.compile(r"://(?:[^\s:/@]{0,100}:|(?=[\w-]{20,200}@))(?P<secret>[^\s/]{1,200})@"), _is_literal
         ),
-        (("eyj",), r"(?<![\w-])(?P<secret>eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)", bool),
-        (("",), rf"(?<![A-Za-z0-9])(?P<secret>(?:{prefixed})[\w-]+(?:\.[\w-]{{16,}})*)", _is_prefixed_key),
-        (("://",), r"://[^\s:/@]{0,100}:(?P<secret>[^\s/]{1,200})@", _is_literal),
-        (("://",), r"://(?P<secret>[\w-]{20,200})@", bool),
-        (("hooks",), r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<secret>[\w/-]{20,})", bool),
-        (
-            ("bearer ", "authorization"),
-            r"(?i)(?:bearer|authorization[\"']?[:=] ?[\"']?(?:basic|token)) +(?P<secret>[\w.~+/=-]{11,}[\w=])",
-            lambda match: not _CODE.match(match["secret"]) and (_looks_random(match["secret"]) or len(match[0]) > 30),
-        ),
-        (("curl",), r"\s(?:-u|--user) [\"']?[\w.@-]{1,100}:(?P<secret>[^\s\"']{4,})", _is_literal),
-        (
-            _NAMES,
-            rf"(?i)(?P<name>{_SECRET_NAME})(?:_base|_?id)?\\?[\"'`]?(?P<link> ?(?::=|=>|[:=]) {{0,3}}| is:? | )"
-            r"(?=(?P<quote>\\?[\"'`])?(?P<secret>[^\s\"'`,;&\\]{5,1000}[^\s\"'`,;&\\.)}]))",
+        _Rule((b"hooks",), re.compile(r"hooks(?:\.slack\.com/services|/\d{10,30})/(?P<secret>[\w/-]{20,})")),
+        _Rule((b"bearer ", b"authorization"), re.compile(bearer), _is_bearer_token),
+        _Rule((b"curl ",), re.compile(r".{0,300}? (?:-u|--user) [\"']?[\w.@-]+:(?P<secret>[^\s\"']{4,})"), _is_literal),
+        _Rule(
+            (b"key", b"token", b"secret", b"pass", b"pwd", b"credential", b"auth"),
+            re.compile(assignment),
             _is_assigned_secret,
         ),
-    ]
-    return [(hints, re.compile(pattern), check) for hints, pattern, check in rules]
+    )
+    return [(opening, rule) for rule in rules for opening in rule.openings]

@@ -10,20 +10,19 @@ from sayonce.model.events import Event, EventKind, Via
 from sayonce.sources.agents.claude_queue import Queue
 from sayonce.sources.agents.claude_tools import call_event, dialog_questions, result_events
 from sayonce.sources.base import Log, Transcript
+from sayonce.sources.outline import outline
 from sayonce.sources.prompts import Prompts
 from sayonce.sources.values import as_dict, as_text, content_text, dicts, dig, first_string, parse_time
 from sayonce.sources.wrappers import is_command, is_interrupt, typed_text
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_OWN_TYPE = re.compile(r'"type": ?"(?:file-history-snapshot|queue-operation|permission-mode|last-prompt|ai-title)"')
-_CONVERSATION_TYPE = re.compile(r'"type": ?"(?:user|assistant|system|attachment|progress)"')
-_OWN_KEY = re.compile(r'"(?:parentUuid|isSidechain|leafUuid)": ?')
-_MESSAGE = re.compile(r'"type": ?"(?:user|assistant)"')
-_NESTED_MESSAGE = re.compile(r'"message": ?\{')
+_OWN_TYPES = ("file-history-snapshot", "queue-operation", "permission-mode", "last-prompt", "api-request-route")
+_OWN_KEYS = frozenset({"parentUuid", "isSidechain", "leafUuid"})
 _BOOKKEEPING = re.compile(rb'\{(?:"\w+":(?:"[^"\\]*+"|\w+),)*?"type":"(?:progress|file-history-snapshot)"')
 _WORTH_SKIPPING_BYTES = 4096  # shorter lines parse about as fast, and are then counted if damaged
 _SCRIPTED_ENTRYPOINTS = ("sdk-cli", "sdk-py", "claude-code-github-action", "mcp")
 _NOT_TYPED_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isSynthetic", "planContent")
+_SAYONCE = re.compile(r"(?:cd \S+ && )?(?:uvx (?:--from \S+ )?|\S*/)?sayonce\b")
 _OPEN_DIALOGS = 4
 
 
@@ -41,13 +40,7 @@ class ClaudeReader:
             yield from sorted(log for log in folder.glob("*/*.jsonl") if not log.name.startswith("agent-"))
 
     def recognises(self, path: Path, head: str) -> bool:
-        if not re.search(r'^\s?\{ ?"', head, re.MULTILINE) or head.lstrip().startswith(("<!--", "# ", "## ", "[")):
-            return False
-        if _OWN_TYPE.search(head) or (
-            _OWN_KEY.search(head) and (_CONVERSATION_TYPE.search(head) or "leafUuid" in head)
-        ):
-            return True
-        return bool(_MESSAGE.search(head) and _NESTED_MESSAGE.search(head))
+        return any(map(_is_own_record, outline(head).records))
 
     def cwd_in(self, head: str) -> str:
         return first_string(head, "cwd")
@@ -61,6 +54,13 @@ class ClaudeReader:
         # A resumed session starts with records that carry the id of the old one.
         name = stem if _UUID.fullmatch(stem) else log.state.get("id") or stem
         yield conversation.prompts.transcript(name, log.state.get("cwd", ""))
+
+
+def _is_own_record(record: dict[str, Any]) -> bool:
+    kind = record.get("type")
+    if kind in ("user", "assistant") and "content" in as_dict(record.get("message")):
+        return True
+    return kind in _OWN_TYPES or (kind is not None and not _OWN_KEYS.isdisjoint(record))
 
 
 def _is_bookkeeping(raw: bytes) -> object:
@@ -113,6 +113,8 @@ class _Conversation:
                 call = call_event(block, line, time)
                 self._events.append(call)
                 self.prompts.answered()
+                if _runs_sayonce(block):
+                    self._state["reviewing"] = True
                 if questions := dialog_questions(block):
                     self._dialogs[call.native_id] = questions
                     if len(self._dialogs) > _OPEN_DIALOGS:
@@ -122,7 +124,9 @@ class _Conversation:
         results = [block for block in dicts(content) if block.get("type") == "tool_result"]
         for result in results:
             asked = self._dialogs.pop(as_text(result.get("tool_use_id")), None)
-            self._events += result_events(result, record, line, asked)
+            # The questions that follow a run of this tool are its own, about its suggestions.
+            if not (asked and self._state.get("reviewing")):
+                self._events += result_events(result, record, line, asked)
         if results and len(results) == len(content):
             return
         parts = [content] if isinstance(content, str) else [content_text([block]) for block in content]
@@ -137,6 +141,7 @@ class _Conversation:
             return
         self._queue.delivered(raw)
         if _may_be_typed(record) and (text := typed_text(raw)):
+            self._state["reviewing"] = False
             via = (
                 Via.COMMAND if is_command(raw) else Via.QUEUE if record.get("promptSource") == "queued" else Via.PROMPT
             )
@@ -156,6 +161,10 @@ class _Conversation:
             time = parse_time(record.get("timestamp"))
             event = Event(EventKind.HUMAN, line, time, text, as_text(record.get("uuid")), via=Via.QUEUE)
             self.prompts.add(event, scripted=None)
+
+
+def _runs_sayonce(call: dict[str, Any]) -> bool:
+    return bool(_SAYONCE.match(as_text(dig(call, "input", "command") or dig(call, "input", "skill"))))
 
 
 def _may_be_typed(record: dict[str, Any]) -> bool:

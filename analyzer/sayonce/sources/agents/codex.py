@@ -11,15 +11,11 @@ from sayonce.model.events import Event, EventKind
 from sayonce.sources.agents.codex_text import typed_words
 from sayonce.sources.agents.codex_tools import answer_events, call_events, dialog_questions, outcome_event
 from sayonce.sources.base import Log, Transcript
+from sayonce.sources.outline import outline
 from sayonce.sources.prompts import Prompts
 from sayonce.sources.values import as_dict, as_list, as_text, content_text, dicts, dig, first_string, parse_time
 
-_ENVELOPE = re.compile(r'"type": ?"(?:session_meta|response_item|event_msg|turn_context)"')
-_BARE = re.compile(
-    r'\{"record_type": ?"state"|^\{"id": ?"[^"]*", ?"timestamp": ?"[^"]*", ?"instructions"', re.MULTILINE
-)
-_BARE_MESSAGE = re.compile(r'^\{"type": ?"message",.{0,100}"type": ?"input_text"', re.MULTILINE)
-_DOCUMENT = re.compile(r'\s*\{\s*"session"\s*:\s*\{')
+_ENVELOPES = ("response_item", "event_msg", "session_meta", "turn_context")
 _CWD = re.compile(r"<cwd>([^<\n]+)</cwd>|Current working directory: ([^<\n]+)")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
@@ -43,14 +39,10 @@ class CodexReader(_Codex):
     patterns = (".jsonl", ".jsonl.zst", ".jsonl.gz")
 
     def recognises(self, path: Path, head: str) -> bool:
-        if head.lstrip().startswith(("<!--", "# ", "## ", "[")) or _DOCUMENT.match(head):
-            return False
-        return bool(
-            (_ENVELOPE.search(head) and '"payload"' in head) or _BARE.search(head) or _BARE_MESSAGE.search(head)
-        )
+        return any(map(_is_own_record, outline(head).records))
 
     def cwd_in(self, head: str) -> str:
-        return first_string(head, "cwd") if _ENVELOPE.search(head) else ""
+        return first_string(head, "cwd") if '"session_meta"' in head else ""
 
     def read(self, log: Log) -> Iterator[Transcript]:
         rollout = _Rollout(log)
@@ -65,7 +57,9 @@ class CodexDocumentReader(_Codex):
     patterns = (".json",)
 
     def recognises(self, path: Path, head: str) -> bool:
-        return bool(_DOCUMENT.match(head)) and ('"items"' in head or '"instructions"' in head)
+        document = as_dict(outline(head).document)
+        session = document.get("session")
+        return isinstance(session, dict) and ("items" in document or "instructions" in session)
 
     def read(self, log: Log) -> Iterator[Transcript]:
         document = log.document()
@@ -84,6 +78,13 @@ class CodexDocumentReader(_Codex):
         yield transcript
 
 
+def _is_own_record(record: dict[str, Any]) -> bool:
+    if record.get("type") == "message":
+        return "role" in record and any(block.get("type") == "input_text" for block in dicts(record.get("content")))
+    enveloped = record.get("type") in _ENVELOPES and "payload" in record
+    return enveloped or record.get("record_type") == "state" or {"id", "timestamp", "instructions"} <= record.keys()
+
+
 class _Rollout:
     def __init__(self, log: Log) -> None:
         self._log = log
@@ -99,7 +100,7 @@ class _Rollout:
         kind, payload = record.get("type"), record.get("payload")
         if self._state.get("subagent"):
             return
-        if kind in ("response_item", "event_msg", "session_meta", "turn_context"):
+        if kind in _ENVELOPES:
             time = parse_time(record.get("timestamp"))
             if not isinstance(payload, dict):
                 self._log.skip()
