@@ -16,8 +16,8 @@ def main() -> int:
     if not installed.exists() or installed.read_bytes() != wanted:
         print(f"Installing sayonce and its test tools into {ENVIRONMENT}", file=sys.stderr)
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        if status := subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[test]"], cwd=ROOT):
-            return status
+        if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[test]"], cwd=ROOT):
+            return 1
         installed.write_bytes(wanted)
     return subprocess.call([PYTHON, "-m", "pytest", *(sys.argv[1:] or ["-n", "auto"])], cwd=ROOT)
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from sayonce.pipeline.ingest import ingest
+from sayonce.pipeline.journal import settle_interrupted
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.store.derived import list_sessions
 from sayonce.version import ANALYSIS_VERSION
@@ -10,6 +11,7 @@ from sayonce.version import ANALYSIS_VERSION
 
 def sync(workspace: Workspace, selection: Selection) -> None:
     """Read what is new in the selected logs, and analyse the sessions that changed."""
+    settle_interrupted(workspace)
     ingest(
         workspace.db,
         workspace.environment,
