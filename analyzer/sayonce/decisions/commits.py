@@ -13,10 +13,11 @@ Force = Literal["commit", "order", "tentative", "start", "proposal", "approval",
 
 LONGEST_REASON = 200
 _MOST_SENTENCES = 10
-_MOST_CHARACTERS = 3000
+MOST_CHARACTERS = 3000
 _MOST_CLAUSES = 6
 _CLAUSE_BREAK = re.compile(
-    r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…| (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll) )"
+    r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…"
+    r"| (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll) )"
 )
 _LEADS: tuple[tuple[Role, Force], ...] = (
     ("commit", "commit"),
@@ -42,8 +43,8 @@ class Clause:
 
 def own_sentences(text: str) -> list[Words]:
     """The first sentences of the person's own prose. A choice that is buried deeper is not looked for."""
-    if len(text) > _MOST_CHARACTERS and "```" not in text:
-        text = text[:_MOST_CHARACTERS]
+    if len(text) > MOST_CHARACTERS and "```" not in text:
+        text = text[:MOST_CHARACTERS]
     spans = prose.sentences(text)
     if len(spans) > _MOST_SENTENCES:
         spans = [*spans[: _MOST_SENTENCES - 2], *spans[-2:]]

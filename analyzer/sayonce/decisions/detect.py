@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from sayonce.decisions import records
 from sayonce.decisions.confidence import is_unlikely, level_of
 from sayonce.decisions.picks import named_in
-from sayonce.decisions.reading import Reading, read_turn
+from sayonce.decisions.reading import Reading, read_turn, shows_a_cue
 from sayonce.decisions.shapes import answers, by_assent, by_label, by_name, statements
 from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.threads import Thread, Threads
@@ -20,15 +20,7 @@ _REVERSAL_WINDOW = 2  # typed turns
 
 def find_decisions(session: Session, scores: Sequence[TurnScores] | None = None) -> list[Decision]:
     """The session's decisions at every level, oldest first, with the questions that stayed open."""
-    log = DecisionLog(session)
-    turns = iter(session.turns)
-    for event in session.events:
-        if event.kind is EventKind.PICK:
-            log.add_pick(event)
-        elif event.kind is EventKind.HUMAN:
-            turn = next(turns)
-            log.add_turn(read_turn(turn), event, scores[turn.position].decision if scores else None)
-    return log.finish()
+    return DecisionLog(session, scores).decisions()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,40 +31,53 @@ class _Settled:
 
 
 class DecisionLog:
-    """Takes a session's turns and picks in order."""
+    """Goes through a session's turns and picks in order."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, scores: Sequence[TurnScores] | None) -> None:
+        self.weighed: dict[int, list[Choice]] = {}  # by turn, whether recorded or not: the weights are fitted on these
         self._session = session
         self._threads = Threads(session.turns)
         self._decisions: list[Decision] = []
-        self._previous: Reading | None = None
+        self._position = -1
         self._latest: _Settled | None = None
         self._reversed: _Settled | None = None
         self._picks: Counter[tuple[str, str]] = Counter()
+        for event in session.events:
+            if event.kind is EventKind.PICK:
+                self._add_pick(event)
+            elif event.kind is EventKind.HUMAN:
+                self._position += 1
+                self._add_turn(event, scores[self._position].decision if scores else None)
 
-    def add_turn(self, reading: Reading, event: Event, score: float | None) -> list[Choice]:
-        """Record what the turn settles, and return the choices that were weighed."""
-        turn = reading.turn
-        self._threads.move_to(turn)
+    def decisions(self) -> list[Decision]:
+        unsettled = [thread for thread in self._threads.asked if not thread.chosen and thread.invites]
+        decisions = [*self._decisions, *map(records.of_open_question, unsettled)]
+        return sorted(decisions, key=lambda decision: decision.evidence[-1].line)
+
+    def _add_turn(self, event: Event, score: float | None) -> None:
+        turn, threads = self._session.turns[self._position], self._threads
+        threads.move_to(turn)
+        wanted = not is_unlikely(score) or threads.awaits(turn.text)
+        if not (wanted or shows_a_cue(turn.text)):
+            return
+        reading = read_turn(turn)
         if reading.reverses:
             self._reverse(turn.position)
         for number, question in reading.questions.items():
-            self._threads.add(Thread(question, turn.position, turn.evidence(reading.sentences[number].text), number))
-        passed_over = is_unlikely(score) and not reading.may_be_certain and not self._threads.asked
-        choices = [] if passed_over else self._choices(reading, event)
-        for choice in choices:
+            threads.add(Thread(question, turn.position, turn.evidence(reading.sentences[number].text), number))
+        if not (wanted or reading.questions or reading.may_be_certain):
+            return
+        self.weighed[turn.position] = self._choices(reading, event)
+        for choice in self.weighed[turn.position]:
             if level := level_of(choice, score):
-                decision = records.of_choice(choice, level, reading, self._previous, self._session)
-                self._add(decision, turn.position, choice.thread)
-        self._previous = reading
-        return choices
+                self._add(records.of_choice(choice, level, reading, self._session), turn.position, choice.thread)
 
-    def add_pick(self, event: Event) -> None:
+    def _add_pick(self, event: Event) -> None:
         self._picks[event.question, event.text] += 1
         decision = records.of_pick(event, self._picks[event.question, event.text], self._session)
         if not decision.chosen:
             return
-        position = self._previous.turn.position if self._previous else 0
+        position = max(self._position, 0)
         thread = Thread(answers.dialog_question(event), position)
         thread.answers = next(
             (own for own in self._threads.open_questions() if named_in(decision.chosen, own.question)), None
@@ -81,11 +86,6 @@ class DecisionLog:
             decision = replace(decision, evidence=(thread.root.asked, *decision.evidence))
         self._threads.add(thread)
         self._add(decision, position, thread)
-
-    def finish(self) -> list[Decision]:
-        unsettled = [thread for thread in self._threads.asked if not thread.chosen and thread.invites]
-        decisions = [*self._decisions, *map(records.of_open_question, unsettled)]
-        return sorted(decisions, key=lambda decision: decision.evidence[-1].line)
 
     def _choices(self, reading: Reading, event: Event) -> list[Choice]:
         threads = self._threads
@@ -112,7 +112,7 @@ class DecisionLog:
         if statement and not statement.unclear and not reading.only_assents:
             yield statement
         yield by_assent.agreed_to_recommendation(reading, threads)
-        yield by_assent.agreed_to_proposal(reading, self._previous)
+        yield by_assent.agreed_to_proposal(reading, self._session.turns[self._position - 1] if self._position else None)
         yield by_assent.agreed_to_offer(reading, threads)
         yield statement
 

@@ -93,22 +93,22 @@ def fold(text: str) -> str:
 
 
 @cache
-def phrase(role: Role) -> re.Pattern[str]:
-    """The phrases of one role in all languages, for folded text."""
-    return _compile(role, "(?:{})")
+def phrase(*roles: Role) -> re.Pattern[str]:
+    """The phrases of these roles in all languages, for folded text."""
+    return _compile(roles, "(?:{})")
 
 
 @cache
 def numbered_phrase(role: Role) -> re.Pattern[str]:
     """The same, where a match's `lastindex` tells which pattern it was."""
-    return _compile(role, "({})")
+    return _compile((role,), "({})")
 
 
-def _compile(role: Role, group: str) -> re.Pattern[str]:
+def _compile(roles: tuple[Role, ...], group: str) -> re.Pattern[str]:
     spaced: list[str] = []
     unspaced: list[str] = []
     for language in languages().values():
-        patterns = language.get(role, {}).get("patterns", ())
+        patterns = [pattern for role in roles for pattern in language.get(role, {}).get("patterns", ())]
         (spaced if language["spaced"] else unspaced).extend(group.format(fold(pattern)) for pattern in patterns)
     return re.compile(
         f"{_WORD_START}(?:{'|'.join(spaced) or '(?!)'}){_WORD_END}|(?![ -~])(?:{'|'.join(unspaced) or '(?!)'})"

@@ -1,15 +1,19 @@
 """One typed turn, taken apart."""
 
+import re
 from dataclasses import dataclass
+from functools import cache
 
-from sayonce.decisions.commits import Clause, own_sentences, read_clauses
-from sayonce.decisions.lexicon import phrase
+from sayonce.decisions.commits import MOST_CHARACTERS, Clause, own_sentences, read_clauses
+from sayonce.decisions.lexicon import fold, phrase
 from sayonce.decisions.picks import reference_in
 from sayonce.decisions.questions import Question, read_question
-from sayonce.decisions.words import Words
+from sayonce.decisions.words import Words, known_names
 from sayonce.model.events import Turn
+from sayonce.text import prose
 
 _BRIEF = 60
+_OPENING_LABEL = re.compile(r"\W{0,3}(?:\w{1,6},? ){0,2}(?:\d\d?|[a-h]|the \w+(?: one)?)[.,)\n]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,17 +34,35 @@ class Reading:
         return opening is not None and not any(clause.negated for clause in self.clauses[:1])
 
     @property
-    def may_be_certain(self) -> bool:
-        """Whether the turn has a form that can settle an agent's offer whatever the model says."""
-        if self.reverses or len(self.turn.text) <= _BRIEF:
-            return True
-        return any(clause.force in ("commit", "order") or reference_in(clause.wanted) for clause in self.clauses[:3])
+    def only_assents(self) -> bool:
+        return self.assents and not any(
+            clause.words.without("assent").without("filler").without("assent") for clause in self.clauses
+        )
 
     @property
-    def only_assents(self) -> bool:
-        return self.assents and all(
-            not clause.words.without("assent").without("filler").without("assent") for clause in self.clauses
-        )
+    def may_be_certain(self) -> bool:
+        """Whether the turn has a form that can settle an agent's offer whatever the model says."""
+        if self.reverses or any(clause.force == "commit" or reference_in(clause.wanted) for clause in self.clauses):
+            return True
+        if len(self.turn.text) > 2 * _BRIEF:
+            return False
+        asked = any(mark in self.turn.agent_text[-200:] for mark in "?？")
+        return asked or self.only_assents or self.turn.text[:1].isdigit() or bool(known_names(self.turn.text))
+
+
+def shows_a_cue(text: str) -> bool:
+    """A quick look that spares most turns the reading: no question or certain choice comes without one of these."""
+    if len(text) <= _BRIEF:
+        return True
+    folded = fold(prose.own_words(text)[:MOST_CHARACTERS] if "```" in text else text[:MOST_CHARACTERS])
+    if _OPENING_LABEL.match(folded) or _cue().search(folded):
+        return True
+    return ("?" in folded and bool(phrase("either").search(folded))) or " vs" in folded or " versus " in folded
+
+
+@cache
+def _cue() -> re.Pattern[str]:
+    return phrase("commit", "commit_after", "change", "question", "weak_question", "reversal", "label")
 
 
 def read_turn(turn: Turn) -> Reading:
@@ -50,12 +72,11 @@ def read_turn(turn: Turn) -> Reading:
     reverses = False
     for number, sentence in enumerate(sentences):
         if reversals := list(phrase("reversal").finditer(sentence.shape)):
+            # After a commit in the same turn, it is that one that is taken back.
             earlier = [*clauses, *read_clauses(sentence.cut(0, reversals[0].start()), number)]
             reverses = reverses or not any(clause.force == "commit" for clause in earlier)
-            clauses = []
-            sentence = sentences[number] = Words(
-                sentence.text[reversals[-1].end() :], sentence.shape[reversals[-1].end() :]
-            )
+            clauses, end = [], reversals[-1].end()
+            sentence = sentences[number] = Words(sentence.text[end:], sentence.shape[end:])
         found = read_clauses(sentence, number)
         if question := read_question(sentence):
             questions[number] = question

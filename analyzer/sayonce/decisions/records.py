@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sayonce.decisions.commits import reason_in
+from sayonce.decisions.commits import own_sentences, reason_in
 from sayonce.decisions.confidence import weighs_tradeoffs
 from sayonce.decisions.lasting import is_lasting
 from sayonce.decisions.questions import LONGEST_QUESTION
@@ -14,18 +14,18 @@ from sayonce.decisions.threads import Thread
 from sayonce.decisions.words import plain, specific_terms
 from sayonce.model.build import digest
 from sayonce.model.decisions import Decision
-from sayonce.model.events import Event, Session
+from sayonce.model.events import Event, Session, Turn
 from sayonce.model.signals import Level
 
 _ID_BYTES = 4
 _LONGEST_QUOTE = 400
 
 
-def of_choice(choice: Choice, level: Level, reading: Reading, previous: Reading | None, session: Session) -> Decision:
+def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) -> Decision:
     turn, thread = reading.turn, choice.thread
     asked = thread.root.asked if thread else None
     said = "".join(sentence.text for sentence in reading.sentences[choice.sentence : choice.sentence + 1])
-    question = choice.question or _topic(choice, reading, previous) or _either(choice.chosen, choice.alternatives)
+    question = choice.question or _topic(choice, turn, session) or _either(choice.chosen, choice.alternatives)
     start = min(thread.root.position + bool(asked), turn.position) if thread else turn.position
     if level == "medium" and weighs_tradeoffs(session.turns, start, turn.position, asked.quote if asked else ""):
         level = "high"
@@ -72,17 +72,18 @@ def of_open_question(thread: Thread) -> Decision:
     return Decision(id, text, "", names, "", "low", tags_of(names, [text]), "typed", (thread.asked,), thread.asked.time)
 
 
-def _topic(choice: Choice, reading: Reading, previous: Reading | None) -> str:
+def _topic(choice: Choice, turn: Turn, session: Session) -> str:
     """The sentence of the person's previous turn that the choice is about, for options that came with no question."""
-    if previous is None:
+    if not turn.position:
         return ""
     details = [option.detail for option in choice.thread.question.options] if choice.thread else []
     about = specific_terms(" , ".join((choice.chosen, *choice.alternatives, *details)))
-    fresh = choice.thread is not None and choice.thread.position == reading.turn.position
+    fresh = choice.thread is not None and choice.thread.position == turn.position
+    sentences = own_sentences(session.turns[turn.position - 1].text)
     best, topic = 1.0, ""
-    for sentence in previous.sentences:
+    for sentence in sentences:
         own, asks = specific_terms(sentence.text), sentence.shape.endswith("?")
-        fit = min(len(own & about), 3) + 0.75 * asks + 0.5 * (fresh and len(previous.sentences) <= 2)
+        fit = min(len(own & about), 3) + 0.75 * asks + 0.5 * (fresh and len(sentences) <= 2)
         if fit > best and len(own) > 1 and (fresh or asks):
             best, topic = fit, sentence.text
     return plain(topic, LONGEST_QUESTION)

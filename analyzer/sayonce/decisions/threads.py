@@ -12,6 +12,7 @@ from sayonce.model.events import Evidence, Turn
 WINDOW = 6  # typed turns within which a pick need not name its option
 _MOST_NAME_TERMS = 4
 _THREADS_PER_TERM = 3
+_OPENING = 400  # characters
 
 
 @dataclass(slots=True, eq=False)
@@ -86,6 +87,12 @@ class Threads:
         """The person's own, within the window, newest first."""
         positions = range(self._position, self._position - WINDOW - 1, -1)
         return [thread for at in positions for thread in self._asked_in(at) if not thread.chosen]
+
+    def awaits(self, text: str) -> bool:
+        """Whether the text may answer one of the person's own questions."""
+        if not self.asked:
+            return False
+        return self._position - self.asked[-1].position <= 2 or bool(self.naming(text[:_OPENING], with_offers=False))
 
     def naming(self, text: str, with_offers: bool) -> list[Thread]:
         """The threads, however old, with an option that shares a term with the text: newest first."""

@@ -1,6 +1,6 @@
 """A choice made by agreeing to what was put forward, or by getting down to work on it."""
 
-from sayonce.decisions.commits import Clause, own_sentences, read_clauses, reason_in
+from sayonce.decisions.commits import MOST_CHARACTERS, Clause, own_sentences, read_clauses, reason_in
 from sayonce.decisions.offers import LONGEST_NAME
 from sayonce.decisions.picks import recommended_in, reference_in
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question, name_in
@@ -10,6 +10,7 @@ from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.shapes.statements import subject_in
 from sayonce.decisions.threads import Thread, Threads
 from sayonce.decisions.words import Words, is_name, known_names, plain, specific_terms
+from sayonce.model.events import Evidence, Turn
 
 _BRIEF_MESSAGE = 600
 _ADOPTING = ("use", "using", "with", "adopt", "to", "usar", "utiliser", "使用", "用")
@@ -42,36 +43,43 @@ def _offered_option(closing: str, thread: Thread) -> Option | None:
     return picked[0] if len(picked) == 1 else None
 
 
-def agreed_to_proposal(reading: Reading, previous: Reading | None) -> Choice | None:
+def agreed_to_proposal(reading: Reading, previous: Turn | None) -> Choice | None:
     """A statement such as "I think we should use Postgres", from either side, and then the person's "yeah ok"."""
     if not reading.assents or reading.reverses:
         return None
     reply = reading.turn.agent_text
-    ending = (
-        own_sentences(reply[-_BRIEF_MESSAGE:].replace("**", ""))
-        if Words.of(reply[-_BRIEF_MESSAGE:]).find("proposal")
-        else []
-    )
-    spoken = [clause for sentence in ending for clause in read_clauses(sentence, 0)]
-    # Where the agent goes on to ask about something else, the assent answers that.
-    asked = specific_terms(reply[-200:].rpartition(". ")[2]) if reply.rstrip().endswith("?") else frozenset()
-    typed = previous.clauses if previous and not previous.questions else []
-    for clause, speaker in [*((each, None) for each in reversed(spoken)), *((each, previous) for each in typed)]:
-        if name := _proposed_name(clause):
-            old = name_in(clause.rejected)
-            others = (old,) if old else rivals_in(reply, name)
-            subject = subject_in(clause, name, old)
-            question = Question(f"{name} or {old}{subject}?" if old else f"Use {name}{subject}?", (Option(name),))
-            source = speaker.turn.evidence(clause.sentence.text) if speaker else None
-            thread = Thread(question, reading.turn.position - bool(speaker), source)
-            certain = reading.only_assents and (len(asked) < 3 or bool(asked & specific_terms(name)))
-            reason = reason_in([clause.sentence], 0)
-            return Choice("assent", name, others, question.text, reason, 0, thread, certain, bool(others))
+    sources = [(reply[-_BRIEF_MESSAGE:].replace("**", ""), None), (previous.text if previous else "", previous)]
+    for text, speaker in sources:
+        for clause in reversed(_proposals(text)):
+            if name := _proposed_name(clause):
+                asked = speaker.evidence(clause.sentence.text) if speaker else None
+                return _proposal_taken(name, clause, asked, reading)
     return None
 
 
+def _proposals(text: str) -> list[Clause]:
+    if not Words.of(text[:MOST_CHARACTERS]).find("proposal"):
+        return []
+    clauses = (clause for sentence in own_sentences(text) for clause in read_clauses(sentence, 0))
+    return [clause for clause in clauses if clause.force == "proposal" and not clause.negated]
+
+
+def _proposal_taken(name: str, clause: Clause, asked: Evidence | None, reading: Reading) -> Choice:
+    reply = reading.turn.agent_text
+    old = name_in(clause.rejected)
+    others = (old,) if old else rivals_in(reply, name)
+    subject = subject_in(clause, name, old)
+    question = Question(f"{name} or {old}{subject}?" if old else f"Use {name}{subject}?", (Option(name),))
+    thread = Thread(question, reading.turn.position - bool(asked), asked)
+    # Where the agent goes on to ask about something else, the assent answers that.
+    last = specific_terms(reply[-200:].rpartition(". ")[2]) if reply.rstrip().endswith("?") else frozenset()
+    certain = reading.only_assents and (len(last) < 3 or bool(last & specific_terms(name)))
+    reason = reason_in([clause.sentence], 0)
+    return Choice("assent", name, others, question.text, reason, 0, thread, certain, bool(others))
+
+
 def _proposed_name(clause: Clause) -> str:
-    if clause.force != "proposal" or clause.negated or reference_in(clause.wanted):
+    if reference_in(clause.wanted):
         return ""
     name = name_in(clause.wanted)
     lead = clause.words.shape[: clause.words.shape.find(clause.wanted.shape)].strip()
