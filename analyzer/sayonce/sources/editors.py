@@ -21,6 +21,7 @@ _CONTEXT_ELEMENTS = (
     "timestamp",
     "user_info",
 )
+_CONTEXT = re.compile(rf"\s*<({'|'.join(_CONTEXT_ELEMENTS)})>")
 _BUTTON_OPENINGS = (
     "<system_notification>",
     "@agent Continue:",
@@ -47,9 +48,11 @@ def editor_text(raw: str) -> str:
         return ""
     if "<user_query>" in text and text.startswith(("<", "[Image]")):
         text = text.rpartition("<user_query>")[2].partition("</user_query>")[0].strip()
-    while name := next((name for name in _CONTEXT_ELEMENTS if text.startswith(f"<{name}>")), ""):
-        text = text.partition(f"</{name}>")[2].lstrip()
-    text = without_spans(text, "--- Cursor Command:", "--- End Command ---")
+    at = 0
+    while opening := _CONTEXT.match(text, at):
+        end = text.find(f"</{opening[1]}>", at)
+        at = len(text) if end < 0 else end + len(f"</{opening[1]}>")
+    text = without_spans(text[at:], "--- Cursor Command:", "--- End Command ---")
     if "DOM Path: " in text:
         text = _PICKED_ELEMENT.sub("", text)
     text = text.strip()

@@ -64,7 +64,7 @@ class AiderReader:
         shape = outline(head)
         if not shape.is_text or not shape.lines:
             return False
-        if any(line.startswith(_START) for line in shape.lines[:2]):
+        if any(line.startswith((_START, "> Aider v")) for line in shape.lines[:3]):
             return True
         # A history that has been trimmed starts anywhere.
         trimmed = _HISTORY in path.name or any(line.startswith((">", "#### ")) for line in shape.lines[:2])

@@ -37,8 +37,10 @@ class ChatGptReader(ExportReader):
 def _shown_messages(conversation: dict[str, Any]) -> list[dict[str, Any]]:
     """An edited prompt starts a new branch, and only the last one shown counts."""
     nodes = {id: as_dict(node) for id, node in conversation["mapping"].items()}
-    by_time = sorted(nodes, key=lambda id: parse_time(dig(nodes[id], "message", "create_time")) or 0)
-    parents = {id: nodes[id].get("parent", "") for id in by_time}
+    times, time = {}, 0.0
+    for id, node in nodes.items():
+        times[id] = time = parse_time(dig(node, "message", "create_time")) or time
+    parents = {id: nodes[id].get("parent", "") for id in sorted(nodes, key=times.__getitem__)}
     return [as_dict(nodes[id].get("message")) for id in branch(parents, as_text(conversation.get("current_node")))]
 
 

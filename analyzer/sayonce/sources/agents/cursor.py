@@ -61,7 +61,7 @@ class CursorTextReader(_TranscriptReader):
     def recognises(self, path: Path, head: str) -> bool:
         shape = outline(head)
         marked = "<user_query>" in head or "\n[Tool call] " in head or _TRANSCRIPTS in path.parts
-        return shape.is_text and marked and any(line in _SPEAKERS for line in shape.lines[:2])
+        return shape.is_text and marked and any(line in (*_SPEAKERS, "<user_query>") for line in shape.lines[:2])
 
     def read(self, log: Log) -> Iterator[Transcript]:
         recorder = Recorder()
@@ -101,7 +101,9 @@ class CursorExportReader(ExportReader):
 
     def recognises(self, path: Path, head: str) -> bool:
         shape = outline(head)
-        return shape.is_text and any(map(_EXPORTED.match, shape.lines[:3]))
+        if any(map(_EXPORTED.match, shape.lines[:3])):
+            return shape.is_text
+        return shape.is_text and "**User**" in shape.lines[:4] and "\n---\n\n**Cursor**\n" in head
 
     def read(self, log: Log) -> Iterator[Transcript]:
         recorder = Recorder()

@@ -8,7 +8,7 @@ from sayonce.sources.recorder import Recorder, option_labels
 from sayonce.sources.values import as_dict, as_list, as_text, dicts, dig
 
 _REJECTED = ("The user rejected permission", "The user has specified a rule which prevents", "The user dismissed this")
-_OWN_PROMPTS = ("The following tool was executed by the user", "Continue if you have next steps")
+_OWN_COMMAND = "The following tool was executed by the user"
 
 
 class Message(NamedTuple):
@@ -21,13 +21,14 @@ def session_transcript(session: dict[str, Any], messages: Iterable[Message], rec
     id, cwd = as_text(session.get("id")), as_text(session.get("directory"))
     if as_text(session.get("parentID")):
         return Transcript(id, cwd)  # a subagent's
+    persons_command = False  # what they ran with `!` is logged as a reply
     for line, info, parts in messages:
         recorder.at(line, dig(info, "time", "created"))
         if info.get("role") == "user":
-            text = _text(parts)
-            if not text.startswith(_OWN_PROMPTS):
-                recorder.typed(text, info.get("id"))
-        elif info.get("role") == "assistant" and info.get("summary") is not True:
+            persons_command = any(part.get("text") == _OWN_COMMAND for part in parts)
+            if not persons_command:
+                recorder.typed(_text(parts), info.get("id"))
+        elif info.get("role") == "assistant" and info.get("summary") is not True and not persons_command:
             cwd = cwd or as_text(dig(info, "path", "cwd"))
             _record_reply(recorder, info, parts)
     # `opencode run` forbids the question tool, since nobody is there to answer.

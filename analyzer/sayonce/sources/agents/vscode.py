@@ -60,8 +60,8 @@ class VsCodeLinesReader(_VsCodeReader):
     def read(self, log: Log) -> Iterator[Transcript]:
         session: dict[str, Any] = {}
         for _, change in log.records():
-            if change.get("kind") == _SNAPSHOT:
-                session = as_dict(change.get("v")) or session
+            if change.get("kind") == _SNAPSHOT and _is_session(change.get("v")):
+                session = change["v"]
                 continue
             try:
                 _apply(session, change)
@@ -83,6 +83,8 @@ def _apply(session: dict[str, Any], change: dict[str, Any]) -> None:
     holder: Any = session
     for key in keys:
         holder = holder[key]
+    if isinstance(change.get("kind"), bool):
+        raise TypeError("true equals 1, but is no kind of change")
     if change.get("kind") == _SET:
         holder[last] = change.get("v")
     elif change.get("kind") == _PUSH:

@@ -1,0 +1,142 @@
+"""Each agent's logs are found where it keeps them, and count for their own project alone."""
+
+import hashlib
+import json
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import other_agents as formats
+from other_agents import save
+from sayonce.config import Config
+from sayonce.environment import Environment
+from sayonce.pipeline.ingest import ingest
+from sayonce.sources.places import slug
+from sayonce.store.database import open_database
+from sayonce.store.derived import list_sessions
+from sayonce.store.logs import load_session
+
+
+def put_gemini(root, folder, turns):
+    save(root / ".gemini/tmp" / folder.name / ".project_root", str(folder))
+    save(root / ".gemini/tmp" / folder.name / "chats/session-1.jsonl", formats.gemini_lines(turns))
+
+
+def put_old_gemini(root, folder, turns):
+    hashed = hashlib.sha256(str(folder).encode()).hexdigest()
+    save(root / ".gemini/tmp" / hashed / "chats/session-1.json", formats.gemini_document(turns))
+
+
+def put_pi(root, folder, turns):
+    save(root / "sessions" / f"--{folder.name}--" / "1.jsonl", formats.pi(turns, str(folder)))
+
+
+def put_copilot(root, folder, turns):
+    save(root / "session-state" / folder.name / "events.jsonl", formats.copilot(turns, str(folder)))
+    save(root / "session-state" / "nowhere.jsonl", formats.copilot(["of no project"], None))
+
+
+def put_cursor(root, folder, turns):
+    save(root / "projects" / slug(folder) / "agent-transcripts/a/a.jsonl", formats.cursor_lines(turns))
+
+
+def put_opencode(root, folder, turns):
+    formats.save_opencode_database(
+        root / f"opencode/opencode-{folder.name}.db", formats.opencode_export(turns, str(folder))
+    )
+
+
+def put_vscode(root, folder, turns):
+    storage = root / "Code/User/workspaceStorage" / folder.name
+    save(storage / "workspace.json", {"folder": folder.as_uri()})
+    save(storage / "chatSessions/a.jsonl", formats.vscode_lines(turns))
+
+
+def put_cline(root, folder, turns):
+    tasks = root / "Code/User/globalStorage/saoudrizwan.claude-dev/tasks"
+    save(tasks / folder.name / "ui_messages.json", formats.cline(turns, str(folder)))
+
+
+def put_specstory(root, folder, turns):
+    save(folder / "apps/web/.specstory/history/a.md", formats.specstory(turns))
+
+
+def put_aider(root, folder, turns):
+    save(folder / ".aider.chat.history.md", formats.aider(turns))
+
+
+def turns_of(project, environment):
+    with closing(open_database(environment.home / "state")) as db:
+        ingest(db, environment, Config(), project=project, warn=pytest.fail)
+        return [turn.text for row in list_sessions(db, str(project)) for turn in load_session(db, row.id).turns]
+
+
+@pytest.mark.parametrize("moved", [False, True])
+@pytest.mark.parametrize(
+    ("put", "platform", "usual", "variable"),
+    [
+        (put_gemini, "linux", "", "GEMINI_CLI_HOME"),
+        (put_old_gemini, "linux", "", "GEMINI_CLI_HOME"),
+        (put_pi, "darwin", ".pi/agent", "PI_CODING_AGENT_DIR"),
+        (put_copilot, "win32", ".copilot", "COPILOT_HOME"),
+        (put_cursor, "linux", ".cursor", "CURSOR_DATA_DIR"),
+        (put_opencode, "darwin", ".local/share", "XDG_DATA_HOME"),
+        (put_vscode, "linux", ".config", "XDG_CONFIG_HOME"),
+        (put_vscode, "darwin", "Library/Application Support", ""),
+        (put_vscode, "win32", "AppData/Roaming", "APPDATA"),
+        (put_cline, "linux", ".config", "XDG_CONFIG_HOME"),
+        (put_specstory, "linux", "", ""),
+        (put_aider, "linux", "", ""),
+    ],
+)
+def test_only_the_projects_own_logs(home, project, put, platform, usual, variable, moved):
+    root = home / "elsewhere" if moved and variable else home / usual
+    neighbour = project.with_name("project-two")
+    neighbour.mkdir()
+    put(root, project, ["use bun"])
+    put(root, neighbour, ["use npm"])
+    environment = Environment(home, {variable: str(root)} if moved else {}, platform)
+    assert turns_of(project, environment) == ["use bun"]
+
+
+@pytest.mark.parametrize("put", [put_gemini, put_cursor, put_vscode])
+def test_a_subfolders_logs_are_the_projects(home, project, put):
+    (project / "my_app.v2").mkdir()
+    put(home, project / "my_app.v2", ["use bun"])
+    variables = {"CURSOR_DATA_DIR": str(home), "XDG_CONFIG_HOME": str(home)}
+    assert turns_of(project, Environment(home, variables, "linux")) == ["use bun"]
+
+
+def test_logs_moved_by_name(home, project):
+    save(project / "notes/aider.md", formats.aider(["one"]))
+    save(project / "chats/a.md", formats.specstory(["two"]))
+    save(project / ".specstory/cli/config.toml", '[local_sync]\noutput_dir = "chats"\n')
+    save(home / "flat/1.jsonl", formats.pi(["three"], str(project)))
+    formats.save_opencode_database(home / "my.db", formats.opencode_export(["four"], str(project)))
+    variables = {
+        "AIDER_CHAT_HISTORY_FILE": "notes/aider.md",
+        "PI_CODING_AGENT_SESSION_DIR": "~/flat",
+        "OPENCODE_DB": str(home / "my.db"),
+    }
+    assert sorted(turns_of(project, Environment(home, variables))) == ["four", "one", "three", "two"]
+
+
+def test_opencodes_older_storage(home, project):
+    formats.save_opencode_storage(home / ".local/share/opencode", formats.opencode_export(formats.TURNS, str(project)))
+    assert turns_of(project, Environment(home, {})) == formats.TURNS
+
+
+def test_a_specstory_copy_and_a_resumed_document_count_once(home, project):
+    put_gemini(home, project, formats.TURNS)
+    save(home / ".gemini/tmp/project/chats/session-1.json", formats.gemini_document(formats.TURNS[:2]))
+    for name in ("a.md", "b.md"):
+        save(project / ".specstory/history" / name, formats.specstory(formats.TURNS, "Gemini CLI", "gemini-1"))
+    assert sorted(turns_of(project, Environment(home, {}))) == sorted(formats.TURNS)
+
+
+def test_an_old_gemini_folder_is_known_by_the_files_touched(tmp_path):
+    document = formats.gemini_document(["start"])
+    document["projectHash"] = hashlib.sha256(str(Path("/srv/shop")).encode()).hexdigest()
+    document["messages"][1]["toolCalls"] = [{"name": "read_file", "args": {"absolute_path": "/srv/shop/web/a.ts"}}]
+    assert formats.read(save(tmp_path / "a.json", json.dumps(document)))[0].cwd == str(Path("/srv/shop"))
