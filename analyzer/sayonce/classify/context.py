@@ -15,10 +15,10 @@ _AGENT_SAMPLE = 800
 _RECENT_CALLS = 8
 _CALL_SAMPLE = 120
 _OFFER = re.compile(
-    r"want me to|(?:would|do) you (?:like|want|prefer)|(?:shall|should) (?:i|we)\b|\bi(?:'d| would)? "
-    r"(?:recommend|suggest|propose)|recommend(?:ation|ed)|\boptions?\b|\bi (?:can|could)\b|if you(?:'d)? (?:want|like|prefer)"
-    r"|say the word|next steps?|proceed|\b(?:we|you) could\b|which (?:one|do|would|approach)"
-    r"|ready to|^(?:use|try|refactor|consider) "
+    r"want me to|(?:would|do) you (?:like|want|prefer)|(?:shall|should) (?:i|we)\b|\b(?:i can|(?:i|we|you) could)\b"
+    r"|\bi(?:'d| would)? (?:recommend|suggest|propose)|recommend(?:ation|ed)|\boptions?\b|say the word|next steps?"
+    r"|if you(?:'d)? (?:want|like|prefer)|proceed|which (?:one|do|would|approach)|ready to"
+    r"|^(?:use|try|refactor|consider) "
 )
 _QUESTION_WORD = re.compile(r"(?:what|why|how|which|where|is|are|does|did|(?:should|do) (?:we|you|i|it|this|the))\b")
 _POLITE_ORDER = re.compile(r"\b(?:can|could|would|will) (?:you|we|u)\b")

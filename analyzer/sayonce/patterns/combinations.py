@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sayonce.cues.matcher import find_hits, fold
+from sayonce.cues.terms import terms_of
 from sayonce.model.events import Session
 from sayonce.model.signals import Kind, Signal
 from sayonce.model.topics import Pattern, PatternKind
@@ -18,6 +19,7 @@ _INSISTENT = 0.7  # the intensity of "again"
 _STUCK = (Kind.EXPLICIT_FRUSTRATION, Kind.REPETITION)
 _RESTATING = ("repetition.again_first", "repetition.already_told", "repetition.i_said", "repetition.restated")
 _PRAISES_ROUTINE = re.compile(r"\b(?:workflow|routine|process|order)\b", re.IGNORECASE)
+_PROGRESS = re.compile(r"\b(?:closer|almost|nearly|better|progress|getting there|improved)\b", re.IGNORECASE)
 _OPENING_LENGTH = 200
 
 
@@ -111,7 +113,7 @@ def _escalation(episode: list[Moment]) -> Pattern | None:
             streak[index] for index in rising_stretch([moment.frustration for moment in streak], _ESCALATION_TURNS)
         ]
         # A run of calm corrections is ordinary work.
-        if not rising or rising[-1].frustration < _INSISTENT or not rising[-1].best(*_STUCK):
+        if sum(moment.best(*_STUCK) is not None for moment in rising) < 2 or rising[-1].frustration < _INSISTENT:
             continue
         if 2 * sum(moment.best(*REQUESTS) is not None for moment in rising) < len(rising):
             return Pattern(
@@ -147,7 +149,10 @@ def _learning_curve(episode: list[Moment]) -> Pattern | None:
 def _restates(moment: Moment) -> bool:
     """Whether the turn repeats an instruction, as opposed to a complaint such as "still broken"."""
     repetition = moment.signals.get(Kind.REPETITION)
-    return repetition is not None and (repetition.cue in _RESTATING or moment.best(*REQUESTS) is not None)
+    if repetition is None or not terms_of(moment.turn.text[repetition.start : repetition.end]):
+        return False
+    requests = (moment.signals[kind] for kind in REQUESTS if kind in moment.signals)
+    return repetition.cue in _RESTATING or any(request.start == repetition.start for request in requests)
 
 
 def _de_escalation(episode: list[Moment]) -> Pattern | None:
@@ -161,6 +166,8 @@ def _de_escalation(episode: list[Moment]) -> Pattern | None:
     complained = course[0].best(*_STUCK) or _opening_complaint(course[0])
     if not complained or len(course) < 3 or levels != sorted(levels, reverse=True) or levels[-2] == levels[0]:
         return None
+    if not all(_stays_on_it(moment, course[0]) for moment in course[1:-1]):
+        return None
     return Pattern(
         PatternKind.DE_ESCALATION,
         "A problem that frustrated you ended in praise",
@@ -169,6 +176,14 @@ def _de_escalation(episode: list[Moment]) -> Pattern | None:
         min(recent[-1].signals[Kind.PRAISE].confidence, 0.75),
         intensities=tuple(levels),
     )
+
+
+def _stays_on_it(moment: Moment, complaint: Moment) -> bool:
+    """Whether a turn is still about the complaint: it reports progress, shares its words or has few of its own."""
+    text = moment.turn.text[:_OPENING_LENGTH]
+    terms = terms_of(text)
+    shared = terms & terms_of(complaint.turn.text[:_OPENING_LENGTH])
+    return bool(_PROGRESS.search(text)) or len(terms) <= 2 or 3 * len(shared) >= len(terms)
 
 
 def _opening_complaint(moment: Moment) -> float:

@@ -11,6 +11,7 @@ REQUESTS = FAMILIES[Family.REQUEST]
 
 _PAUSE = 4 * 3600
 _QUOTE_LENGTH = 200
+_LEAD = 40  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,9 @@ class Moment:
 
     @property
     def pleased(self) -> bool:
-        return Kind.PRAISE in self.signals and not self.best(*FRUSTRATION)
+        """Whether the turn leads with praise. Praise further down is often about something else."""
+        praise = self.signals.get(Kind.PRAISE)
+        return praise is not None and praise.start < _LEAD and not self.best(*FRUSTRATION)
 
     def cite(self, *kinds: Kind) -> Evidence:
         """Quote a short turn whole, and a long one from where it shows one of the kinds."""

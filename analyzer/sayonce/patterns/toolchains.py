@@ -46,13 +46,19 @@ def chain_patterns(chains: Iterable[Chain]) -> list[Pattern]:
         counts[chain.steps] += chain.count
         evidence[chain.steps] += chain.evidence
     patterns: list[Pattern] = []
-    shown: set[tuple[str, str]] = set()
-    for steps in _ranked(counts):
-        # A part of a chain that is already shown would only say it again.
-        if counts[steps] >= 2 and shown.isdisjoint(pairwise(steps)):
-            shown.update(pairwise(steps))
+    shown: set[frozenset[str]] = set()
+    repeated = [steps for steps in _ranked(counts) if counts[steps] >= 2]
+    for steps in [steps for steps in repeated if _is_telling(steps)] or repeated[:1]:
+        # A chain that shares a link with one already shown would only say it again.
+        links = set(map(frozenset, pairwise(steps)))
+        if shown.isdisjoint(links):
+            shown |= links
             patterns.append(_pattern(steps, counts[steps], evidence[steps]))
     return patterns[:_REPORTED]
+
+
+def _is_telling(steps: Steps) -> bool:
+    return _STAGES[steps[-1]] >= _CHECK or steps == ("search", "read")
 
 
 def _runs(events: Iterable[Event]) -> Iterator[list[tuple[str, Event]]]:
@@ -83,7 +89,7 @@ def _chains_in(run: list[tuple[str, Event]]) -> dict[Steps, Event]:
 
 def _ranked(counts: Counter[Steps]) -> list[Steps]:
     def interest(steps: Steps) -> float:
-        return float(counts[steps] ** 0.6 * sum(_WEIGHTS[_STAGES[step]] for step in steps))
+        return float(counts[steps] ** 0.5 * sum(_WEIGHTS[_STAGES[step]] for step in steps))
 
     return sorted(counts, key=lambda steps: (-interest(steps), steps))
 
