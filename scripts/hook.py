@@ -10,7 +10,7 @@ import time
 sys.dont_write_bytecode = True  # Codex takes a new file in the plugin's folder for a change to the plugin
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
-_INPUT_SECONDS = 0.5
+_INPUT_SECONDS = 2
 
 
 def read_event() -> "dict[str, object]":

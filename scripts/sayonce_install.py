@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Callable
 
@@ -40,10 +41,8 @@ def find_or_build(say: Say, pause_after_failure: float = 0) -> str:
                 f"cannot set up in {folder.parent}: {error.strerror}; "
                 f'run `python3 "{ROOT / "scripts" / "launch.py"}" --version` once outside any sandbox'
             ) from error
-    try:
+    with suppress(OSError):  # a sandbox may leave the state folder read-only
         (folder / _READY).touch()
-    except OSError:
-        pass  # a sandbox may leave the state folder read-only
     return str(_program(folder, "sayonce"))
 
 
@@ -73,7 +72,8 @@ def _program(folder: Path, name: str) -> Path:
 
 def _is_ready(folder: Path) -> bool:
     # The link to Python dangles once the interpreter behind it is removed.
-    return all(path.exists() for path in (folder / _READY, _program(folder, "python"), _program(folder, "sayonce")))
+    parts = (folder / _READY, _program(folder, "python"), _program(folder, "sayonce"))
+    return not folder.is_symlink() and all(path.exists() for path in parts)
 
 
 def _build_once(folder: Path, say: Say, pause_after_failure: float) -> None:
@@ -93,7 +93,7 @@ def _build_once(folder: Path, say: Say, pause_after_failure: float) -> None:
             raise failure if _suitable_python() else _too_old(f", and uv could not fetch one (see {log})")
         (folder / _READY).touch()
         log.unlink()
-        _remove_unused(folder.parent)
+        _retire_unused(folder)
     finally:
         os.close(lock)
 
@@ -143,7 +143,7 @@ def _suitable_python() -> "str | None":
 
 def _follow(recipe: "list[list[str]]", folder: Path, log: Path, lock: int) -> bool:
     """Run the commands, starting from nothing. What they leave half made is removed."""
-    shutil.rmtree(folder, ignore_errors=True)
+    _remove(folder)
     unwanted = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "PIP_USER", "PIP_TARGET", "PIP_PREFIX")
     variables = {name: value for name, value in os.environ.items() if name not in unwanted}
     with log.open("ab", buffering=0) as output:
@@ -163,13 +163,24 @@ def _follow(recipe: "list[list[str]]", folder: Path, log: Path, lock: int) -> bo
                 )
             except (subprocess.SubprocessError, OSError) as error:
                 output.write(os.fsencode(f"{error}\n"))
-                shutil.rmtree(folder, ignore_errors=True)
+                _remove(folder)
                 return False
     return True
 
 
-def _remove_unused(environments: Path) -> None:
-    """Another host may still be on an earlier release, so only those long unused go."""
-    for folder in filter(Path.is_dir, environments.iterdir()):
-        if not _is_ready(folder) or time.time() - (folder / _READY).stat().st_mtime > _UNUSED_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
+def _retire_unused(current: Path) -> None:
+    """Another host may still be on an earlier release, so only environments long unused go."""
+    for folder in [path for path in current.parent.iterdir() if path.is_dir() or path.is_symlink()]:
+        if not (folder / _READY).exists() and not folder.is_symlink():
+            _remove(folder)
+        elif not _is_ready(folder) or time.time() - (folder / _READY).stat().st_mtime > _UNUSED_SECONDS:
+            _remove(folder)
+            with suppress(OSError):
+                folder.symlink_to(current.name)  # a guard's hook names the Python that set it up
+
+
+def _remove(folder: Path) -> None:
+    if folder.is_symlink():
+        folder.unlink()
+    else:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -28,6 +28,7 @@ COMMANDS = {
     "doctor": "Show what was found where, and what is wrong.",
     "forget": "Delete stored data.",
 }
+_HIDDEN = ("catch-up",)  # run by the plugin's hooks
 _INTERRUPTED = 130
 
 
@@ -36,9 +37,9 @@ class LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in COMMANDS and cmd_name not in _HIDDEN:
             return None
-        command: click.Command = import_module(f"sayonce.cli.{cmd_name}").command
+        command: click.Command = import_module(f"sayonce.cli.{cmd_name.replace('-', '_')}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -47,7 +48,7 @@ class LazyGroup(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else "-"
-        own = first in COMMANDS or first in ("-h", "--help", "--version")
+        own = first in COMMANDS or first in (*_HIDDEN, "-h", "--help", "--version")
         if not own and (first.startswith("-") or os.path.exists(first) or os.sep in first or "." in first):
             args = ["analyze", *args]
         return super().parse_args(ctx, args)

@@ -14,6 +14,7 @@ from sayonce.model.events import Evidence
 from sayonce.sources.projects import project_root
 from sayonce.store.database import open_database
 from sayonce.store.derived import SessionRow, list_sessions
+from sayonce.store.snapshot import is_read_only, open_snapshot
 
 Warn = Callable[[str], None]
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how much
@@ -102,5 +103,9 @@ def open_workspace(
     if project is not None and not project.is_dir():
         raise UserError(f"--project: {project} is not a folder")
     root = project.resolve() if project else project_root(Path.cwd())
-    with closing(open_database(environment.state_folder, warn)) as db:
+    state = environment.state_folder
+    read_only = is_read_only(state)
+    with open_snapshot(state) if read_only else closing(open_database(state, warn)) as db:
+        if read_only:
+            warn(f"the state folder {state} is read-only here; working on a temporary copy")
         yield Workspace(environment, config, db, root, warn, progress)

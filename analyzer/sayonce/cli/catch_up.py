@@ -1,0 +1,43 @@
+"""`sayonce catch-up`, which the plugin's worker runs. It is not listed in the help."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+import orjson
+
+from sayonce.cli.output import warn
+from sayonce.pipeline.workspace import open_workspace
+from sayonce.sources.projects import project_root
+from sayonce.watch.catch_up import catch_up
+
+
+@click.command("catch-up", hidden=True)
+def command() -> None:
+    """Analyse the projects of the sessions on standard input: JSON Lines with `cwd` and `transcript_path`."""
+    projects: dict[Path, set[Path]] = {}
+    for line in sys.stdin.buffer:
+        match _parsed(line):
+            case {"cwd": str(cwd), "transcript_path": str(transcript)} if os.path.isabs(cwd):
+                transcripts = projects.setdefault(project_root(Path(cwd)), set())
+                if os.path.isabs(transcript) and os.path.isfile(transcript):
+                    transcripts.add(Path(transcript))
+            case _:
+                warn("passed over a damaged line of the queue")
+    failures = []
+    with open_workspace(warn=warn) as workspace:
+        for project in filter(os.path.isdir, projects):
+            try:
+                catch_up(workspace.at(project), sorted(projects[project]))
+            except Exception as error:  # one project must not hold up the others
+                failures.append(error)
+    if failures:
+        raise failures[0]
+
+
+def _parsed(line: bytes) -> object:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:
+        return None

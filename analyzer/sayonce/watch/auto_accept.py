@@ -1,0 +1,54 @@
+"""The `auto_accept` setting: write the few suggestions that leave no doubt, and leave the rest to the person."""
+
+from collections.abc import Iterator, Sequence
+
+from sayonce.errors import UserError
+from sayonce.memory.plan import Plan
+from sayonce.model.signals import HIGH
+from sayonce.model.suggestions import Suggestion
+from sayonce.pipeline.review import accept_as_shown, preview
+from sayonce.pipeline.workspace import Workspace
+from sayonce.store.suggestions import of_project
+from sayonce.store.unattended import undone_ids
+
+
+def accept_the_certain(workspace: Workspace, suggestions: Sequence[Suggestion]) -> Iterator[Plan]:
+    """Make one journalled write for each, as `sayonce accept` would."""
+    certain = [suggestion for suggestion in suggestions if is_certain(suggestion)]
+    written_before = _keys_written_before(workspace) if certain else set()
+    for suggestion in certain:
+        if not written_before.isdisjoint(suggestion.keys):
+            continue
+        try:
+            [plan] = preview(workspace, [suggestion.id])
+            if plan.splice is None or plan.scope != "project":
+                continue
+            if plan.warnings:
+                raise UserError(plan.warnings[0])
+            accept_as_shown(workspace, plan)
+        except UserError as error:
+            workspace.warn(f"auto_accept left {suggestion.id} pending: {error}")
+        else:
+            yield plan
+
+
+def is_certain(suggestion: Suggestion) -> bool:
+    return (
+        suggestion.priority == "critical"
+        and suggestion.confidence >= HIGH
+        and suggestion.scope == "project"
+        and not suggestion.needs_wording
+        and suggestion.origin != "proposed"  # a model's wording always needs approval
+        and (suggestion.existing is None or suggestion.existing.managed)  # and so does a change to the person's own
+    )
+
+
+def _keys_written_before(workspace: Workspace) -> set[str]:
+    """A rule that was undone or deleted comes back when it is said again, perhaps under a new id."""
+    undone = undone_ids(workspace.db)
+    return {
+        key
+        for record in of_project(workspace.db, str(workspace.project))
+        if record.status == "accepted" or record.suggestion.id in undone
+        for key in record.suggestion.keys
+    }

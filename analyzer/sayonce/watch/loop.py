@@ -1,0 +1,152 @@
+"""Run the watcher: one at a time, until it is told to stop."""
+
+import signal
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NoReturn
+
+from filelock import FileLock, Timeout
+
+from sayonce.errors import UserError
+from sayonce.model.build import build_session
+from sayonce.model.events import Event, EventKind
+from sayonce.pipeline.derive import analyse_session
+from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.watch.events import FileEvents
+from sayonce.watch.news import News
+from sayonce.watch.places import Survey, log_folders
+from sayonce.watch.tail import Tail
+
+LOCK_FILE = "watch.lock"
+_TICK_SECONDS = 0.5
+_POLLING_SECONDS = 1.0
+_RESCAN_SECONDS = 30.0  # for what events miss
+_RETRY_SECONDS = 5.0
+
+
+class _Stopped(BaseException):
+    """Passes through the handlers that keep one bad log from stopping a scan."""
+
+
+class _StopSignals:
+    """A signal stops the watcher at once, unless it is between printing something and recording that it has."""
+
+    def __init__(self) -> None:
+        self._asked = self._holding = False
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        earlier = {number: signal.signal(number, self._on_signal) for number in (signal.SIGTERM, signal.SIGINT)}
+        try:
+            with suppress(_Stopped):
+                yield
+        finally:
+            for number, handler in earlier.items():
+                signal.signal(number, handler)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        self._holding = True
+        try:
+            yield
+        finally:
+            self._holding = False
+        self.check()
+
+    def check(self) -> None:
+        if self._asked:
+            raise _Stopped
+
+    def _on_signal(self, number: int, frame: object) -> None:
+        insists, self._asked = self._asked, True
+        if insists or not self._holding:
+            raise _Stopped
+
+
+def watch(
+    workspace: Workspace,
+    selection: Selection,
+    *,
+    poll: bool,
+    tell: Callable[[News], None],
+    ready: Callable[[int], None],
+) -> None:
+    """Pass news to `tell` until SIGTERM or Ctrl-C. `ready` gets the number of pending suggestions, once caught up."""
+    workspace = replace(workspace, warn=lru_cache(maxsize=256)(workspace.warn))  # each warning once
+    signals = _StopSignals()
+    with signals.installed(), _only_watcher(workspace), closing(FileEvents(workspace.warn, poll=poll)) as events:
+        _Loop(workspace, selection, events, signals, tell).run(ready)
+
+
+@contextmanager
+def _only_watcher(workspace: Workspace) -> Iterator[None]:
+    lock = FileLock(workspace.environment.state_folder / LOCK_FILE, mode=0o600)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise UserError("another `sayonce watch` is running; one with --all covers every project") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class _Loop:
+    def __init__(
+        self,
+        workspace: Workspace,
+        selection: Selection,
+        events: FileEvents,
+        signals: _StopSignals,
+        tell: Callable[[News], None],
+    ) -> None:
+        self._workspace, self._selection = workspace, selection
+        self._events, self._signals, self._tell = events, signals, tell
+        self._tail = Tail(workspace, selection)
+        self._survey = Survey(workspace, selection)  # before the first reading, to see what changes during it
+        self._folders: dict[Path, bool] = {}
+        self._folders_due = 0.0
+
+    def run(self, ready: Callable[[int], None]) -> NoReturn:
+        _load_the_classifier()
+        self._follow_folders()
+        self._tail.read_all()
+        self._report()
+        ready(sum(self._tail.pending.values()))
+        unread: set[Path] = set()
+        while True:
+            hints = self._events.wait(_TICK_SECONDS)
+            self._signals.check()  # an exception raised within a finalizer is lost
+            self._follow_folders()
+            unread.update(self._survey.changes(hints, _POLLING_SECONDS if self._events.polling else _RESCAN_SECONDS))
+            try:
+                if unread:
+                    self._tail.read(unread)
+                    unread.clear()
+                self._report()
+            except BrokenPipeError:
+                raise
+            except (UserError, OSError, sqlite3.OperationalError) as error:  # such as a full disk or a busy store
+                self._workspace.warn(f"{error}; trying again")
+                time.sleep(_RETRY_SECONDS)
+
+    def _follow_folders(self) -> None:
+        if self._selection.paths or time.monotonic() >= self._folders_due:
+            self._folders = log_folders(self._workspace, self._selection)
+            self._folders_due = time.monotonic() + _RESCAN_SECONDS
+        self._events.follow(self._folders)
+
+    def _report(self) -> None:
+        if self._tail.is_due:
+            self._tail.report(self._tell, self._signals.held)
+
+
+def _load_the_classifier() -> None:
+    """Loading takes longer than the first typed turn should wait."""
+    turn = Event(EventKind.HUMAN, 1, text="No, always run the tests first.")
+    analyse_session(build_session("", "", "", [turn]), {})

@@ -1,0 +1,100 @@
+"""Where the selected logs lie, and which of them changed."""
+
+import heapq
+import os
+import time
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.sources.discover import default_logs, files_under
+from sayonce.sources.registry import readers
+
+Stamp = tuple[int, ...]  # starts with the time of the last change
+_RECENT_LOGS = 20
+_REST_AFTER_LISTING = 50  # times its cost, which keeps polling to 2% of a core however many logs there are
+_REST_AFTER_HINTED_LISTING = 5
+_MOST_STRANGERS = 10_000
+
+
+def log_folders(workspace: Workspace, selection: Selection) -> dict[Path, bool]:
+    """The folders to get events from, whether or not they exist, and whether to include their subfolders."""
+    if selection.paths:
+        beside = {path.parent: False for path in selection.paths if not os.path.isdir(path)}
+        return beside | {path: True for path in selection.paths if os.path.isdir(path)}
+    project = None if selection.all_projects else workspace.project
+    folders = (folder for reader in readers() for folder in reader.folders(workspace.environment, project))
+    # Some agents log into the project itself, whose whole tree would use up the system's watches.
+    trees = (workspace.project, workspace.environment.home)
+    return {folder: not any(tree.is_relative_to(folder) for tree in trees) for folder in folders}
+
+
+class Survey:
+    """Knows the logs by their size and times. Events are only hints: without any, it finds every change itself."""
+
+    def __init__(self, workspace: Workspace, selection: Selection) -> None:
+        self._workspace, self._selection = workspace, selection
+        self._stamps: dict[Path, Stamp] = {}
+        self._recent: list[Path] = []
+        self._unknown: set[Path] = set()  # hints that the next listing will explain
+        self._strangers: set[Path] = set()  # files that change beside the logs, and are none
+        self._listed, self._cost = 0.0, 0.0
+        self.all_changes()
+
+    def changes(self, hints: Collection[Path], seconds_between_listings: float) -> list[Path]:
+        """The logs that are new or changed since the last call."""
+        self._unknown.update(
+            hint for hint in hints if hint not in self._stamps and hint not in self._strangers and os.path.exists(hint)
+        )
+        rest = (
+            self._cost * _REST_AFTER_HINTED_LISTING
+            if self._unknown
+            else max(seconds_between_listings, self._cost * _REST_AFTER_LISTING)
+        )
+        if time.monotonic() - self._listed >= rest:
+            return self.all_changes()
+        return self._compare({*self._recent, *(hint for hint in hints if hint in self._stamps)})
+
+    def all_changes(self) -> list[Path]:
+        """The same, from a fresh listing."""
+        started = time.thread_time()
+        logs = self._logs()
+        self._stamps = {log: self._stamps.get(log, ()) for log in logs}
+        changed = self._compare(logs)
+        if len(self._strangers) > _MOST_STRANGERS:
+            self._strangers.clear()
+        self._strangers.update(path for path in self._unknown if path not in self._stamps and os.path.isfile(path))
+        self._unknown.clear()
+        self._listed, self._cost = time.monotonic(), time.thread_time() - started
+        return changed
+
+    def _compare(self, logs: Iterable[Path]) -> list[Path]:
+        stamps = {log: stamp for log in logs if (stamp := _stamp(log)) != self._stamps[log]}
+        if stamps:
+            self._stamps.update(stamps)
+            self._recent = list({*self._recent, *stamps})
+        known = (log for log in self._recent if log in self._stamps)
+        self._recent = heapq.nlargest(_RECENT_LOGS, known, key=self._stamps.__getitem__)
+        return sorted(log for log, stamp in stamps.items() if stamp)
+
+    def _logs(self) -> list[Path]:
+        workspace, selection = self._workspace, self._selection
+        if not selection.paths:
+            project = None if selection.all_projects else workspace.project
+            return default_logs(workspace.environment, project, workspace.warn)
+        state = workspace.environment.state_folder.resolve()  # or each write to the store would look like news
+        folders = filter(os.path.isdir, selection.paths)
+        inside = (log for folder in folders for log in files_under(folder, workspace.warn) if log.parent != state)
+        return [*(path for path in selection.paths if not os.path.isdir(path)), *inside]
+
+
+def _stamp(log: Path) -> Stamp:
+    """Empty for a log that is gone."""
+    try:
+        status = os.stat(log)
+    except OSError:
+        return ()
+    own = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+    # A database's newest rows lie beside it.
+    journal = _stamp(Path(f"{log}-wal")) if log.suffix == ".db" else ()
+    return (*journal[:1], *journal[2:], *own)

@@ -1,0 +1,115 @@
+"""Bring the store up to date as logs change, through the steps of `analyze`, and report what is new."""
+
+import os
+import time
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from sayonce.config import load_config
+from sayonce.errors import UserError
+from sayonce.pipeline.analysis import Analysis, analyse
+from sayonce.pipeline.ingest import ingest, ingest_logs
+from sayonce.pipeline.sync import derive_changed
+from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.store.derived import SessionRow
+from sayonce.watch.auto_accept import accept_the_certain
+from sayonce.watch.news import News, announce
+
+Section = Callable[[], AbstractContextManager[None]]
+_REST_AFTER_ANALYSIS = 10  # times its cost, unless the person types: a busy agent must not keep a core busy
+
+
+class Tail:
+    def __init__(self, workspace: Workspace, selection: Selection) -> None:
+        self._workspace, self._selection = workspace, selection
+        self._sessions: dict[int, SessionRow] = {}
+        self._stale: set[str] = set()  # the projects to analyse
+        self._due = 0.0
+        self.pending: dict[str, int] = {}  # how many suggestions each project has
+
+    def read_all(self) -> None:
+        self._ingest(self._selection.paths)
+        self._note_changes(())
+
+    def read(self, logs: Collection[Path]) -> None:
+        self._reload_settings()
+        workspace, selection = self._workspace, self._selection
+        if selection.paths:
+            self._ingest([path for path in selection.paths if any(log.is_relative_to(path) for log in logs)])
+        else:
+            project = None if selection.all_projects else workspace.project
+            ingest_logs(
+                workspace.db, workspace.environment, workspace.config, logs, project=project, warn=workspace.warn
+            )
+        self._note_changes(set(map(str, logs)))
+
+    @property
+    def is_due(self) -> bool:
+        return bool(self._stale) and time.monotonic() >= self._due
+
+    def report(self, tell: Callable[[News], None], undisturbed: Section = nullcontext) -> None:
+        """Analyse the projects whose logs changed. Printing and writing happen within `undisturbed`."""
+        started = time.process_time()
+        projects = [self._workspace.at(project) for project in sorted(self._stale)]
+        for workspace in projects:
+            derive_changed(workspace)  # all first, since a rule's scope depends on the other projects
+        for workspace in projects:
+            analysis = analyse(workspace, replace(self._selection, all_projects=False, pin=True))
+            with undisturbed():
+                self._tell_of(workspace, analysis, tell)
+        self._due = time.monotonic() + (time.process_time() - started) * _REST_AFTER_ANALYSIS
+
+    def _tell_of(self, workspace: Workspace, analysis: Analysis, tell: Callable[[News], None]) -> None:
+        project = str(workspace.project)
+        for plan in accept_the_certain(workspace, analysis.suggestions) if workspace.config.auto_accept else ():
+            analysis.suggestions = [item for item in analysis.suggestions if item.id != plan.suggestion.id]
+            tell(News(plan.suggestion.id, project, plan))
+        announce(workspace, analysis, tell)
+        self.pending[project] = len(analysis.suggestions)
+        self._stale.discard(project)
+
+    def _ingest(self, paths: Collection[Path]) -> None:
+        workspace, selection = self._workspace, self._selection
+        read = partial(
+            ingest,
+            workspace.db,
+            workspace.environment,
+            workspace.config,
+            project=None if selection.all_projects and not selection.paths else workspace.project,
+            pin=selection.pin,
+            progress=partial(workspace.progress, "Reading logs"),
+            warn=workspace.warn,
+        )
+        if not selection.paths:
+            read()
+        for path in filter(os.path.exists, paths):
+            try:
+                read(paths=[path])
+            except UserError as error:  # its first line may be half written
+                workspace.warn(str(error))
+
+    def _note_changes(self, sources: Collection[str]) -> None:
+        """Another sayonce may have read a change first, so it is told from the store and not from the reading."""
+        workspace, selection = self._workspace, self._selection
+        now = {row.id: row for row in workspace.counting(workspace.selected(selection))}
+        spread = (not selection.pin and bool(selection.paths)) or selection.all_projects
+        for id in now.keys() | self._sessions.keys():
+            new, old = now.get(id), self._sessions.get(id)
+            row = new or self._sessions[id]
+            retyped = not new or not old or new.turns != old.turns
+            if row.project and (retyped or row.changes or row.source in sources or (old and row.ended != old.ended)):
+                self._stale.add(row.project if spread else str(workspace.project))
+                self._due = 0.0 if retyped else self._due
+        self._sessions = now
+
+    def _reload_settings(self) -> None:
+        workspace = self._workspace
+        try:
+            config = load_config(workspace.environment.config_file)
+        except UserError as error:
+            workspace.warn(f"{error}; going on with the earlier settings, but without auto_accept")
+            config = replace(workspace.config, auto_accept=False)
+        self._workspace = replace(workspace, config=config)
