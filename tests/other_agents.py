@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 from sayonce.model.events import EventKind
@@ -215,6 +216,8 @@ def chatgpt(turns, id="chat-1"):
             ],
         ),
     ]
+    for parent, child in pairwise(nodes):
+        parent["children"] = [child["id"]]
     return [
         {"title": "Login", "mapping": {node["id"]: node for node in nodes}, "current_node": nodes[-1]["id"], "id": id}
     ]

@@ -170,6 +170,16 @@ def test_a_wrong_type_in_opencodes_stores(tmp_path_factory, data, odd):
     assert others <= set(typed(save_opencode_storage(folder, changed)))
 
 
+@pytest.mark.parametrize("format", ["chatgpt", "claude-ai", "cursor-jsonl", "gemini-jsonl", "pi", "plain-json"])
+def test_a_message_of_an_unknown_speaker_is_counted(tmp_path, format):
+    path = sample(tmp_path, format)
+    path.write_text(path.read_text().replace('"user"', '"user."', 1).replace('"human"', "5", 1))
+    with open_log(path) as log:
+        list(recognise(path).read(log))
+        assert log.skipped == 1
+    assert typed(path) == TURNS[1:]
+
+
 @pytest.mark.parametrize("format", LINES)
 @seeded
 @given(data=st.data(), junk=st.sampled_from(JUNK))

@@ -193,7 +193,7 @@ def _roles(lines: Lines) -> Iterator[tuple[Role | None, int, str]]:
     unfinished = False  # only the first line of a long output has the prefix, and only its last the spaces
     for position, (number, line) in enumerate(lines, 1):
         ended = line.endswith("  ") or (position == len(lines) and role != "reply")
-        if line.startswith("#### ") or line == "####":
+        if line.startswith(("#### ", "####\xa0")) or line == "####":
             # Where an editor has stripped the spaces, a heading within a reply is told by its first letter.
             heading = not ended if marked else role == "reply" and (line[5:6].isupper() or line[5:6] in "`*123456789")
             if role == "input" or not heading:

@@ -9,7 +9,7 @@ from sayonce.sources.base import Log, Transcript
 from sayonce.sources.exports import ExportReader, branch, conversations
 from sayonce.sources.outline import outline
 from sayonce.sources.recorder import Recorder
-from sayonce.sources.values import as_dict, as_text, content_text, dig, parse_time
+from sayonce.sources.values import as_dict, as_list, as_text, content_text, dig, parse_time
 
 
 class ChatGptReader(ExportReader):
@@ -29,6 +29,8 @@ class ChatGptReader(ExportReader):
             started = conversation.get("create_time")
             for message in _shown_messages(conversation):
                 recorder.at(0, message.get("create_time") or started)
+                if message and dig(message, "author", "role") not in ("user", "assistant", "system", "tool"):
+                    log.skip()
                 _record(recorder, message)
             id = as_text(conversation.get("conversation_id")) or as_text(conversation.get("id"))
             yield Transcript(id or digest(conversation.get("title"), started), events=recorder.take())
@@ -40,7 +42,8 @@ def _shown_messages(conversation: dict[str, Any]) -> list[dict[str, Any]]:
     times, time = {}, 0.0
     for id, node in nodes.items():
         times[id] = time = parse_time(dig(node, "message", "create_time")) or time
-    parents = {id: nodes[id].get("parent", "") for id in sorted(nodes, key=times.__getitem__)}
+    listed = {as_text(child): id for id, node in nodes.items() for child in as_list(node.get("children"))}
+    parents = {id: listed.get(id) or nodes[id].get("parent", "") for id in sorted(nodes, key=times.__getitem__)}
     return [as_dict(nodes[id].get("message")) for id in branch(parents, as_text(conversation.get("current_node")))]
 
 

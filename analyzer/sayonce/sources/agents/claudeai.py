@@ -27,6 +27,8 @@ class ClaudeAiReader(ExportReader):
             started = conversation.get("created_at")
             for message in _shown_messages(conversation):
                 recorder.at(0, message.get("created_at") or started)
+                if message.get("sender") not in ("human", "assistant"):
+                    log.skip()
                 _record(recorder, message)
             id = as_text(conversation.get("uuid")) or digest(conversation.get("name"), started)
             yield Transcript(id, events=recorder.take())

@@ -51,6 +51,8 @@ class CopilotReader:
             if kind.startswith("session."):
                 state["id"] = state.get("id") or as_text(data.get("sessionId"))
                 state["cwd"] = state.get("cwd") or _cwd(record)
+            elif kind == "user.message" and not isinstance(data.get("content"), str):
+                log.skip()
             elif kind == "system.message":
                 scripted = "You are running in non-interactive mode" in as_text(data.get("content"))[:1000]
                 state["headless"] = state.get("headless", True) and scripted

@@ -91,6 +91,9 @@ class CursorLinesReader(_TranscriptReader):
         recorder = Recorder()
         for line, record in log.records():
             recorder.at(line, record.get("timestamp"))
+            readable = isinstance(dig(record, "message", "content"), str | list)
+            if "role" in record and not (readable and record["role"] in ("user", "assistant", "system", "tool")):
+                log.skip()
             _record(recorder, record)
         yield _transcript(log.path, recorder)
 

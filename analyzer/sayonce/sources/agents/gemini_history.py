@@ -11,6 +11,7 @@ from typing import Any
 from sayonce.sources.values import as_dict, as_list, as_text, dicts, parse_time
 
 _BURST_SECONDS = 0.1
+_OTHER_TYPES = ("gemini", "info", "warning", "error")
 _REPLAY_OPENINGS = ("<session_context>", "<state_snapshot>", "Got it. Thanks for the additional context")
 INTERRUPTED = "[The previous response was interrupted"
 
@@ -73,6 +74,9 @@ class History:
                 yield message
 
     def _put(self, line: int, record: dict[str, Any], *, from_snapshot: bool) -> None:
+        if _is_damaged(record):
+            self._skip()
+            return
         id = as_text(record.get("id")) or f"#{len(self._messages)}"
         earlier = self._messages.get(id)
         if earlier is None:
@@ -99,6 +103,12 @@ class History:
                 burst = []
             burst.append(message)
         yield burst
+
+
+def _is_damaged(record: dict[str, Any]) -> bool:
+    if record.get("type") == "user":
+        return not isinstance(record.get("content"), str | list | dict)
+    return "content" in record and record.get("type") not in _OTHER_TYPES
 
 
 def _replayed(burst: list[Message], said: set[str]) -> int:

@@ -20,6 +20,7 @@ _OWN_PROMPTS = (
     "The following is a summary of a branch",
     "Context checkpoint",
 )
+_OTHER_ROLES = ("assistant", "toolResult", "bashExecution", "custom", "hookMessage", "system")
 _REFUSALS = ("Blocked by user", "Tool execution was blocked", "Skipped due to queued user message")
 
 
@@ -54,13 +55,12 @@ class PiReader:
             if record.get("type") == "session":
                 log.state.setdefault("id", as_text(record.get("id")))
                 log.state.setdefault("cwd", as_text(record.get("cwd")))
+            elif dig(record, "message", "role") == "user" and isinstance(dig(record, "message", "content"), str | list):
+                retracted += _record_user(recorder, record, log.state.setdefault("prompts", {}))
+            elif dig(record, "message", "role") in _OTHER_ROLES:
+                _record_agent(recorder, record["message"])
             elif record.get("type") == "message":
-                if not isinstance(record.get("message"), dict):
-                    log.skip()
-                elif record["message"].get("role") == "user":
-                    retracted += _record_user(recorder, record, log.state.setdefault("prompts", {}))
-                else:
-                    _record_agent(recorder, record["message"])
+                log.skip()
         gone = set(retracted)
         events = [
             event for event in recorder.events if event.kind is not EventKind.HUMAN or event.native_id not in gone

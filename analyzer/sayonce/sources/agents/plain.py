@@ -14,7 +14,7 @@ from sayonce.sources.values import as_dict, as_list, as_text, content_text, dict
 
 _PERSON = ("user", "human")
 _AGENT = ("assistant", "ai", "model")
-_ROLES = (*_PERSON, *_AGENT, "system", "developer", "tool")
+_ROLES = (*_PERSON, *_AGENT, "system", "developer", "tool", "function")
 _CLINE_CONTEXT = "<environment_details>"  # Cline keeps such a copy of each task beside its own log
 
 
@@ -109,6 +109,8 @@ def _record(recorder: Recorder, log: Log, line: int, message: object) -> None:
             recorder.call(dig(call, "function", "name"), dig(call, "function", "arguments"), call.get("id"))
     elif role == "tool" and message.get("is_error") is True:
         recorder.failure(message.get("tool_call_id"))
+    elif role not in _ROLES:
+        log.skip()
 
 
 READERS = (PlainJsonReader(), PlainLinesReader())
