@@ -18,7 +18,6 @@ _ATTACHMENT = re.compile(r'\s*<(file|skill) name="[^"\n]*"[^>\n]*>')
 _OWN_PROMPTS = (
     "The conversation history before this point was compacted",
     "The following is a summary of a branch",
-    "Context checkpoint",
 )
 _OTHER_ROLES = ("assistant", "toolResult", "bashExecution", "custom", "hookMessage", "system")
 _REFUSALS = ("Blocked by user", "Tool execution was blocked", "Skipped due to queued user message")
