@@ -104,7 +104,8 @@ def _weigh_continuation(signals: Signals, context: Context, history: History) ->
         return
     complaints = (Kind.CORRECTION, Kind.REPETITION, Kind.EXPLICIT_FRUSTRATION, Kind.REVERSION)
     approvals = (Kind.PRAISE, Kind.ACCEPTANCE)
-    if _clear(signals, *complaints):
+    is_rule = continuation.confidence < MEDIUM and _clear(signals, Kind.CONDITIONAL, Kind.PROHIBITION)
+    if is_rule or _clear(signals, *complaints):
         del signals[Kind.CONTINUATION]
     elif _clear(signals, *approvals) or (_clear(history.previous, Kind.PRAISE) and continuation.cue in _EXTENDS):
         if continuation.confidence >= MEDIUM:

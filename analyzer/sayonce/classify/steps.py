@@ -27,13 +27,14 @@ def find_sequence(context: Context) -> Signal | None:
     numbers = range(len(context.sentences))
     marked = [number for number in numbers if _ORDINAL.match(context.sentence(number))]
     if len(marked) >= 2 and any(context.sentence(number).startswith(("first", "step")) for number in marked):
-        confidence = 0.55 if context.long else 0.85
+        confidence = 0.45 if context.long else 0.85
         return _signal(context, Kind.SEQUENCE, marked, confidence, "sequence.ordinals", "Several ordinal markers")
     items = [number for number in numbers if _is_numbered(context, number)]
     steps = [number for number in items if is_order(context, number)]
     if len(steps) >= 2 and 3 * len(steps) >= 2 * len(items):
+        only_steps = len(steps) == len(items) >= max(3, len(numbers) - 1)
         # After a question, or in a long brief, numbers more often label answers or wishes than steps.
-        confidence = 0.4 if context.asked or context.offered or context.long else 0.8
+        confidence = 0.4 if context.asked or context.offered or context.long else 0.8 if only_steps else 0.5
         return _signal(context, Kind.SEQUENCE, steps, confidence, "sequence.numbered", "Numbered orders")
     for number in marked:
         if number and is_order(context, number) and is_order(context, number - 1):
