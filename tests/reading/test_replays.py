@@ -1,9 +1,13 @@
 """History that is present twice counts once."""
 
 import gzip
+import tempfile
 from itertools import permutations
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from native_logs import Store, assistant, call, claude, codex, encoded, item, stamp, unique, write
 
@@ -107,3 +111,15 @@ def test_a_copy_kept_for_another_project_counts_there_too(store, tmp_path):
     for name in "ab":
         store.read(write(tmp_path / f"{name}.jsonl", ORIGINAL), project=tmp_path / name, pin=True)
     assert store.column("SELECT turns FROM sessions") == [2, 2]
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("xyz"), st.integers(1, 5)), min_size=2, max_size=8))
+def test_any_order_of_reads_and_rewrites_ends_as_a_fresh_read_would(writes):
+    history = claude(*(step for number in range(5) for step in (f"task {number}", assistant("Ok."))))
+    with tempfile.TemporaryDirectory() as folder:
+        logs, store = Path(folder, "logs"), Store(Path(folder, "bit by bit"))
+        for file, session, turns in writes:
+            write(logs / f"{file}.jsonl", [record | {"sessionId": unique(session)} for record in history[: 2 * turns]])
+            store.read(logs)
+        assert len(store.texts) == len(set(store.texts)) == max({file: turns for file, _, turns in writes}.values())
+        assert store.turns == Store(Path(folder, "at once")).read(logs).turns

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from datetime import UTC, datetime
 from typing import Any
 
@@ -32,6 +33,14 @@ def dig(value: object, *keys: str) -> Any:
             return None
         value = value.get(key)
     return value
+
+
+def record_type(record: dict[str, Any]) -> str:
+    """A record's `type`, whatever an edit by hand did to its case, width or edges."""
+    kind = record.get("type")
+    if not isinstance(kind, str):
+        return ""
+    return (kind if kind.isascii() else unicodedata.normalize("NFKC", kind)).strip(" .").lower()
 
 
 def content_text(content: object) -> str:

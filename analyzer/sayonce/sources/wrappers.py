@@ -17,6 +17,7 @@ _BARE_COMMAND = re.compile(r"/[a-z][\w:-]*")
 _CLIENT_OPENINGS = (
     "[Request interrupted by user",
     "Base directory for this skill",
+    "The user wants to clarify these questions",
     "Caveat: The messages below were generated",
     "Implement the following plan:",
     "Operation stopped by hook",

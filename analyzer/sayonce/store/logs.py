@@ -69,7 +69,7 @@ def save_session(
     db.executemany("DELETE FROM events WHERE session_id = ? AND seq = ?", ((id, s) for s in stored if s not in merged))
     db.executemany("INSERT OR REPLACE INTO events VALUES (?,?,?,?,?,?,?,?,?)", (_row(id, *item) for item in changed))
     _update_session(db, id, facts, merged, changed=bool(changed) or len(merged) != len(stored))
-    replace_marks(db, id, session_marks(facts.project, facts.name, facts.agent, facts.rendering, merged))
+    replace_marks(db, id, session_marks(facts, merged))
     if not row:
         _drop_moved_copies(db, facts)
 
@@ -77,9 +77,9 @@ def save_session(
 def move_session(db: sqlite3.Connection, id: int, project: str) -> None:
     """Count a session for another project. Call it inside a transaction."""
     db.execute("UPDATE sessions SET project = ?, dirty = dirty + 1 WHERE id = ?", (project, id))
-    if row := db.execute("SELECT name, agent, rendering FROM sessions WHERE id = ?", (id,)).fetchone():
-        name, agent, rendering = row
-        replace_marks(db, id, session_marks(project, name, agent, bool(rendering), _load_events(db, id)))
+    query = "SELECT name, agent, cwd, home, project, headless, rendering FROM sessions WHERE id = ?"
+    if row := db.execute(query, (id,)).fetchone():
+        replace_marks(db, id, session_marks(SessionFacts(*row), _load_events(db, id)))
 
 
 def delete_session(db: sqlite3.Connection, id: int) -> None:
@@ -147,8 +147,8 @@ def _row(session: int, seq: int, event: Event) -> tuple[Any, ...]:
     details = ""
     if event.paths or event.via is not Via.PROMPT or event.question or event.options:
         details = orjson.dumps((event.paths, event.via, event.question, event.options)).decode()
-    tool = event.tool.value if event.tool else ""
-    return session, seq, event.kind.value, event.line, event.time, event.native_id, tool, details, event.text
+    tool = str(event.tool or "")
+    return session, seq, str(event.kind), event.line, event.time, event.native_id, tool, details, event.text
 
 
 def _load_events(db: sqlite3.Connection, session: int) -> dict[int, Event]:

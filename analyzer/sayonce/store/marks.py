@@ -10,6 +10,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from sayonce.model.events import Event, EventKind
+from sayonce.model.logs import SessionFacts
 
 WHOLE_SESSION = -1  # stands for a seq
 SPOKEN = (EventKind.HUMAN, EventKind.PICK)
@@ -37,34 +38,37 @@ class _Exchange:
         self.reply: Event | None = None
 
 
-def session_marks(project: str, name: str, agent: str, rendering: bool, events: Mapping[int, Event]) -> set[Mark]:
+def session_marks(facts: SessionFacts, events: Mapping[int, Event]) -> set[Mark]:
     """Marks hold the project, since a copy kept for another project must count there too."""
+    project, name, rendering = facts.project, facts.name, facts.rendering
     exchanges = _exchanges(events)
-    restamped = _restamped(exchanges) if agent in _RESTAMPING_AGENTS and not rendering else set()
+    restamped = _restamped(exchanges) if facts.agent in _RESTAMPING_AGENTS and not rendering else set()
     marks = {Mark(WHOLE_SESSION, _hash(project, "native", name), not rendering, rendering)}
     said: Counter[str] = Counter()
     for exchange in exchanges:
         words = exchange.event.question + "".join(exchange.event.text.split())
         said[words] += 1
-        for proof in _proofs(exchange, name, said[words]):
+        for proof in _proofs(exchange, facts, said[words]):
             marks.add(Mark(exchange.seq, _hash(project, words, proof), True, True))
         likeness = _hash(project, words, "likeness", exchange.prose_before)
         marks.add(Mark(exchange.seq, likeness, True, exchange.seq in restamped))
     return marks
 
 
-def _proofs(exchange: _Exchange, name: str, occurrence: int) -> Iterator[str]:
+def _proofs(exchange: _Exchange, facts: SessionFacts, occurrence: int) -> Iterator[str]:
     event, reply = exchange.event, exchange.reply
     if len(event.native_id) >= _UNIQUE_ID_CHARS:
         yield f"id {event.native_id}"
     if event.time is not None:
         yield f"time {int(event.time)}"
-    if len(name) >= _UNIQUE_NAME_CHARS:
-        yield f"session {name} {occurrence}"
-    if len(exchange.prose_before) >= _UNIQUE_PROSE_CHARS:
-        yield f"after {exchange.prose_before}"
+    if len(facts.name) >= _UNIQUE_NAME_CHARS:
+        yield f"session {facts.name} {occurrence}"
     if reply and len(reply.native_id) >= _UNIQUE_ID_CHARS:
         yield f"reply {reply.native_id}"
+    if facts.headless:
+        return  # a script asks the same thing over and over, and may well get the same answer
+    if len(exchange.prose_before) >= _UNIQUE_PROSE_CHARS:
+        yield f"after {exchange.prose_before}"
     if reply and reply.kind is EventKind.AGENT and len(reply.text) >= _UNIQUE_REPLY_CHARS:
         yield f"before {_gist(reply.text)}"
 

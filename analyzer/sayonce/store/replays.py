@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 import orjson
@@ -24,19 +25,22 @@ class _Holder(NamedTuple):
     length: int
     started: float | None
     ended: float | None
+    replayed: set[int]
+    gone: bool  # whether its log is no longer there
 
 
 def replace_marks(db: sqlite3.Connection, session: int, marks: Collection[Mark]) -> None:
-    """Give a session its marks, and settle it and every session that shares one, or did."""
-    affected = _seekers(db, session)
+    """Give a session its marks, and settle it and the sessions that this can change."""
     stored = set(db.execute("SELECT seq, mark, offers, seeks FROM marks WHERE session_id = ?", (session,)))
     db.executemany(
-        "DELETE FROM marks WHERE session_id = ? AND seq = ? AND mark = ?",
-        ((session, seq, mark) for seq, mark, *_ in stored.difference(marks)),
+        "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", [(session, *m) for m in marks if m not in stored]
     )
-    db.executemany("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", ((session, *m) for m in marks if m not in stored))
-    for id in {session} | affected | _seekers(db, session):
-        _settle(db, id)
+    judge = _Judge(db)
+    affected = judge.affected_by(session)  # while it has both its old marks and its new
+    gone = {mark[:2] for mark in stored} - {mark[:2] for mark in marks}
+    db.executemany("DELETE FROM marks WHERE session_id = ? AND seq = ? AND mark = ?", [(session, *m) for m in gone])
+    for id in {session, *affected}:
+        _settle(db, id, judge.replayed(id))
 
 
 def counted_events(events: Mapping[int, Event], replayed: Collection[int]) -> Iterator[Event]:
@@ -58,18 +62,7 @@ def counted_events(events: Mapping[int, Event], replayed: Collection[int]) -> It
             context.append(event)
 
 
-def _seekers(db: sqlite3.Connection, session: int) -> set[int]:
-    rows = db.execute(
-        """SELECT DISTINCT other.session_id FROM marks own
-           CROSS JOIN marks other ON other.mark = own.mark AND other.seeks = 1
-           WHERE own.session_id = ? AND own.offers""",
-        (session,),
-    )
-    return {id for (id,) in rows}
-
-
-def _settle(db: sqlite3.Connection, session: int) -> None:
-    replayed = _replayed(db, session)
+def _settle(db: sqlite3.Connection, session: int, replayed: set[int]) -> None:
     kinds = dict(db.execute("SELECT seq, kind FROM events WHERE session_id = ? AND kind IN (?, ?)", (session, *SPOKEN)))
     if WHOLE_SESSION in replayed:
         replayed.update(kinds)
@@ -80,27 +73,55 @@ def _settle(db: sqlite3.Connection, session: int) -> None:
     )
 
 
-def _replayed(db: sqlite3.Connection, session: int) -> set[int]:
-    rows = db.execute(
-        """SELECT own.seq, own.mark, other.session_id FROM marks own
-           CROSS JOIN marks other ON other.mark = own.mark AND other.session_id != own.session_id AND other.offers
-           WHERE own.session_id = ? AND own.seeks""",
-        (session,),
-    )
-    rivals: dict[tuple[int, int], set[int]] = defaultdict(set)
-    for seq, mark, rival in rows:
-        rivals[seq, mark].add(rival)
-    winners = {group: _winner(db, {session, *group}) for group in set(map(frozenset, rivals.values()))}
-    return {seq for (seq, _), group in rivals.items() if winners[frozenset(group)] != session}
+class _Judge:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._holder = cache(self._load_holder)
+        self._winner = cache(self._find_winner)
 
+    def replayed(self, session: int) -> set[int]:
+        """The seq of each turn and pick in a session that counts in another."""
+        rows = self._db.execute(
+            """SELECT own.seq, json_group_array(other.session_id) FROM marks own
+               CROSS JOIN marks other ON other.mark = own.mark AND other.session_id != own.session_id AND other.offers
+               WHERE own.session_id = ? AND own.seeks GROUP BY own.seq, own.mark""",
+            (session,),
+        )
+        return {seq for seq, rivals in rows if self._winner(frozenset((session, *orjson.loads(rivals)))) != session}
 
-def _winner(db: sqlite3.Connection, sessions: set[int]) -> int:
-    """Of copies of one session the fullest stands; of different sessions, the one that came first."""
-    query = f"SELECT {', '.join(_Holder._fields)} FROM sessions WHERE id = ?"
-    holders = [_Holder(*db.execute(query, (id,)).fetchone()) for id in sessions]
-    holders.sort(key=lambda held: (held.rendering, -held.length, not os.path.exists(held.source), held.source))
-    fullest = {holder.name: holder for holder in reversed(holders)}
-    return min(fullest.values(), key=_seniority).id
+    def affected_by(self, session: int) -> set[int]:
+        """Of the sessions that share a mark with this one, those that can lose a turn to it or win one back."""
+        rows = self._db.execute(
+            """SELECT own.mark, other.session_id, other.seq FROM marks own
+               CROSS JOIN marks other ON other.mark = own.mark AND other.seeks = 1
+               WHERE own.session_id = ? AND own.offers AND other.session_id != own.session_id""",
+            (session,),
+        )
+        affected = set()
+        seekers: dict[int, set[int]] = defaultdict(set)
+        for mark, rival, seq in rows:
+            seekers[mark].add(rival)
+            if seq == WHOLE_SESSION or seq not in self._holder(rival).replayed:
+                affected.add(rival)
+        for group in set(map(frozenset, seekers.values())):
+            affected |= {self._winner(group), self._winner(group | {session})}
+        return affected
+
+    def _find_winner(self, sessions: frozenset[int]) -> int:
+        """Of copies of one session the fullest stands; of different sessions, the one that came first."""
+        holders = sorted(
+            map(self._holder, sessions), key=lambda one: (one.rendering, -one.length, one.gone, one.source)
+        )
+        fullest = {holder.name: holder for holder in reversed(holders)}
+        return min(fullest.values(), key=_seniority).id
+
+    def _load_holder(self, id: int) -> _Holder:
+        name, source, rendering, headless, length, started, ended, replayed = self._db.execute(
+            "SELECT name, source, rendering, headless, length, started, ended, replayed FROM sessions WHERE id = ?",
+            (id,),
+        ).fetchone()
+        seqs, gone = set(orjson.loads(replayed)), not os.path.exists(source)
+        return _Holder(id, name, source, rendering, headless, length, started, ended, seqs, gone)
 
 
 def _seniority(holder: _Holder) -> tuple[bool, bool, float, float, int, str]:

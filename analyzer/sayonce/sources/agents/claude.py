@@ -12,7 +12,7 @@ from sayonce.sources.agents.claude_tools import call_event, dialog_questions, re
 from sayonce.sources.base import Log, Transcript
 from sayonce.sources.outline import outline
 from sayonce.sources.prompts import Prompts
-from sayonce.sources.values import as_dict, as_text, content_text, dicts, dig, first_string, parse_time
+from sayonce.sources.values import as_dict, as_text, content_text, dig, first_string, parse_time, record_type
 from sayonce.sources.wrappers import is_command, is_interrupt, typed_text
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -23,7 +23,6 @@ _WORTH_SKIPPING_BYTES = 4096  # shorter lines parse about as fast, and are then 
 _SCRIPTED_ENTRYPOINTS = ("sdk-cli", "sdk-py", "claude-code-github-action", "mcp")
 _NOT_TYPED_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isSynthetic", "planContent")
 _SAYONCE = re.compile(r"(?:cd \S+ && )?(?:uvx (?:--from \S+ )?|\S*/)?sayonce\b")
-_OPEN_DIALOGS = 4
 
 
 class ClaudeReader:
@@ -46,10 +45,9 @@ class ClaudeReader:
         return first_string(head, "cwd")
 
     def read(self, log: Log) -> Iterator[Transcript]:
-        conversation = _Conversation(log.state)
+        conversation = _Conversation(log)
         for line, record in log.records(_is_bookkeeping):
-            if not conversation.take(line, record):
-                log.skip()
+            conversation.take(line, record)
         stem = log.path.name.partition(".")[0]
         # A resumed session starts with records that carry the id of the old one.
         name = stem if _UUID.fullmatch(stem) else log.state.get("id") or stem
@@ -57,96 +55,112 @@ class ClaudeReader:
 
 
 def _is_own_record(record: dict[str, Any]) -> bool:
-    kind = record.get("type")
+    kind = record_type(record)
     if kind in ("user", "assistant") and "content" in as_dict(record.get("message")):
         return True
-    return kind in _OWN_TYPES or (kind is not None and not _OWN_KEYS.isdisjoint(record))
+    return kind in _OWN_TYPES or (bool(kind) and not _OWN_KEYS.isdisjoint(record))
 
 
 def _is_bookkeeping(raw: bytes) -> object:
+    # Tool results are parsed: searching their bytes for a refusal or a note takes longer than that.
     return len(raw) > _WORTH_SKIPPING_BYTES and _BOOKKEEPING.match(raw, 0, 1024)
 
 
 class _Conversation:
-    def __init__(self, state: dict[str, Any]) -> None:
-        self._state = state
-        self.prompts = Prompts(state)
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._state = log.state
+        self.prompts = Prompts(log.state)
         self._events = self.prompts.events
-        self._queue = Queue(state, self.prompts)
-        self._dialogs: dict[str, Any] = state.setdefault("dialogs", {})
+        self._queue = Queue(log.state, self.prompts)
+        self._dialogs: dict[str, Any] = log.state.setdefault("dialogs", {})
+        self._handlers = {
+            "user": self._user,
+            "assistant": self._assistant,
+            "attachment": self._attachment,
+            "queue-operation": self._queue.operate,
+        }
 
-    def take(self, line: int, record: dict[str, Any]) -> bool:
-        """Returns False for a message that has lost its content."""
-        kind = record.get("type")
-        if kind not in ("user", "assistant", "attachment", "queue-operation") or record.get("isSidechain") is True:
-            return True
+    def take(self, line: int, record: dict[str, Any]) -> None:
+        handler = self._handlers.get(record_type(record))
+        if handler is None or record.get("isSidechain") is True:
+            return
         if not self._state.get("cwd"):
             self._state["cwd"] = as_text(record.get("cwd"))
         if not self._state.get("id"):
             self._state["id"] = as_text(record.get("sessionId"))
-        if kind == "queue-operation":
-            self._queue.operate(line, record)
-        elif kind == "attachment":
-            self._attachment(line, record)
-        else:
-            message = record.get("message")
-            content = message.get("content") if isinstance(message, dict) else None
-            if not isinstance(content, str | list):
-                return False
-            if kind == "user":
-                self._user(line, record, content)
-            else:
-                self._assistant(line, record, content)
-        return True
+        handler(line, record)
 
-    def _assistant(self, line: int, record: dict[str, Any], content: str | list[Any]) -> None:
-        if record["message"].get("model") == "<synthetic>" or record.get("isApiErrorMessage"):
+    def _blocks(self, record: dict[str, Any]) -> list[dict[str, Any]]:
+        """The content of a message. One that has lost it is counted as damaged."""
+        message = record.get("message")
+        content = message.get("content") if isinstance(message, dict) else None
+        if isinstance(content, list):
+            return [block if isinstance(block, dict) else {"text": block} for block in content]
+        if not isinstance(content, str):
+            self._log.skip()
+        return [{"text": content}]
+
+    def _assistant(self, line: int, record: dict[str, Any]) -> None:
+        if dig(record, "message", "model") == "<synthetic>" or record.get("isApiErrorMessage"):
             self.prompts.stalled()
             return
         self._queue.agent_replied()
-        time = parse_time(record.get("timestamp"))
-        if prose := content_text(content).strip():
-            self._events.append(Event(EventKind.AGENT, line, time, prose, as_text(record.get("uuid"))))
-            self.prompts.answered()
-        for block in dicts(content):
+        prose, calls = [], []
+        for block in self._blocks(record):
             if block.get("type") == "tool_use":
-                call = call_event(block, line, time)
-                self._events.append(call)
-                self.prompts.answered()
-                if _runs_sayonce(block):
-                    self._state["reviewing"] = True
-                if questions := dialog_questions(block):
-                    self._dialogs[call.native_id] = questions
-                    if len(self._dialogs) > _OPEN_DIALOGS:
-                        del self._dialogs[next(iter(self._dialogs))]
-
-    def _user(self, line: int, record: dict[str, Any], content: str | list[Any]) -> None:
-        results = [block for block in dicts(content) if block.get("type") == "tool_result"]
-        for result in results:
-            asked = self._dialogs.pop(as_text(result.get("tool_use_id")), None)
-            # The questions that follow a run of this tool are its own, about its suggestions.
-            if not (asked and self._state.get("reviewing")):
-                self._events += result_events(result, record, line, asked)
-        if results and len(results) == len(content):
+                calls.append(block)
+            elif isinstance(text := block.get("text"), str) and text.strip():
+                prose.append(text)
+        if not prose and not calls:
             return
-        parts = [content] if isinstance(content, str) else [content_text([block]) for block in content]
-        raw = "\n".join(part for part in parts if part)
+        self.prompts.answered()
         time = parse_time(record.get("timestamp"))
-        if any(map(is_interrupt, parts)):
+        if prose:
+            self._events.append(Event(EventKind.AGENT, line, time, "\n".join(prose), as_text(record.get("uuid"))))
+        for block in calls:
+            self._call(block, call_event(block, line, time))
+
+    def _call(self, block: dict[str, Any], call: Event) -> None:
+        self._events.append(call)
+        if call.text.endswith("AskUserQuestion"):
+            self._dialogs[call.native_id] = dialog_questions(block)
+        elif _SAYONCE.match(as_text(dig(block, "input", "skill")) if call.text == "Skill" else call.text):
+            self._state["reviewing"] = True
+
+    def _user(self, line: int, record: dict[str, Any]) -> None:
+        parts = []
+        for block in self._blocks(record):
+            if block.get("type") == "tool_result":
+                self._result(line, record, block)
+            elif isinstance(text := block.get("text"), str):
+                parts.append(text)
+            elif block.get("type") == "text":
+                self._log.skip()
+        if parts:
+            self._prompt(line, record, "\n".join(parts))
+
+    def _result(self, line: int, record: dict[str, Any], result: dict[str, Any]) -> None:
+        asked = self._dialogs.pop(as_text(result.get("tool_use_id")), None) if self._dialogs else None
+        # The questions that follow a run of this tool are its own, about its suggestions.
+        if not (asked and self._state.get("reviewing")):
+            self._events += result_events(result, record, line, asked)
+
+    def _prompt(self, line: int, record: dict[str, Any], raw: str) -> None:
+        time = parse_time(record.get("timestamp"))
+        if is_interrupt(raw):
             self._events.append(Event(EventKind.INTERRUPT, line, time))
-            raw = "\n".join(part for part in parts if not is_interrupt(part))
-        if raw.startswith("Operation stopped by hook") or any(map(is_interrupt, parts)):
             self.prompts.stalled()
-        if not raw:
-            return
+            raw = raw.partition("]")[2]
+        elif raw.startswith("Operation stopped by hook"):
+            self.prompts.stalled()
         self._queue.delivered(raw)
         if _may_be_typed(record) and (text := typed_text(raw)):
             self._state["reviewing"] = False
-            via = (
-                Via.COMMAND if is_command(raw) else Via.QUEUE if record.get("promptSource") == "queued" else Via.PROMPT
-            )
-            event = Event(EventKind.HUMAN, line, time, text, as_text(record.get("uuid")), via=via)
-            self.prompts.add(event, scripted=_is_scripted(record), parent=as_text(record.get("parentUuid")))
+            via = Via.QUEUE if record.get("promptSource") == "queued" else Via.PROMPT
+            id, parent = as_text(record.get("uuid")), as_text(record.get("parentUuid"))
+            event = Event(EventKind.HUMAN, line, time, text, id, via=Via.COMMAND if is_command(raw) else via)
+            self.prompts.add(event, scripted=record.get("entrypoint") in _SCRIPTED_ENTRYPOINTS, parent=parent)
 
     def _attachment(self, line: int, record: dict[str, Any]) -> None:
         attachment = as_dict(record.get("attachment"))
@@ -163,20 +177,12 @@ class _Conversation:
             self.prompts.add(event, scripted=None)
 
 
-def _runs_sayonce(call: dict[str, Any]) -> bool:
-    return bool(_SAYONCE.match(as_text(dig(call, "input", "command") or dig(call, "input", "skill"))))
-
-
 def _may_be_typed(record: dict[str, Any]) -> bool:
     if any(record.get(flag) for flag in _NOT_TYPED_FLAGS):
         return False
     if record.get("promptSource") in ("system", "suggestion_accepted") or record.get("turnOrigin") == "scheduled":
         return False
     return as_text(dig(record, "origin", "kind")) in ("", "human")
-
-
-def _is_scripted(record: dict[str, Any]) -> bool:
-    return record.get("entrypoint") in _SCRIPTED_ENTRYPOINTS
 
 
 READERS = (ClaudeReader(),)

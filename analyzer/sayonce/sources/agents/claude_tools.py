@@ -23,7 +23,7 @@ _HOST_REFUSAL = re.compile(
 )
 _FEEDBACK = re.compile(r"the user said:|reason for the rejection:")
 _AFTER_FEEDBACK = "Note: The user's next message may contain"
-_CANNED_FEEDBACK = ("The user wants to clarify", "The user has indicated", "The user would like to")
+
 _NO_ANSWER = re.compile(r"\[?\(?(?:no (?:answer|response|option selected|preference)|notes only)\b", re.IGNORECASE)
 _NUMBERED_ANSWER = re.compile(r"^\d+\. ", re.MULTILINE)
 
@@ -46,9 +46,6 @@ def call_event(block: dict[str, Any], line: int, time: float | None) -> Event:
 
 
 def dialog_questions(block: dict[str, Any]) -> Questions:
-    """What a call asks the person, if it opens a question dialog."""
-    if not as_text(block.get("name")).endswith("AskUserQuestion"):
-        return []
     return _questions(dig(block, "input", "questions"))
 
 
@@ -84,7 +81,7 @@ def _error_events(output: str, record: dict[str, Any], outcome: Event) -> list[E
     lead_in = _FEEDBACK.search(output, 0, 600) if output.startswith((*_REFUSALS, "Permission for this")) else None
     said = as_text(record.get("userFeedback")) or (output[lead_in.end() :] if lead_in else "")
     words = typed_text(said.partition(_AFTER_FEEDBACK)[0])
-    if not words or words.startswith(_CANNED_FEEDBACK):
+    if not words:
         return [outcome]
     return [outcome, Event(EventKind.HUMAN, outcome.line, outcome.time, words, via=Via.DENIAL)]
 

@@ -13,7 +13,17 @@ from sayonce.sources.agents.codex_tools import answer_events, call_events, dialo
 from sayonce.sources.base import Log, Transcript
 from sayonce.sources.outline import outline
 from sayonce.sources.prompts import Prompts
-from sayonce.sources.values import as_dict, as_list, as_text, content_text, dicts, dig, first_string, parse_time
+from sayonce.sources.values import (
+    as_dict,
+    as_list,
+    as_text,
+    content_text,
+    dicts,
+    dig,
+    first_string,
+    parse_time,
+    record_type,
+)
 
 _ENVELOPES = ("response_item", "event_msg", "session_meta", "turn_context")
 _CWD = re.compile(r"<cwd>([^<\n]+)</cwd>|Current working directory: ([^<\n]+)")
@@ -97,7 +107,7 @@ class _Rollout:
         return self._prompts.transcript(id, self._state.get("cwd", ""))
 
     def take(self, line: int, record: dict[str, Any]) -> None:
-        kind, payload = record.get("type"), record.get("payload")
+        kind, payload = record_type(record), record.get("payload")
         if self._state.get("subagent"):
             return
         if kind in _ENVELOPES:
@@ -112,7 +122,7 @@ class _Rollout:
                 self.header(payload)
             else:
                 self._note_cwd(as_text(payload.get("cwd")))
-        elif kind is None and "id" in record and "role" not in record:
+        elif not kind and "id" in record and "role" not in record:
             self.header(record)
         else:
             # The bare layout times only the session.
