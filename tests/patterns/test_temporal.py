@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from conversations import DAY, START
 from sayonce.config import Config
 from sayonce.model.events import Evidence
@@ -84,3 +86,14 @@ def test_a_ban_that_is_repeated_is_a_persistent_violation():
 
 def test_a_ban_that_merely_recurs_is_no_violation():
     assert found(said(0, kinds=BAN), said(1, kinds=BAN), said(2, kinds=BAN)) == {}
+
+
+def test_a_mild_restatement_much_later_is_no_violation():
+    assert found(said(0, kinds=BAN), said(9, kinds=AGAIN)) == {}
+    assert "persistent_violation" in found(said(0, kinds=BAN), said(9, 0.7, AGAIN, session="s2"))
+
+
+def test_a_recurring_complaint_is_no_rule():
+    complaints = [replace(mention, wording="") for mention in on_days(0, 4, 9, kinds=(Kind.REPETITION,))]
+    tasks = [replace(mention, standing=0.1) for mention in on_days(0, 4, 9)]
+    assert found(*complaints) == found(*tasks) == {}

@@ -1,9 +1,10 @@
 """How the mentions of one rule develop over time, within and across sessions and agents."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sayonce.config import Config
-from sayonce.model.signals import Kind
+from sayonce.model.signals import MEDIUM, Family, Kind
 from sayonce.model.topics import Mention, Pattern, PatternKind, Topic
 from sayonce.patterns.intensity import rising_stretch
 
@@ -11,15 +12,22 @@ _DAY = 86400
 _NIGHT = 6 * 3600
 _COMPLAINTS = (Kind.REPETITION, Kind.CORRECTION, Kind.EXPLICIT_FRUSTRATION)
 _INSISTENT = 0.7  # the intensity of "again"
+_SOON = 3  # turns
 _SUBJECT_LENGTH = 70
 
 
 def topic_patterns(topic: Topic, config: Config) -> list[Pattern]:
-    mentions = _one_per_turn(topic.mentions)
-    if len(mentions) < 2:
+    mentions = _one_per_turn([mention for mention in topic.mentions if not mention.one_off])
+    if len(mentions) < 2 or not any(map(_states_rule, mentions)):
         return []
     found = (_persistent_violation(mentions), _escalation(mentions, config), _cyclical(mentions, config))
     return [pattern for pattern in found if pattern]
+
+
+def _states_rule(mention: Mention) -> bool:
+    """Complaints such as "still failing" recur too, but there is nothing in them to write down."""
+    asks = any(kind.family is Family.REQUEST for kind in mention.kinds)
+    return bool(mention.wording) and (asks or mention.standing >= MEDIUM)
 
 
 def _one_per_turn(mentions: Sequence[Mention]) -> list[Mention]:
@@ -36,7 +44,8 @@ def _persistent_violation(mentions: list[Mention]) -> Pattern | None:
     )
     if ban is None:
         return None
-    later = [mention for mention in mentions[mentions.index(ban) + 1 :] if set(mention.kinds) & set(_COMPLAINTS)]
+    since = mentions[mentions.index(ban) :]
+    later = [mention for before, mention in pairwise(since) if _complains(mention, before)]
     # "This, not that" bans in passing, so one repeat of it is not yet persistence.
     needed = 1 if Kind.PROHIBITION in ban.kinds else 2
     if len(later) < needed or not any(Kind.REPETITION in mention.kinds for mention in later):
@@ -48,6 +57,13 @@ def _persistent_violation(mentions: list[Mention]) -> Pattern | None:
         [ban, *later],
         0.88 if len(later) > 1 else 0.6,
     )
+
+
+def _complains(mention: Mention, before: Mention) -> bool:
+    """A turn can complain of one thing and restate another, so the complaint must be insistent or come soon."""
+    same_session = mention.evidence.session == before.evidence.session
+    soon = same_session and mention.position - before.position <= _SOON
+    return not set(mention.kinds).isdisjoint(_COMPLAINTS) and (soon or mention.intensity >= _INSISTENT)
 
 
 def _escalation(mentions: list[Mention], config: Config) -> Pattern | None:
@@ -65,20 +81,19 @@ def _escalation(mentions: list[Mention], config: Config) -> Pattern | None:
 
 
 def _cyclical(mentions: list[Mention], config: Config) -> Pattern | None:
-    lasting = [mention for mention in mentions if not mention.one_off]
-    sessions = len({mention.evidence.session for mention in lasting})
-    days = _count_days([mention.evidence.time for mention in lasting if mention.evidence.time is not None])
+    sessions = len({mention.evidence.session for mention in mentions})
+    days = _count_days([mention.evidence.time for mention in mentions if mention.evidence.time is not None])
     if sessions < config.cyclical_sessions or days < config.cyclical_days:
         return None
-    agents = sorted({mention.evidence.agent for mention in lasting})
+    agents = sorted({mention.evidence.agent for mention in mentions})
     span = f" on {days} days" if days > 1 else ""
     across = f", with {' and '.join(agents)}" if len(agents) > 1 else ""
-    complained = any(set(mention.kinds) & set(_COMPLAINTS) for mention in lasting[1:])
+    complained = any(set(mention.kinds) & set(_COMPLAINTS) for mention in mentions[1:])
     return _pattern(
         PatternKind.CYCLICAL,
         f"came up in {sessions} sessions{span}{across}",
         "New sessions start without this rule. Add it to the memory file, or word it more firmly if it is there.",
-        lasting,
+        mentions,
         0.88 if complained else 0.65,
     )
 
