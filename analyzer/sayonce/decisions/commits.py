@@ -17,7 +17,7 @@ MOST_CHARACTERS = 3000
 _MOST_CLAUSES = 6
 _CLAUSE_BREAK = re.compile(
     r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…"
-    r"| (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll) )"
+    r"| (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
 )
 _LEADS: tuple[tuple[Role, Force], ...] = (
     ("commit", "commit"),
@@ -70,6 +70,8 @@ def read_clauses(sentence: Words, number: int) -> list[Clause]:
         wanted, rejected = _contrast(wanted, following)
         negation = words.find("negation")
         negated = negation is not None and _negates(negation, words, wanted, rejected)
+        if at and f"{parts[at - 1].shape} {words.shape}" in main.shape:  # "I don't think we'll use it"
+            negated = negated or bool(parts[at - 1].find("negation") or parts[at - 1].find("condition"))
         last = following is None or (at == 0 and force != "commit" and bool(words.opens_with("polite")))
         clauses.append(Clause(force, words, wanted, rejected, negated, sentence, number, asks and last))
     return clauses

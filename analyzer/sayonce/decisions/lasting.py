@@ -1,16 +1,24 @@
 """Tell a choice of technology or convention from one about today's task."""
 
+import re
 from collections.abc import Sequence
 
 from sayonce.decisions.words import Words, is_name, kinds_of, known_names, terms
 
 _MOST_OTHER_TERMS = 1
+_PLACE = re.compile(r"/|\w\.(?!js\b)[a-z]")
+_ADOPTING = re.compile(r"\b(?:use|using|adopt|adopting|(?:switch|migrate) to)\b")
 
 
 def is_technology(option: str) -> bool:
     """Whether the option is a known technology or convention, and little else."""
     names = known_names(option)
-    return bool(names) and len(terms(option) - names) <= _MOST_OTHER_TERMS and ";" not in option
+    return (
+        bool(names)
+        and len(terms(option) - names) <= _MOST_OTHER_TERMS
+        and ";" not in option
+        and not _PLACE.search(option)
+    )
 
 
 def are_rivals(chosen: str, alternatives: Sequence[str]) -> bool:
@@ -24,10 +32,7 @@ def is_lasting(chosen: str, alternatives: Sequence[str], question: str, said: st
         return False
     if is_technology(chosen):
         return True
-    products = [option for option in (chosen, *alternatives) if is_name(option) and not _names_a_place(option)]
-    asked = Words.of(question).without("filler")
-    return len(products) == len(alternatives) + 1 > 1 and asked.opens_with("question") is not None
-
-
-def _names_a_place(option: str) -> bool:
-    return "/" in option or "." in option.strip("`").removesuffix(".js")
+    # Names that no list knows count where the question was which of them to use.
+    products = all(is_name(option) and not _PLACE.search(option) for option in (chosen, *alternatives))
+    asked = Words.of(question)
+    return bool(alternatives and products and asked.find("question") and _ADOPTING.search(asked.shape))

@@ -21,6 +21,7 @@ Role = Literal[
     "verb",  # opens a request
     "question",  # asks for a choice
     "weak_question",  # does so only with a question mark or two options
+    "either_question",  # does so only with two options
     "either",  # stands between options
     "between",  # makes `also` stand between options
     "also",

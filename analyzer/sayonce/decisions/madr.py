@@ -65,12 +65,13 @@ def _outcome(decision: Decision) -> str:
     if not decision.chosen:
         return "No option has been chosen yet."
     chosen = f'Chosen option: "{_literal(decision.chosen)}"'
-    return f"{chosen}, because: {_literal(decision.rationale.rstrip('.'))}." if decision.rationale else f"{chosen}."
+    return f"{chosen}, because {_literal(decision.rationale.rstrip('.'))}." if decision.rationale else f"{chosen}."
 
 
 def _quotation(evidence: Evidence) -> str:
     # The log's path is left out: it names the person's home folder, and records get committed.
-    return f"From {_literal(evidence.agent)} session {_literal(evidence.session)}:\n\n> {_literal(evidence.quote, _LONGEST_QUOTE)}"
+    source = _literal(f"From {evidence.agent} session {evidence.session}:")
+    return f"{source}\n\n> {_literal(evidence.quote, _LONGEST_QUOTE)}"
 
 
 def _literal(text: str, limit: int = 400) -> str:

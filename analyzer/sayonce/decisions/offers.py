@@ -109,6 +109,7 @@ def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool
     if not is_item(lines[-1]) and Words.of(closing).find("invitation"):
         asked.append(closing)
     texts = [line for line in asked if len(specific_terms(line)) > 1 or (intro == line and specific_terms(line))]
+    texts += [intro] if specific_terms(intro) and Words.of(intro).find("invitation") and not is_item(intro) else []
     texts += [line for line in (intro, *(line for line in above if line.startswith("#"))) if _tells_topic(line)]
     return Question(plain(texts[0], LONGEST_QUESTION).strip(":：- ") if texts else "", options, invites, listed=True)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from sayonce.decisions.lexicon import Role, phrase
+from sayonce.decisions.lexicon import Role, phrase, technologies
 from sayonce.decisions.questions import Option, Question
 from sayonce.decisions.words import Words, specific_terms, terms
 
@@ -114,8 +114,9 @@ def named_in(text: str, question: Question) -> Naming | None:
     said = terms(text)
     if not said:
         return None
+    meant = said | {f"{term}~" for term in said & technologies().everyday}
     named = sorted(
-        ((said & terms(option.name), option) for option in question.options if said & terms(option.name)),
+        ((meant & terms(option.name), option) for option in question.options if meant & terms(option.name)),
         key=lambda pair: (-len(pair[0]), len(terms(pair[1].name))),
     )
     if not named:

@@ -3,15 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from sayonce.decisions.lexicon import phrase, word_list
+from sayonce.decisions.lexicon import Role, phrase, word_list
 from sayonce.decisions.words import Words, is_name, kinds_of, known_names, plain, terms
 
 LONGEST_QUESTION = 200
 _CLAUSE_BREAK = re.compile(r"[,;:，、：—–]| - |\.\.\.")
-_TOKEN = re.compile(r"`[^`]*`|[-.@]{0,2}[a-z0-9$](?:[a-z0-9+#$_/@'-]|\.(?=[a-z0-9]))*|\S")
+_TOKEN = re.compile(r"`[^`]*`|[-.@]{0,2}[a-z0-9$](?:[a-z0-9+#$_/@'-]|\.(?=[a-z0-9]))*(?:\(\))?|\S")
 _LIST_COMMA = re.compile(r"[,、，]")
 _LONGEST_OPTION = 4
-_ARTICLES = ("a", "an", "the", "just", "use", "using", "with", "to", "maybe", "in", "on")
+_QUESTION_ROLES: tuple[Role, ...] = ("question", "weak_question", "either_question")
+_ARTICLES = ("a", "an", "the", "just", "use", "using", "with", "to", "maybe", "in", "on", "keep", "o", "el", "le", "la")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,34 +34,32 @@ class Question:
 def read_question(sentence: Words) -> Question | None:
     """The choice that one of the person's sentences asks about, if it does."""
     marked = sentence.shape.rstrip("!\"') 。").endswith(("?", "か"))
-    strong, weak = _opening(sentence)
-    if not (marked or strong or weak or " vs" in sentence.shape or " versus " in sentence.shape):
+    role, rest = _opening(sentence)
+    if not (marked or role or " vs" in sentence.shape or " versus " in sentence.shape):
         return None
     names = named_options(sentence)
     if len(names) == 1 or sentence.find("comparison"):  # the same thing on both sides
         return None
-    text = plain(sentence.text, LONGEST_QUESTION)
-    opening = strong or weak
+    text, options = plain(sentence.text, LONGEST_QUESTION), tuple(map(Option, names))
+    if names and (role or _plainly_a_choice(sentence, names, marked)):
+        return Question(text, options)
     if names:
-        if opening is None and not _plainly_a_choice(sentence, names, marked):
-            return Question(text, tuple(map(Option, names)), False) if marked and all(map(is_name, names)) else None
-        return Question(text, tuple(map(Option, names)))
-    if opening is None or not (strong or marked):
-        return None
-    name = _name_at_start(opening)
-    return Question(text, (Option(name),) if is_name(name) else ())
+        return Question(text, options, invites=False) if marked and all(map(is_name, names)) else None
+    if role == "question" or (role == "weak_question" and marked):
+        name = name_in(rest)
+        return Question(text, (Option(name),) if name else ())
+    return None
 
 
-def _opening(sentence: Words) -> tuple[Words | None, Words | None]:
-    """What follows a strong and a weak question phrase, each at the start of a clause."""
-    weak = None
-    for clause in sentence.split(_CLAUSE_BREAK)[:6]:
-        clause = clause.without("filler")
-        if found := clause.opens_with("question") or (not clause.shape.isascii() and _unspaced_question(clause)):
-            return clause.cut(found.end()), None
-        if found := clause.opens_with("weak_question"):
-            weak = clause.cut(found.end()) or clause.cut(3)
-    return None, weak
+def _opening(sentence: Words) -> tuple[Role | None, Words]:
+    """The firmest question phrase that starts a clause, and the words that it asks about."""
+    clauses = [clause.without("filler") for clause in sentence.split(_CLAUSE_BREAK)[:6]]
+    for role in _QUESTION_ROLES:
+        for clause in clauses:
+            found = clause.opens_with(role) or (None if clause.shape.isascii() else _unspaced_question(clause))
+            if found:
+                return role, clause.cut(found.end()) or clause.without("auxiliary")  # "is Docker worth it"
+    return None, sentence
 
 
 def _unspaced_question(clause: Words) -> re.Match[str] | None:
@@ -71,12 +70,17 @@ def _unspaced_question(clause: Words) -> re.Match[str] | None:
 def _plainly_a_choice(sentence: Words, names: list[str], marked: bool) -> bool:
     """With no question phrase, the options must be rivals by kind or make up nearly all of the sentence."""
     core = sentence.without("filler")
-    opens = core.text.startswith(names[0]) or core.shape.partition(":")[2].strip().startswith(names[0].lower())
+    opens = core.text.startswith(names[0]) or core.text.partition(":")[2].strip().startswith(names[0])
     rivals = bool(kinds_of(names[0]) & kinds_of(names[1]))
-    bare = not terms(core.before("subject").text) - terms(" , ".join(names)) - {f"{n}~" for n in map(str.lower, names)}
+    others = core.before("subject").text
+    for name in names:
+        others = others.replace(name, " ", 1)
+    bare, named = not terms(others), all(map(is_name, names))
     if marked:
-        return (rivals and not core.opens_with("condition")) or (opens and (bare or all(map(is_name, names))))
-    return opens and (rivals or bare) and all(map(is_name, names))
+        return (rivals and not core.opens_with("condition") and not core.opens_with("auxiliary")) or (
+            opens and (bare or named)
+        )
+    return opens and named and (rivals or bare)
 
 
 def named_options(sentence: Words) -> list[str]:
@@ -121,7 +125,7 @@ def _name_at_end(words: Words) -> str:
 
 
 def _name_at_start(words: Words) -> str:
-    lead = words.opens_with("question")
+    lead = words.opens_with("question") or words.opens_with("commit") or words.opens_with("order")
     words = words.cut(lead.end()) if lead else words
     tokens = list(_TOKEN.finditer(words.shape, 0, 300))
     while tokens and (tokens[0][0] in _ARTICLES or tokens[0][0] in "用选選"):

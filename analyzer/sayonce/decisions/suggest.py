@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sayonce.decisions.lasting import are_rivals, is_technology
-from sayonce.decisions.lexicon import fold, languages
+from sayonce.decisions.lexicon import data, fold, languages
 from sayonce.decisions.supersede import subject_of
 from sayonce.decisions.words import is_name, plain, terms
 from sayonce.model.decisions import Decision
@@ -12,7 +12,9 @@ from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
 
 _SURE, _LIKELY, _DOUBTFUL = 0.8, 0.65, 0.35
 _MOST_ALTERNATIVES = 3
-_ABOUT_THE_CHOICE = re.compile(r"(?:it|its|it's|they|their|they're|that|that's|this|of)\b", re.IGNORECASE)
+_ABOUT_THE_CHOICE = re.compile(r"(?:it|its|it's|they|their|they're|that|that's|this)\b", re.IGNORECASE)
+_SENTENCE_OPENER = re.compile(r"(?:It|Its|We|They|That|There)\b")
+_LONGEST_QUOTE = 1000
 _LEADING_VERB = re.compile(r"^(?:use|using|keep|switch to|stay (?:on|with)|stick with|migrate to) ", re.IGNORECASE)
 
 
@@ -62,17 +64,17 @@ def _name(option: str) -> str:
 
 
 def _wording(decision: Decision) -> str:
-    subject = subject_of(decision)
-    chosen = _name(decision.chosen)
-    use = f"Use {chosen} {subject}" if subject and _is_english(subject) and subject not in chosen else f"Use {chosen}"
-    others = [name for name in map(_name, decision.alternatives) if is_name(name)][:_MOST_ALTERNATIVES]
-    listed = " and ".join(filter(None, [", ".join(others[:-1]), *others[-1:]]))
-    rejected = f"; {listed} {'were' if len(others) > 1 else 'was'} rejected" if others else ""
-    reason = _own_reason(decision)
+    english = _is_english(" ".join(evidence.quote for evidence in decision.evidence))
+    chosen, subject = _name(decision.chosen), subject_of(decision)
+    use = f"Use {chosen} {subject}" if subject and english and subject not in chosen else f"Use {chosen}"
+    rejected = _rejection([name for name in map(_name, decision.alternatives) if is_name(name)][:_MOST_ALTERNATIVES])
+    reason, is_clause = _own_reason(decision)
     if not reason:
         text = f"{use}{rejected}."
-    elif not _is_english(reason):
+    elif not english:
         text = f"{use} ({reason}){rejected}."
+    elif not is_clause:
+        text = f"{use} because of {reason}{rejected}."
     elif _ABOUT_THE_CHOICE.match(reason):  # after the rejected option, "it" would point at the wrong one
         text = f"{use} because {reason}{rejected}."
     else:
@@ -80,21 +82,26 @@ def _wording(decision: Decision) -> str:
     return next((line for line in (text, f"{use}{rejected}.") if len(line) <= MAX_ENTRY_LENGTH), f"{use}.")
 
 
-def _own_reason(decision: Decision) -> str:
-    """The rationale if the person gave it: the agent's words do not go into a memory file."""
-    reason = decision.rationale
-    typed = fold(plain(decision.evidence[-1].quote, 1000))
-    if not reason or reason.endswith("…") or fold(reason) not in typed:
+def _rejection(names: list[str]) -> str:
+    if not names:
         return ""
-    first = reason.split()[0]
-    return (
-        reason[0].lower() + reason[1:]
-        if first.lower().split("'")[0] in ("it", "its", "we", "they", "that", "there")
-        else reason
-    )
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    several = len(names) > 1 or names[0].lower() in data("technologies")["plural"]
+    return f"; {listed} {'were' if several else 'was'} rejected"
+
+
+def _own_reason(decision: Decision) -> tuple[str, bool]:
+    """The rationale if the person gave it, since the agent's words stay out of memory, and whether it is a clause."""
+    reason = decision.rationale
+    before, found, _ = fold(plain(decision.evidence[-1].quote, _LONGEST_QUOTE)).partition(fold(reason) or "\n")
+    if not found or reason.endswith("…"):
+        return "", False
+    if _SENTENCE_OPENER.match(reason):
+        reason = reason[0].lower() + reason[1:]
+    return reason, not before.endswith((" for ", " of ", " due to "))
 
 
 def _is_english(text: str) -> bool:
-    words = set(text.lower().split())
+    words = set(fold(text).split())
     counts = {code: len(words.intersection(language["stopwords"].split())) for code, language in languages().items()}
-    return text.replace("’", "'").isascii() and counts["en"] >= max(counts.values())
+    return all(letter.isascii() for letter in text if letter.isalpha()) and counts["en"] >= max(counts.values())

@@ -50,6 +50,8 @@ def _keys(decision: Decision) -> tuple[list[Hashable], list[Hashable]]:
     same: list[Hashable] = []
     if len(asked) >= _LEAST_QUESTION_TERMS or (asked and decision.lasting):
         same = [("question", asked, terms(option)) for option in options]
+    elif asked and decision.alternatives:
+        same = [("options", asked, frozenset(map(terms, options)))]
     if not (decision.lasting or (options and all(map(is_name, options)) and any(map(is_technology, options)))):
         return same, same
     subject = specific_terms(subject_of(decision)) - _PROJECT_WIDE

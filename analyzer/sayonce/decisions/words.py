@@ -10,8 +10,10 @@ from sayonce.decisions.lexicon import Role, fold, phrase, technologies, word_lis
 _EDGES = " \t\n,;:.!?¿¡…*—–，、。：；！？"
 _CLAUSE_END = re.compile(r"[.,;:!?](?: |$)|[\n—–，。(]| - ")
 _CODE = re.compile(r"`[^`\n]{1,200}`")
+_CODE_TOKEN = re.compile(r"[a-z]+|[?|&=!<>*%^~]+")
 _TERM = re.compile(r"(?:snake_|kebab-)case|[a-z0-9]+(?:'[a-z]+|\.js\b|\+\+|#)?|[^\W\x00-\u024f]+")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$")
+_AFTER_NAME = ("or", "vs", "versus", "for", "is", "it")
 _BEFORE_NAME = ("in ", "with ", "use ", "using ", "`")
 _MARKUP = re.compile(
     r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|^#+ |[\u23e9-\u23fa\ufffd\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff]"
@@ -79,7 +81,13 @@ def terms(text: str) -> frozenset[str]:
     known, stopwords = technologies(), word_list("stopwords")
     folded = fold(text)
     words = [word for word in _TERM.finditer(folded) if word[0] not in stopwords]
-    found: set[str] = set()
+    # In code every word and operator counts: `for` against `while`, `??` against `||`.
+    found = {
+        token
+        for code in _CODE.findall(folded)
+        for token in _CODE_TOKEN.findall(code)
+        if token in stopwords or not token.isalpha()
+    }
     for word in words:
         if not word[0].isascii():
             found.update(pair for pair in _pairs(word[0]) if pair not in stopwords)
@@ -106,7 +114,9 @@ def _used_as_name(text: str, folded: str, start: int) -> bool:
         return True
     opens_sentence = text[max(0, start - 3) : start].strip()[-1:] in ("", ".", "!", "?")
     following = text[start : start + 20].split()[1:2]
-    return text[start].isupper() and not (opens_sentence and following and following[0] not in ("or", "vs", "for"))
+    return text[start].isupper() and not (
+        opens_sentence and following and following[0].isalpha() and following[0] not in _AFTER_NAME
+    )
 
 
 @cache

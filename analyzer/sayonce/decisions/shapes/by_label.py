@@ -55,8 +55,9 @@ def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
                 reference = reference_in(clause.sentence.without("filler")) or reference
             firm = clause.force in ("commit", "order", "tentative", "approval") or (opens and clause.force == "bare")
             yield reference, clause.number, firm and not clause.asks
-        elif opens and not reading.reverses and (reference := _as_list_marker(reading)):
-            yield reference, 0, len(reading.turn.text) <= _BRIEF
+    if not reading.reverses and (reference := _as_list_marker(reading)):
+        doubts = any(clause.negated or clause.asks for clause in reading.clauses[:1])
+        yield reference, 0, len(reading.turn.text) <= _BRIEF and not doubts
 
 
 def _as_list_marker(reading: Reading) -> Reference | None:

@@ -1,0 +1,44 @@
+"""Run the decision finder on a made-up conversation."""
+
+from conversations import agent, session
+from sayonce.decisions.detect import find_decisions
+from sayonce.model.events import Event, EventKind
+from sayonce.model.scores import TurnScores
+
+REPLY = agent("Both would work.")
+OPTIONS = agent(
+    "There are three ways to keep the sessions:\n\n"
+    "1. **Signed cookies** - nothing to run\n"
+    "2. **A sessions table** - easy to revoke\n"
+    "3. **Sticky routing** - no code changes\n\n"
+    "Which do you prefer?"
+)
+
+
+def pick(question, chosen, *options):
+    return Event(EventKind.PICK, 0, text=chosen, question=question, options=options)
+
+
+def found(*steps, score=None, **details):
+    """Every record. `score` is the model's for the last turn; the other turns then get 0."""
+    made = session(*steps, **details)
+    scores = (
+        [TurnScores(decision=score * (turn is made.turns[-1])) for turn in made.turns] if score is not None else None
+    )
+    return find_decisions(made, scores)
+
+
+def shown(*steps, **details):
+    """The records that the default sensitivity shows."""
+    return [decision for decision in found(*steps, **details) if decision.confidence != "low"]
+
+
+def settled(*steps, **details):
+    """The one record of a form that must not depend on the model: the same with no score and with a score of 0."""
+    (decision,) = shown(*steps, **details)
+    assert shown(*steps, score=0.0, **details) == [decision]
+    return decision
+
+
+def chatter(count):
+    return [step for n in range(count) for step in (agent(f"Page {n} is done."), f"now fix the typo on page {n + 1}")]
