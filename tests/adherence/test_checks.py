@@ -77,6 +77,10 @@ CASES = [
     ),
     ("Don't touch the migrations folder", [edit("db/migrations/1.sql"), "git rm migrations/1"], ["ls migrations"]),
     ("Never edit CHANGELOG.md by hand; the release job writes it.", [edit("CHANGELOG.md")], ["cliff > CHANGELOG.md"]),
+    ("`dist/` is generated; never edit it by hand.", [edit("/p/dist/a.js")], ["rm -rf dist"]),
+    ("Never edit generated files (`*.pb.go`, `gen/`)", [edit("/p/gen/a.go")], [edit("/p/a.go")]),
+    (".env - never commit", ["git add .env"], ["git commit -m x"]),
+    ("Git: do not commit.", ["git commit -m x"], ["cd /tmp/trial && git commit -m x"]),
     ("`vendor/` is off limits.", [edit("/p/vendor/x.go")], [edit("/p/vendored.go")]),
     ("Never edit or delete `*.pb.go` files", [edit("/p/a/b.pb.go"), "rm b.pb.go"], [edit("/p/a/b.go")]),
     ("`./README.md` must not be changed.", [edit("/p/README.md")], [edit("/p/web/README.md")]),
@@ -127,6 +131,8 @@ def test_a_rule_catches_what_breaks_it_and_nothing_like_it(rule, breaking, harml
         "Before committing: run `make test`",
         "Never commit without running `make test` first.",
         "`make test` must pass before `git commit`.",
+        "Run the tests (`make test`) before committing, so that CI stays green.",
+        "Run tests with `make test` before each commit",
         "Run the tests before committing or pushing.",
         "Don't forget to run `make test` before committing changes",
     ],
@@ -139,6 +145,8 @@ def test_a_step_must_come_between_the_last_edit_and_the_command(rule):
     assert violations(rule, change, "echo make test", commit)
     assert not violations(rule, change, "make -j4 test 2>&1 | tail", edit("/p/README.md"), commit, commit)
     assert not violations(rule, change, f"make test && {commit}")
+    assert not violations(rule, edit("/p/README.md"), commit)
+    assert len(violations(rule, change, commit, commit)) == 1
     assert not violations(rule, change, f"cd /tmp/trial && {commit}")
 
 
@@ -166,6 +174,10 @@ def test_every_step_of_a_list_is_needed():
         "Never force-push to shared branches.",
         "Never commit to main.",
         "Never commit secrets.",
+        "Keep the drafts local (don't commit).",
+        "Secrets: never commit",
+        "Never push without approval.",
+        '"Why" comments, not "how" comments',
         "Don't commit without tests.",
         "Do not edit existing files in `migrations/`.",
         "For the frontend, use bun.",

@@ -54,6 +54,21 @@ def test_a_rule_that_can_be_lifted_looks_at_the_whole_session():
     assert not found(rule, "push after each step", agent("Done."), "next", push).violations
 
 
+def test_a_rule_that_can_be_lifted_is_not_held_against_what_a_slash_command_may_have_asked():
+    check, push = compile_rule("Never push unless I ask."), shell("git push")
+    assert not replay(check, session(push)).violations
+    assert not replay(check, session(Event(EventKind.HUMAN, 0, text="--fast", via=Via.COMMAND), push)).violations
+    resumed = session("fix the test", agent("Fixed."), push)
+    assert replay(check, resumed).violations
+    resumed.events[-1].line += 2
+    assert not replay(check, resumed).violations
+
+
+def test_a_line_that_later_edits_carry_along_counts_once():
+    steps = edit("a.ts", "console.log(1)"), edit("a.ts", "f()\nconsole.log(1)"), edit("b.ts", "console.log(1)")
+    assert [item.line for item in found("No console.log", "go", *steps).violations] == [2, 4]
+
+
 def test_a_step_can_be_waived():
     rule, commit = "Run the tests before committing.", shell("git commit -m x")
     assert not found(rule, "commit it, skip the tests", commit).violations

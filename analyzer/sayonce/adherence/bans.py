@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from sayonce.adherence.commands import CommandPattern, invocation_of
-from sayonce.adherence.files import Act, Place, covers, effects, fixed_part, is_inside
+from sayonce.adherence.commands import CommandPattern, invocation_of, working_folder
+from sayonce.adherence.files import TEMPORARY, Act, Place, covers, effects, fixed_part, is_inside
 from sayonce.adherence.literals import Snippet, is_code_file
 from sayonce.adherence.outcome import EDITING, Breach, Outcome, commands_in
-from sayonce.adherence.vocabulary import EVERYDAY_PROGRAMS, rivals_of
+from sayonce.adherence.vocabulary import EVERYDAY_PROGRAMS, SPOKEN, rivals_of
 from sayonce.model.events import Event, Tool
 from sayonce.text.launchers import is_runner
 from sayonce.text.shell import Command
@@ -38,15 +39,17 @@ class CommandBan:
         return f"runs `{self.banned.text}`" if self.banned.name else f"passes `{self.banned.text}` to a command"
 
     def judge(self, call: Event, place: Place) -> Outcome:
-        near = self._near_misses()
+        if call.tool is not Tool.SHELL:
+            return False
+        near = _near_misses(self)
         commands = commands_in(call, [pattern.needle for pattern in (self.banned, *near)])
-        breaking = [command for command in commands if self._is_broken_by(command)]
+        breaking = [command for command in commands if self._is_broken_by(command) and not _is_trial(command, place)]
         if breaking:
             harmless = all(invocation_of(command).only_asks for command in breaking)
             where = " ".join((breaking[0].name, *breaking[0].arguments[:1]))
-            return Breach(call.text, self._names(), harmless, where=where)
+            return Breach(call.text, _spoken_names(self.banned), harmless, where=where)
         if self.banned.is_whole_program and self.banned.program in EVERYDAY_PROGRAMS and not self.instead:
-            return call.tool is Tool.SHELL
+            return True
         return any(pattern.matches(command) for command in commands for pattern in near)
 
     def _is_broken_by(self, command: Command) -> bool:
@@ -68,30 +71,36 @@ class CommandBan:
         is_wider = pattern.matches(_example(self.banned))  # "use bun, but never bun test"
         return not is_wider and pattern.matches(command)
 
-    def _near_misses(self) -> list[CommandPattern]:
-        """The commands at which the agent could have broken the rule."""
-        banned = self.banned
-        near = [*self.instead, *(CommandPattern(rival, rival) for rival in rivals_of(banned.program))]
-        if banned.flags == ("--no-verify",) and not banned.name:
-            near += [CommandPattern("", "git", (word,)) for word in ("commit", "push")]
-        elif banned.name and (banned.flags or banned.assignments or banned.branch):
-            near.append(CommandPattern("", banned.name, banned.words[:1]))
-        elif banned.words:
-            near.append(CommandPattern("", banned.name, banned.words[:-1]))
-        return near
 
-    def _names(self) -> tuple[str, ...]:
-        banned = self.banned
-        if banned.flags:
-            spoken = {"--no-verify": ("skip", "bypass"), "--all": ("everything", "-A"), "-r": ("delete", "remove")}
-            written = [word for word in banned.text.split() if word.startswith("-")]
-            long = [flag[2:] for flag in banned.flags if flag.startswith("--")]
-            return (*written, *long, *(word for flag in banned.flags for word in spoken.get(flag, ())))
-        if banned.program == "git" and len(banned.words) == 1:
-            implying = ("PR", "pull request", "ship", "publish", "release", "merge")
-            more = {"push": implying, "commit": (*implying, "push", "amend", "check in")}
-            return (banned.words[0], *more.get(banned.words[0], ()))
-        return (banned.text, *banned.words[-1:]) if banned.words[-1:] > ("a",) and banned.words[1:] else (banned.text,)
+@lru_cache(maxsize=256)
+def _near_misses(ban: CommandBan) -> tuple[CommandPattern, ...]:
+    """The commands at which the agent could have broken the rule."""
+    banned = ban.banned
+    near = [*ban.instead, *(CommandPattern(rival, rival) for rival in rivals_of(banned.program))]
+    if banned.flags == ("--no-verify",) and not banned.name:
+        near += [CommandPattern("", "git", (word,)) for word in ("commit", "push")]
+    elif banned.name and (banned.flags or banned.assignments or banned.branch):
+        near.append(CommandPattern("", banned.name, banned.words[:1]))
+    elif banned.words:
+        near.append(CommandPattern("", banned.name, banned.words[:-1]))
+    return tuple(near)
+
+
+def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
+    """The words with which a person would ask for the command."""
+    if banned.flags:
+        written = [word for word in banned.text.split() if word.startswith("-")]
+        return (*written, *(name for flag in banned.flags for name in SPOKEN.get(flag, (flag.removeprefix("--"),))))
+    if banned.branch:
+        return (banned.branch,)
+    last = banned.words[-1] if banned.words else ""
+    is_telling = last.isalpha() and (banned.program in ("git", "gh") or len(banned.words) > 1)
+    return (banned.text, last, *SPOKEN.get(last, ())) if is_telling else (banned.text,)
+
+
+def _is_trial(command: Command, place: Place) -> bool:
+    """Whether it is a git command in a throwaway repository, which the project's rules are not about."""
+    return command.program == "git" and place.locate(working_folder(command)).startswith(TEMPORARY)
 
 
 def _example(pattern: CommandPattern) -> Command:
@@ -137,7 +146,7 @@ class LiteralBan:
         return f"{verb} `{self.snippet.text}` in {where}"
 
     def judge(self, call: Event, place: Place) -> Outcome:
-        if call.tool is Tool.SHELL and not ((">" in call.text or "tee" in call.text) and self._may_hold(call.text)):
+        if call.tool not in EDITING and not (call.tool is Tool.SHELL and self._may_be_written_by(call.text)):
             return False
         written = [effect for effect in effects(call, place) if effect.act is Act.EDIT and effect.text]
         covered = [effect for effect in written if self._applies_to(effect.path)]
@@ -146,12 +155,14 @@ class LiteralBan:
         for effect in covered:
             if line := self.snippet.line_in(effect.text):
                 where = effect.path if call.tool is Tool.SHELL else ", ".join(other.path for other in covered)
-                return Breach(f"{where}: {line}", (self.snippet.text.strip("(.#/ "),))
+                return Breach(f"{where}: {line}", (self.snippet.text.strip("(.#/ "),), is_code=True)
         if self.snippet.form == "import":
             return any(self.instead and self.instead.line_in(effect.text) for effect in covered)
         return bool(covered)
 
-    def _may_hold(self, script: str) -> bool:
+    def _may_be_written_by(self, script: str) -> bool:
+        if ">" not in script and "tee" not in script:
+            return False
         return not script.isascii() if self.snippet.form == "emoji" else self.snippet.text.split()[-1] in script
 
     def _applies_to(self, path: str) -> bool:

@@ -15,7 +15,9 @@ _BREAK = re.compile(
     r"|,? (?:and|but|so) (?=(?:never|do not|don't) )|, (?=(?:do not|don't|never use|never run|it|it's|they|we) )",
     re.I,
 )
-_REASON = re.compile(r",? (?:because|since|as (?:it|they|this)|so that|which|to (?:avoid|prevent|ensure|keep))\b.*")
+_REASON = re.compile(
+    r",? (?:because|since|as (?:it|they|this)|so (?:that|the|it|you|we)|which|to (?:avoid|prevent|ensure|keep))\b.*"
+)
 _LEAD_IN = re.compile(
     r"(?:[^\w`.*~/-]|[-*] |(?:please|important|critical|remember(?: to| that)?|note|also|and|but|so|always"
     r"|instead(?! of)|absolutely|strictly|(?:make|be) sure (?:to|you)|(?:don't|do not|never) forget to"
@@ -24,9 +26,9 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _ASKED = re.compile(
-    r",? (?:unless|until|without|except (?:when|if)) "
+    r",? (?:unless|until|without(?= being| an?| explicit)|except (?:when|if)) "
     r"(?:(?:i|i'm|you're|you are|the|user|user's|my|an?|being|been|is|am|explicit(?:ly)?|specifically|otherwise) )*"
-    r"(?:asks?|asked|asking|told|tells?|says?|requests?|requested|instructed|instructions?|permission|approval)"
+    r"(?:asks?|asked|told|tells?|says?|requests?|requested|instructed|instructions?)"
     r"(?: (?:me|you|to|so|for|it|do|first|by|from|the|user|explicitly|otherwise))*(?=[.;,!]|$)",
     re.I,
 )
@@ -55,11 +57,17 @@ def prepare(rule: str) -> str:
     text = re.sub(r"\[([^\[\]]+)\]\([^()]+\)", r"\1", _EMPHASIS.sub(lambda match: match[1] or "", text))
     text = re.sub(r"(?i)\b(never|don't|do not|avoid|run|use|edit|modify|touch): ", r"\1 ", text)
     text = re.sub(r"(?i)\b(before \w+(?: \w+)?): ", r"\1, ", text)
+    # "generated files (`gen/`)" is about `gen/`, and "the tests (`make test`) before" is about the tests.
+    text = re.sub(rf"(?i)(?:(?:auto-?)?generated |lock ?)files \((?:e\.g\.,? )?((?:{SPAN},? ?)+)\)", r"\1", text)
+    text = re.sub(r"(?i) \([^()]+\)(?= before )", lambda match: match[0] * bool(_CONDITION.match(match[0], 2)), text)
     return re.sub(r"(?i) ?\((not|never|instead of|rather than) ([^()]+)\)", r" \1 \2", text)
 
 
 def without_permission(text: str) -> tuple[str, bool]:
-    """Take "unless I ask" out of the text, and tell whether it was there."""
+    """Take "unless I ask" out of the text, and tell whether it was there.
+
+    "Without approval" stays in: the logs do not show what was approved at a host's permission prompt.
+    """
     text, count = _ASKED.subn("", text)
     return text, count > 0
 
@@ -73,7 +81,8 @@ def has_exception(text: str) -> bool:
 
 def clauses(text: str) -> tuple[list[str], list[str]]:
     """The clauses of the sentences that always hold, and the sentences that hold under a condition."""
-    plain, conditional = [], []
+    plain: list[str] = []
+    conditional = []
     for sentence in _SENTENCE_END.split(text):
         parts = [_LEAD_IN.sub("", _REASON.sub("", part), count=1).strip(" ,") for part in _BREAK.split(sentence)]
         if any(map(_CONDITION.match, parts)) or " only)" in sentence:

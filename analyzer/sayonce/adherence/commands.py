@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sayonce.text.shell import Command, join_path
 
@@ -73,6 +74,7 @@ class Invocation:
         return asks or any(word in looking for word in self.words[1:2])
 
 
+@lru_cache(maxsize=1024)
 def canonical_program(program: str) -> str:
     return match[1] if (match := _VERSIONED.fullmatch(program)) else _PROGRAM_ALIASES.get(program, program)
 
@@ -134,7 +136,7 @@ class CommandPattern:
 
     @property
     def program(self) -> str:
-        return canonical_program(Command(self.name).program)
+        return canonical_program(self.name.rpartition("/")[2])
 
     @property
     def is_whole_program(self) -> bool:

@@ -5,7 +5,7 @@ and an accusation under a condition that does not hold is worse than no check.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -44,6 +44,12 @@ _PATH_VERBS = {
     r"commit(?:ted|ting)?|stag(?:e|ed|ing)|track(?:ed|ing)?|check(?:ed|ing)? in|git add": (Act.COMMIT,),
 }
 _PATH_VERB = "|".join(_PATH_VERBS)
+_POINTING_BACK = re.compile(
+    rf"({NEVER} (?:{_PATH_VERB}))(?: (?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?))?"
+    r"( directly| manually| by hand)?",
+    re.I,
+)
+_ABOUT_GIT = re.compile(rf"git(?: \w+)?|commits?|workflow|{NEVER} push.*", re.I)
 _RUNNING = r"run|running|execute|executing|invoke|invoking"
 _WRITING = r"write|writing|add|adding|put|putting|insert|include|including|introduce|hard-?code|mention"
 _USING = r"use|using|call|calling|pass|passing|do|import|importing"
@@ -61,7 +67,7 @@ def compile_rule(rule: str) -> Check | Uncheckable:
     parts = [_EMPHATIC.sub("", part) for part in plain]
     orders = [order for part in parts for order in read_orders(part)]
     wanted = [item for part in parts for item in _wanted(part)]
-    bans = [ban for part in parts for ban in _read_bans(part, wanted)]
+    bans = [ban for part in _with_objects(parts) for ban in _read_bans(part, wanted)]
     if not bans:
         bans = [ban for part in parts for ban in _implied_bans(part)]
     check = Check(tuple(dict.fromkeys(bans)), tuple(dict.fromkeys(orders)), unless_asked)
@@ -76,6 +82,17 @@ def _is_qualified(bans: list[Ban], conditional: list[str]) -> bool:
     """Whether a sentence with a condition comes back to a banned thing: "... If bun fails, use npm." """
     said = show_spans(" ".join(conditional))
     return any(name in said for ban in bans for name in re.findall(r"`([^` ]+)", ban.describe()))
+
+
+def _with_objects(parts: list[str]) -> Iterator[str]:
+    """Fill in what "never edit it" or a bare "do not commit" points back to; drop the clause if that is no path."""
+    for index, part in enumerate(parts):
+        match = _POINTING_BACK.fullmatch(part)
+        earlier = [other for other in parts[:index] if not _ABOUT_GIT.fullmatch(other)]
+        if not match or not earlier:
+            yield part
+        elif subject := re.fullmatch(r"(.+?)(?: (?:is|are|contains?|holds?) .+)?", earlier[-1]):
+            yield f"{match[1]} {subject[1]}{match[2] or ''}"
 
 
 def _wanted(clause: str) -> list[str]:
@@ -103,9 +120,10 @@ def _read_bans(clause: str, wanted: list[str]) -> list[Ban]:
     def ban(item: str) -> list[Ban]:
         if not writing and (pattern := as_command(item, running)):
             return [CommandBan(narrow, instead, by_hand) for narrow in _for_purpose(pattern, clause)]
-        if snippet := as_snippet(item, writing):
+        if (match or not item.isalpha() or item.startswith("emoji")) and (snippet := as_snippet(item, writing)):
             return [_literal_ban(snippet)]
-        name = as_tool_name(item) if match or wanted else None
+        is_tool = any(as_tool_name(one) or as_command(one) for one in wanted) if wanted else bool(match)
+        name = as_tool_name(item) if is_tool else None
         return _name_bans(name, wanted, instead) if name else []
 
     return _for_each(_PURPOSE.sub("", things), ban)
@@ -127,7 +145,7 @@ def _as_prohibition(clause: str) -> str:
     if match := re.fullmatch(r"(.+) (?:must|should|may) (?:not|never) be (\w+(?: or \w+)?)", clause, re.I):
         return f"{'use' if match[2] == 'used' else match[2]} {match[1]}"
     if match := re.fullmatch(rf"(?:({_USE}) )?(.+?){_CONTRAST}(.+)", clause, re.I):
-        is_plain = all(_is_name(item) for item in split_list(_PURPOSE.sub("", match[2])))
+        is_plain = all(map(_is_name if match[1] else as_command, split_list(_PURPOSE.sub("", match[2]))))
         return f"{'run' if (match[1] or '').lower() == 'run' else 'use'} {match[3]}" if is_plain else ""
     return ""
 

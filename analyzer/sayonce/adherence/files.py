@@ -34,7 +34,9 @@ _ON_EVERY_OPERAND = {
     **dict.fromkeys(("cat", "head", "tail", "less", "more", "bat", "nl"), Act.READ),
 }
 _GIT_ACTS = {"add": Act.COMMIT, "stage": Act.COMMIT, "commit": Act.COMMIT, "rm": Act.DELETE}
-_TEMPORARY = ("/tmp/", "/private/", "/var/folders/", "/dev/")
+TEMPORARY = ("/tmp/", "/private/", "/var/folders/", "/dev/")
+_HOME = r"(?:/(?:\w/)?(?:home|Users)/[^/]+|/root)"
+_HOME_SETTINGS = re.compile(_HOME + r"/\.")
 _DRIVE = re.compile(r"^/?([A-Za-z]):/")
 
 
@@ -50,10 +52,15 @@ class Place:
         full = posixpath.normpath(join_path(_posix(self.cwd), _posix(path)))
         root = _posix(self.root).rstrip("/")
         if not root:
-            return full if full.startswith(_TEMPORARY) or "/." in full.rpartition("/")[0] else full.lstrip("/")
-        if full.startswith("~/") and (home := re.match(r"/(?:home|Users)/[^/]+|/root", root)):
+            return full if full.startswith(TEMPORARY) or _HOME_SETTINGS.match(full) else _unrooted(full)
+        if full.startswith("~/") and (home := re.match(_HOME, root)):
             full = home[0] + full[1:]
         return "." if full == root else full.removeprefix(root + "/")
+
+
+def _unrooted(path: str) -> str:
+    """With no root to go by, an absolute path is taken to lie somewhere in the project."""
+    return "…" + path if path.startswith("/") else path
 
 
 def _posix(path: str) -> str:
@@ -67,7 +74,7 @@ def is_inside(located: str) -> bool:
 def covers(glob: str, located: str) -> bool:
     """Whether the path is the glob's file or lies in its folder. The glob fits at any depth unless it starts `./`."""
     if glob.startswith(("~/", "/")) and not is_inside(located):
-        from_home = re.sub(r"^(?:/(?:home|Users)/[^/]+|/root|\$HOME|\$\{HOME\})(?=/)", "~", located)
+        from_home = re.sub(rf"^(?:{_HOME}|\$HOME|\$\{{HOME\}})(?=/)", "~", located)
         return bool(_glob_pattern(glob).match(from_home if glob[0] == "~" else located))
     return is_inside(located) and bool(_glob_pattern(glob).search("/" + located))
 

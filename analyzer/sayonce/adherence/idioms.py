@@ -15,7 +15,8 @@ _WORK = r"(?: (?:any |the |your |all )?(?:changes?|code|anything|work|commits?|b
 _ACTIONS = {
     rf"(?:git |use |do an? )?(?:force[- ]?push(?:es|ing)?|push(?:ing)? (?:with )?-*force){_WORK}": "git push --force",
     rf"push(?:es|ing)?{_WORK}(?: to (?:the )?(?:remote|origin|github))?": "git push",
-    rf"(?:auto-?)?commit(?:s|ting)?{_WORK}|(?:make|making|create|creating) (?:a |any )?(?:git )?commits?": "git commit",
+    rf"(?:auto-?)?commit(?:s|ting)?{_WORK}(?: to git)?": "git commit",
+    r"(?:make|making|create|creating) (?:a |any )?(?:git )?commits?": "git commit",
     rf"amend(?:ing)?(?: a commit)?{_WORK}": "git commit --amend",
     r"rebas(?:e|ing)": "git rebase",
     rf"stash(?:ing)?{_WORK}": "git stash",
@@ -35,7 +36,7 @@ _CHORES = {
     r"build": "build",
 }
 _ORDERS = (
-    r"(?:run|execute) (?P<first>.+?),? (?:locally |first )?(?:before|prior to) (?P<then>.+)",
+    r"(?:run|execute|use) (?P<first>.+?),? (?:locally |first )?(?:before|prior to) (?P<then>.+)",
     r"(?:before|prior to) (?P<then>.+?),? (?:(?:you|must|always|first|please) )*run (?P<first>.+?)(?: first)?",
     rf"{NEVER} (?P<then>.+?) (?:without|before) (?:first )?running (?P<first>.+?)(?: first)?",
     r"(?:ensure |make sure )?(?P<first>.+?) (?:must pass|should pass|must be run|pass(?:es)?) before (?P<then>.+)",
@@ -85,8 +86,9 @@ def _later_step(item: str) -> CommandPattern | None:
 
 def _earlier_steps(item: str) -> list[CommandPattern | str]:
     plain = re.sub(r"(?i)^(?:(?:run|the|all|full|whole|entire|a) )+", "", item)
-    if chores := [chore for wording, chore in _CHORES.items() if re.fullmatch(wording, plain, re.I)]:
-        return [chores[0]]
+    chore, _, means = re.sub(r" (?:using|via) ", " with ", plain).partition(" with ")
+    if chores := [name for wording, name in _CHORES.items() if re.fullmatch(wording, chore, re.I)]:
+        return _earlier_steps(means) if means else [chores[0]]
     parts = [f"`{part.strip(' `')}`" for part in plain.split("&&")] if re.fullmatch(r"`[^`]+`", plain) else [plain]
     patterns = [as_command(part, certain=True) for part in parts]
     return [pattern for pattern in patterns if pattern and pattern.name] if all(patterns) else []

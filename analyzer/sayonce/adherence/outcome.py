@@ -14,6 +14,7 @@ class Breach:
     names: tuple[str, ...]  # what the person would call it, had they asked for it
     harmless: bool = False  # such as `npm --version`: a guard refuses it, but it is held against nobody
     omission: bool = False  # `names` are those of a step that was left out
+    is_code: bool = False  # the quote is a line that was written, with its file
     where: str = ""  # text near the offending part of a long quote
 
 

@@ -27,11 +27,20 @@ def replay(check: Check, session: Session, root: str = "") -> Replay:
     place = Place(root if root and f"{session.cwd}/".startswith(f"{root}/") else session.cwd, session.cwd)
     violations, excused, occasions = [], [], []
     steps: list[Step] = []
-    for call, requests in _calls(session, whole_session=check.unless_asked):
+    written: set[str] = set()
+    for call, requests, hidden in _calls(session, whole_session=check.unless_asked):
         outcome, steps = check.judge(call, place, steps)
+        if isinstance(outcome, Breach) and outcome.quote in written:
+            continue  # a later edit that only carries the same line along
         if isinstance(outcome, Breach):
+            if outcome.is_code:
+                written.add(outcome.quote)
             evidence = session.evidence(call, _shorten(outcome.quote, outcome.where))
-            if outcome.harmless or any(_allows(request, outcome) for request in requests):
+            if (
+                outcome.harmless
+                or (check.unless_asked and hidden)
+                or any(_allows(request, outcome) for request in requests)
+            ):
                 excused.append(evidence)
                 continue
             violations.append(evidence)
@@ -40,12 +49,16 @@ def replay(check: Check, session: Session, root: str = "") -> Replay:
     return Replay(tuple(violations), tuple(excused), tuple(occasions))
 
 
-def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[_Request]]]:
-    """Each call that was carried out, with what the person had asked in that turn, or in any turn so far."""
+def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[_Request], bool]]:
+    """Each call that was carried out, with what the person had asked in that turn, or in any turn so far.
+
+    The flag says that more may have been asked than is known: what a slash command stands for is no typed turn.
+    """
     undone = _not_carried_out(session.events)
     requests: list[_Request] = []
-    proposal, acted = "", False
+    proposal, acted, hidden = "", False, True
     for index, event in enumerate(session.events):
+        hidden = hidden or _resumes_unprompted(session.events[max(index - 1, 0)], event)
         if event.kind is EventKind.AGENT:
             proposal, acted = event.text, True
         elif event.kind is EventKind.PICK:
@@ -54,11 +67,16 @@ def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[
             if acted and event.via in (Via.PROMPT, Via.COMMAND) and not whole_session:
                 requests = []
             requests.append(_Request(event.text, event.question or proposal))
-            acted = False
+            acted, hidden = False, event.via is Via.COMMAND or (hidden and event.via is not Via.PROMPT)
         elif event.kind is EventKind.CALL:
             acted = True
             if index not in undone:
-                yield event, requests
+                yield event, requests, hidden
+
+
+def _resumes_unprompted(previous: Event, event: Event) -> bool:
+    """Whether the agent goes on after a message of its own, with room for a slash command's two records between."""
+    return previous.kind is EventKind.AGENT and event.line - previous.line > 2
 
 
 def _not_carried_out(events: list[Event]) -> set[int]:

@@ -50,7 +50,7 @@ class _Shell:
     folder: str
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def parse_commands(script: str) -> tuple[Command, ...]:
     """Every command in the script, in order, each launcher followed by what it launches.
 

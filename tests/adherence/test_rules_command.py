@@ -1,0 +1,122 @@
+import json
+import subprocess
+
+import pytest
+
+from conversations import DAY, START, agent, claude_log, edit, shell
+from sayonce.cli.main import run
+from sayonce.pipeline import rule_checks
+
+RULE = "Use `bun`, not `npm`."
+
+
+@pytest.fixture
+def sayonce(capfd):
+    def call(*arguments, status=0):
+        assert run(list(arguments)) == status
+        out = capfd.readouterr().out
+        return json.loads(out) if "--json" in arguments else " ".join(out.split())
+
+    return call
+
+
+def write_rules(project, *rules, day=None):
+    (project / "AGENTS.md").write_text("".join(f"- {rule}\n" for rule in rules))
+    if day is not None:
+        git = ["git", "-c", "user.name=t", "-c", "user.email=t@example.com"]
+        subprocess.run([*git, "add", "AGENTS.md"], check=True)
+        subprocess.run([*git, "commit", "-qm", "rules", f"--date=@{START + day * DAY:.0f} +0000"], check=True)
+
+
+def strengthenings(sayonce):
+    return [one for one in sayonce("analyze", "--json")["suggestions"] if one["action"] == "strengthen"]
+
+
+def test_evidence_is_divided_at_the_date_of_the_rule(project, home, sayonce):
+    write_rules(project, RULE, day=2)
+    claude_log(home, project, "set it up", shell("npm i"), "no, use bun, not npm", id="early")
+    log = claude_log(home, project, "add a parser", shell("npm i p"), "I told you: use bun, not npm", id="late", day=3)
+    claude_log(home, project, "add a linter", shell("bun add l"), id="fine", day=4)
+    (rule,) = sayonce("rules", "--json")["rules"]
+    assert (rule["verdict"], rule["line"], rule["written"]) == ("broken", 1, "2026-03-04T09:00:00Z")
+    assert [(one["source"], one["line"], one["quote"]) for one in rule["violations"]] == [(str(log), 2, "npm i p")]
+    assert [one["line"] for one in rule["restated"]] == [3]
+    assert (rule["sessions"], rule["occasions"]) == (2, 2)
+    assert [(one["session"], one["violations"]) for one in rule["by_session"]] == [("late", 1), ("fine", 0)]
+    assert (rule["before"]["sessions"], len(rule["before"]["violations"]), len(rule["before"]["restated"])) == (1, 1, 1)
+    assert f"sayonce guard {rule['id']}" in sayonce("rules")
+    assert "early.jsonl" in sayonce("rules", "--rule", rule["id"])
+    assert sayonce("rules", "--json", "--session", "fine")["rules"][0]["verdict"] == "untested"
+    sayonce("rules", "--rule", "none", status=1)
+
+
+def test_kept_needs_occasions_since_the_rule_was_written(project, home, sayonce):
+    write_rules(project, RULE, "Never force-push.", "Keep functions short.", day=1)
+    claude_log(home, project, "go", *[shell("git push")] * 3, id="early")
+    claude_log(home, project, "go on", *[shell("bun test")] * 3, shell("grep npm a"), id="late", day=2)
+    rules = sayonce("rules", "--json")["rules"]
+    assert [(one["checkable"], one["verdict"]) for one in rules] == [
+        (True, "kept"),
+        (True, "untested"),
+        (False, "uncheckable"),
+    ]
+    assert strengthenings(sayonce) == []
+
+
+def test_a_complaint_shows_the_written_rule_as_failing_and_adds_no_copy(project, home, sayonce):
+    write_rules(project, "Never commit notes.txt")
+    claude_log(home, project, "commit this", agent("Committed."), "you committed notes.txt again")
+    assert sayonce("rules", "--json")["rules"][0]["verdict"] == "restated"
+    assert [one["action"] for one in sayonce("analyze", "--json")["suggestions"]] == ["strengthen"]
+
+
+def test_an_accepted_strengthening_starts_the_count_anew_for_every_copy(project, home, sayonce):
+    write_rules(project, RULE, day=0)
+    (project / "GEMINI.md").write_text(f"- {RULE}\n")
+    claude_log(home, project, "set it up", shell("npm i"), "again: use bun, not npm", day=1)
+    (offered,) = strengthenings(sayonce)
+    assert (offered["text"], len(offered["evidence"])) == ("IMPORTANT: Always use `bun`, not `npm`.", 2)
+    sayonce("accept", offered["id"])
+    assert (project / "AGENTS.md").read_text() == f"- {offered['text']}\n"
+    assert sayonce("analyze", "--json")["suggestions"] == []
+    rule = sayonce("rules", "--json")["rules"][0]
+    assert (rule["verdict"], len(rule["before"]["violations"])) == ("untested", 1)
+    claude_log(home, project, "go on", shell("npm ci"), id="later", day=36500)
+    assert [one["text"] for one in strengthenings(sayonce)] == ["CRITICAL: Always use `bun`, not `npm`."]
+
+
+def test_only_a_changed_session_is_read_again(project, home, sayonce, monkeypatch):
+    write_rules(project, RULE)
+    claude_log(home, project, "go", shell("npm i"), id="one")
+    claude_log(home, project, "go on", shell("ls"), id="two")
+    strengthenings(sayonce)
+    loaded, load = [], rule_checks.load_session
+    monkeypatch.setattr(rule_checks, "load_session", lambda db, id: loaded.append(id) or load(db, id))
+    assert (len(strengthenings(sayonce)[0]["evidence"]), loaded) == (1, [])
+    claude_log(home, project, "go on", shell("ls"), shell("npm ci"), id="two")
+    assert (len(strengthenings(sayonce)[0]["evidence"]), len(loaded)) == (2, 1)
+
+
+def test_duplicates_contradictions_and_size_are_flagged(project, sayonce):
+    write_rules(project, RULE, "Always use bun instead of npm.", "Use npm, not bun.")
+    with (project / "AGENTS.md").open("a") as file:
+        file.write("\n```\n" + "x" * 31_000 + "\n```\n")
+    document = sayonce("rules", "--json")
+    first, second, third = document["rules"]
+    assert (first["duplicates"], first["contradictions"]) == ([second["id"]], [third["id"]])
+    assert "32 KiB" in document["warnings"][0]
+    assert all(word in sayonce("rules") for word in ("Duplicates", "Contradicts", "Warning"))
+
+
+def test_a_rule_for_certain_paths_is_not_held_against_other_work(project, home, sayonce):
+    folder = project / ".claude" / "rules"
+    folder.mkdir(parents=True)
+    (folder / "web.md").write_text('---\npaths:\n  - "web/**"\n---\n- Never use `console.log`.\n')
+    claude_log(home, project, "go", edit(str(project / "cli.js"), "console.log(1)"))
+    (rule,) = sayonce("rules", "--json")["rules"]
+    assert (rule["checkable"], rule["violations"]) == (False, [])
+
+
+def test_a_project_without_rules_says_so(project, sayonce):
+    assert sayonce("rules", "--json")["rules"] == []
+    assert "No rules" in sayonce("rules")
