@@ -110,3 +110,9 @@ def test_dialog_answers(read):
 def test_a_prompt_edited_after_a_rollback_counts_once(read):
     rollback = {"event": True, "type": "thread_rolled_back", "num_turns": 1}
     assert read(codex("use npm here", item("assistant", "Ok."), rollback, "use pnpm here")).texts == ["use pnpm here"]
+
+
+def test_a_person_in_a_desktop_app_is_no_script(read):
+    first = "<system_instruction>You are in a workspace.</system_instruction>\nadd search"
+    store = read(codex(first, item("assistant", "Ok."), "use tabs", source="exec"))
+    assert (store.column("SELECT headless FROM sessions"), store.texts) == ([0], ["add search", "use tabs"])

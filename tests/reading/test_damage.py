@@ -177,3 +177,8 @@ def test_a_field_of_the_wrong_type_costs_no_other_turn(sample, data):
         holder = holder[key]
     holder[key] = data.draw(JUNK)
     assert_one_line_lost_at_most(sample, [json.dumps(record).encode() + b"\n" for record in records])
+
+
+@pytest.mark.parametrize("spelling", ["USER", " user ", "user.", "ｕｓｅｒ"])
+def test_a_type_spelled_another_way(spelling):
+    assert fresh(CLEAN.replace(b'"type":"user"', f'"type":"{spelling}"'.encode())) == (TYPED, 0, [])

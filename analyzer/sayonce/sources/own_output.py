@@ -14,7 +14,8 @@ _SURELY_OURS = re.compile(
     r"|\{.{0,9}\"source\".*\"signals\": ?\["
 )
 _LIKELY_OURS = re.compile(
-    r"[0-9a-f]{6,8}  \S|[\d,]+ (?:suggestion|pattern)s?$|Why$|(?:agent said|agent did|you): |→ |[$%>❯] sayonce\b"
+    r"[0-9a-f]{6,8}  \S|[\d,]+ (?:suggestion|pattern)s?$|No suggestions$|Why$|`sayonce "
+    r"|(?:agent said|agent did|you): |→ |[$%>❯] sayonce\b"
 )
 _HINTS = ("sayonce", " priority, confidence ", " typed turn", '"signals"', '"skipped_lines"')
 

@@ -49,6 +49,11 @@ class Prompts:
         self._recent.append({**prompt, "instant": instant})
         del self._recent[:-_REMEMBERED]
 
+    def note_front_end(self, raw: str) -> None:
+        """A desktop app drives the agent as a script would, but says so in what it sends, and a person types in it."""
+        if raw.lstrip().startswith(("<system_instruction>", "<system-instruction>")):
+            self._state["front_end"] = True
+
     def answered(self) -> None:
         self._state["pending"] = self._state["stalled"] = False
 
@@ -73,7 +78,7 @@ class Prompts:
 
     def _admit(self, id: str, scripted: bool | None) -> bool:
         """Once a person has typed in a session, what a script sends to it no longer counts."""
-        if scripted:
+        if scripted and not self._state.get("front_end"):
             if self._state.get("interactive"):
                 return False
             self._state.setdefault("scripted", []).append(id)

@@ -29,10 +29,5 @@ def save_file(db: sqlite3.Connection, path: str, file: KnownFile, cursor: Cursor
     )
 
 
-def reset_cursors(db: sqlite3.Connection) -> None:
-    """Have every log that still exists read again from its start."""
-    db.execute("UPDATE files SET stamp = '', cursor = ''")
-
-
 def _json(value: object) -> str:
     return orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode() if value else ""

@@ -155,6 +155,7 @@ class _Conversation:
         elif raw.startswith("Operation stopped by hook"):
             self.prompts.stalled()
         self._queue.delivered(raw)
+        self.prompts.note_front_end(raw)
         if _may_be_typed(record) and (text := typed_text(raw)):
             self._state["reviewing"] = False
             via = Via.QUEUE if record.get("promptSource") == "queued" else Via.PROMPT

@@ -173,6 +173,7 @@ class _Rollout:
             self._log.skip()
             return
         self._state["has_events"] = True
+        self._prompts.note_front_end(content_text(content))
         for id in self._state.pop("provisional", ()):
             self._prompts.retract(id)
         self._typed(line, time, typed_words(content))
