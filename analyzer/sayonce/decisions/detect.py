@@ -113,7 +113,6 @@ class DecisionLog:
             yield statement
         yield by_assent.agreed_to_recommendation(reading, threads)
         yield by_assent.agreed_to_proposal(reading, self._session.turns[self._position - 1] if self._position else None)
-        yield by_assent.agreed_to_offer(reading, threads)
         yield statement
 
     def _add(self, decision: Decision, position: int, thread: Thread | None) -> None:

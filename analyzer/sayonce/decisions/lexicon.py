@@ -124,7 +124,8 @@ def word_list(name: Literal["stopwords", "vague"]) -> frozenset[str]:
 @cache
 def technologies() -> Technologies:
     listed = data("technologies")
-    spellings, kinds = {}, {}
+    spellings: dict[str, str] = {}
+    kinds: dict[str, str] = {}
     for kind, names in listed["kinds"].items():
         for first, *others in (name.split("|") for name in names.split()):
             kinds[first] = kind

@@ -19,6 +19,7 @@ _NAME_END = re.compile(r" [—–-]{1,2} |—|: |：|[.?!](?: |$)|。| \| | → 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*\")]{0,3}\s+|(?<=[。！？])")
 _OR = re.compile(r",? (?:or|ou|oder) |[,，]?(?:还是|還是|それとも)")
 _COMMA_OR = re.compile(r"(?:,| [—–]) or ")
+_RELATIVE = re.compile(", (?:which|since|so|because) ")
 _COMMA = re.compile(", ")
 _OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
 _DANGLING = re.compile(r"[,;]? (?:and/or|or|and)\W{0,4}$")
@@ -224,9 +225,10 @@ def alternatives_in(question: str) -> Question | None:
     names = [plain(_bare(side).text, LONGEST_NAME) for side in sides]
     if not 2 <= len(names) <= 5 or not all(map(terms, names)):
         return None
-    invites = lead is not None or not sides[0].opens_with("auxiliary")  # "Did you mean…" asks for a fact
+    invites = bool(words.find("offer")) or not sides[0].opens_with("auxiliary")  # "Did you mean…" asks for a fact
     return Question(text, tuple(map(Option, names)), invites)
 
 
 def _bare(side: Words) -> Words:
+    side = side.split(_RELATIVE)[0]
     return side.without("filler").without("offer").without("auxiliary").without("filler")

@@ -127,7 +127,9 @@ def named_in(text: str, question: Question) -> Naming | None:
         rival = other_hits - hits and (other_hits == terms(other.name) or len(other_hits) == len(hits))
         if rival or (other_hits == hits and not (whole and terms(other.name) != hits)):
             return None
-    if not whole and not (hits & specific_terms(option.name) or (hits == said and len(question.options) == 2)):
+    if not whole and not (
+        hits & specific_terms(option.name) or len(hits) > 1 or (hits == said and len(question.options) == 2)
+    ):
         return None
     return Naming(option, len(hits), len(hits) / len(terms(option.name)), len(hits) / len(said))
 

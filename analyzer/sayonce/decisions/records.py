@@ -90,6 +90,6 @@ def _topic(choice: Choice, turn: Turn, session: Session) -> str:
 
 
 def _either(chosen: str, alternatives: Sequence[str]) -> str:
-    options = [chosen, *alternatives]
+    options = [chosen, *alternatives[:3]]
     brief = all(option.count(" ") < 3 for option in options)
     return plain((" or " if brief else ", or ").join(options), LONGEST_QUESTION - 1) + "?"

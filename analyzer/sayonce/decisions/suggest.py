@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from sayonce.decisions.lasting import are_rivals, is_technology
-from sayonce.decisions.lexicon import data, fold, languages
+from sayonce.decisions.lexicon import data, fold
 from sayonce.decisions.supersede import subject_of
-from sayonce.decisions.words import is_name, plain, terms
+from sayonce.decisions.words import is_english, is_name, plain, terms
 from sayonce.model.decisions import Decision
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
 
@@ -64,7 +64,7 @@ def _name(option: str) -> str:
 
 
 def _wording(decision: Decision) -> str:
-    english = _is_english(" ".join(evidence.quote for evidence in decision.evidence))
+    english = is_english(" ".join(evidence.quote for evidence in decision.evidence))
     chosen, subject = _name(decision.chosen), subject_of(decision)
     use = f"Use {chosen} {subject}" if subject and english and subject not in chosen else f"Use {chosen}"
     rejected = _rejection([name for name in map(_name, decision.alternatives) if is_name(name)][:_MOST_ALTERNATIVES])
@@ -99,9 +99,3 @@ def _own_reason(decision: Decision) -> tuple[str, bool]:
     if _SENTENCE_OPENER.match(reason):
         reason = reason[0].lower() + reason[1:]
     return reason, not before.endswith((" for ", " of ", " due to "))
-
-
-def _is_english(text: str) -> bool:
-    words = set(fold(text).split())
-    counts = {code: len(words.intersection(language["stopwords"].split())) for code, language in languages().items()}
-    return all(letter.isascii() for letter in text if letter.isalpha()) and counts["en"] >= max(counts.values())

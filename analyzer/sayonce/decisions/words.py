@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from sayonce.decisions.lexicon import Role, fold, phrase, technologies, word_list
+from sayonce.decisions.lexicon import Role, fold, languages, phrase, technologies, word_list
 
 _EDGES = " \t\n,;:.!?¿¡…*—–，、。：；！？"
 _CLAUSE_END = re.compile(r"[.,;:!?](?: |$)|[\n—–，。(]| - ")
@@ -152,3 +152,9 @@ def plain(text: str, limit: int) -> str:
         return line
     line = line[: limit - 1].rsplit(" ", 1)[0].rstrip(_EDGES)
     return f"{line}{'`' * (line.count('`') % 2)}…"
+
+
+def is_english(text: str) -> bool:
+    words = set(fold(text).split())
+    counts = {code: len(words.intersection(language["stopwords"].split())) for code, language in languages().items()}
+    return all(letter.isascii() for letter in text if letter.isalpha()) and counts["en"] >= max(counts.values())

@@ -1,15 +1,14 @@
 """A choice made by agreeing to what was put forward, or by getting down to work on it."""
 
 from sayonce.decisions.commits import MOST_CHARACTERS, Clause, own_sentences, read_clauses, reason_in
-from sayonce.decisions.offers import LONGEST_NAME
 from sayonce.decisions.picks import recommended_in, reference_in
-from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question, name_in
+from sayonce.decisions.questions import Option, Question, name_in
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.by_name import rivals_in
 from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.shapes.statements import subject_in
 from sayonce.decisions.threads import Thread, Threads
-from sayonce.decisions.words import Words, is_name, known_names, plain, specific_terms
+from sayonce.decisions.words import Words, is_name, known_names, specific_terms
 from sayonce.model.events import Evidence, Turn
 
 _BRIEF_MESSAGE = 600
@@ -69,7 +68,7 @@ def _proposal_taken(name: str, clause: Clause, asked: Evidence | None, reading: 
     old = name_in(clause.rejected)
     others = (old,) if old else rivals_in(reply, name)
     subject = subject_in(clause, name, old)
-    question = Question(f"{name} or {old}{subject}?" if old else f"Use {name}{subject}?", (Option(name),))
+    question = Question(f"{name} or {old}{subject}?" if old else f"Should we use {name}{subject}?", (Option(name),))
     thread = Thread(question, reading.turn.position - bool(asked), asked)
     # Where the agent goes on to ask about something else, the assent answers that.
     last = specific_terms(reply[-200:].rpartition(". ")[2]) if reply.rstrip().endswith("?") else frozenset()
@@ -84,15 +83,6 @@ def _proposed_name(clause: Clause) -> str:
     name = name_in(clause.wanted)
     lead = clause.words.shape[: clause.words.shape.find(clause.wanted.shape)].strip()
     return name if known_names(name) or lead.endswith(_ADOPTING) else ""
-
-
-def agreed_to_offer(reading: Reading, threads: Threads) -> Choice | None:
-    """A yes to the one thing that the agent asked about."""
-    offered = plain(_offered(threads.offer.closing).text, LONGEST_NAME) if reading.assents else ""
-    if not offered:
-        return None
-    question = plain(threads.offer.closing, LONGEST_QUESTION)
-    return Choice("assent", offered, (), question, unclear=len(specific_terms(offered)) < 3)
 
 
 def _offered(closing: str) -> Words:

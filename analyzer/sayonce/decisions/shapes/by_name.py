@@ -74,6 +74,8 @@ def _says_with(clause: Clause, name: str) -> bool:
 def _is_likely(clause: Clause, naming: Naming, thread: Thread) -> bool:
     if clause.force == "bare" and naming.focus < 0.5 and (clause.number or naming.hits < 3):
         return False
+    if clause.number and not thread.invites:
+        return naming.coverage == 1 and naming.hits > 1
     if clause.number > 1 or not thread.invites:
         return (naming.hits >= 2 and naming.coverage >= 0.6) or (naming.hits >= 3 and naming.focus >= 0.6)
     brief = not clause.number and naming.focus >= 0.33
