@@ -16,7 +16,9 @@ from sayonce.pipeline.analysis import analyse
 @selection_options
 @json_option
 @click.option("--demo", is_flag=True, help="Run on a made-up history, in a scratch project.")
-def command(as_json: bool, demo: bool, **options: Any) -> None:
+@click.option("--refine", is_flag=True, help="First have your own language model judge and word the candidates.")
+@click.option("--refine-with", type=click.Choice(["claude", "codex", "gemini"]), help="Refine through this client.")
+def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **options: Any) -> None:
     """Read what is new, then show pending suggestions, patterns and a summary.
 
     With no PATH, the logs are those of the current project, from every supported agent. A PATH is a log, a folder
@@ -25,6 +27,10 @@ def command(as_json: bool, demo: bool, **options: Any) -> None:
     if demo:
         options |= _demo_options(options)
     with synced(**options) as (workspace, selection):
+        if refine or refine_with:
+            from sayonce.cli.refine import run_refine
+
+            run_refine(workspace, selection, refine_with)
         analysis = analyse(workspace, selection)
         if not analysis.read.turns:
             say_where_it_looked(workspace, selection, to_stderr=as_json)

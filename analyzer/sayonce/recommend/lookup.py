@@ -1,0 +1,50 @@
+"""Look a rule up among many, in time that does not grow with their number."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from sayonce.directives.compare import Relation, relate, sides
+from sayonce.directives.index import SubjectIndex
+from sayonce.directives.parse import rule_parts
+from sayonce.model.suggestions import MemoryRule
+from sayonce.recommend.known import directive_of
+
+Item = TypeVar("Item")
+
+
+def plain(text: str) -> str:
+    """The text without the differences that never matter: case, spacing, backticks and a full stop."""
+    return " ".join(text.casefold().replace("`", "").split()).rstrip(".")
+
+
+class RuleLookup(Generic[Item]):
+    def __init__(self, entries: Iterable[tuple[str, Item]]) -> None:
+        self._entries = list(entries)
+        self._exact = {plain(text): item for text, item in reversed(self._entries)}
+
+    def same(self, text: str) -> Item | None:
+        """The item whose rule this is, in whatever words."""
+        exact = self._exact.get(plain(text))
+        return self._related(text, "same") if exact is None else exact
+
+    def opposite(self, text: str) -> Item | None:
+        return self._related(text, "opposite")
+
+    def _related(self, text: str, wanted: Relation) -> Item | None:
+        if not self._entries:
+            return None
+        said = sides(directive_of(text))
+        near = (self._entries[number] for number in self._index.nearest(said))
+        return next((item for other, item in near if relate(said, sides(directive_of(other))) == wanted), None)
+
+    @cached_property
+    def _index(self) -> SubjectIndex:
+        index = SubjectIndex()
+        for text, _ in self._entries:
+            index.add(sides(directive_of(text)))
+        return index
+
+
+def written_lookup(rules: Sequence[MemoryRule]) -> RuleLookup[MemoryRule]:
+    return RuleLookup((text, rule) for rule in rules for text in dict.fromkeys((rule.text, *rule_parts(rule.text))))

@@ -1,0 +1,1 @@
+"""Hand candidates to the person's own language model, and read its answer."""
