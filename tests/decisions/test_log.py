@@ -136,6 +136,7 @@ def test_a_lasting_choice_is_suggested(steps, text):
     [
         ["Postgres or MySQL?"],
         ["x", OPTIONS, "2"],
+        ["x", agent("Options:\n1. Remove Redis\n2. Keep Memcached"), "1"],
         chose("Postgres or SQLite?", "let's use SQLite for now"),
         chose("Should I use Python or Go for this script?", "use Python"),
         chose("Should I use `a.json` or `b.json`?", "use `a.json`"),

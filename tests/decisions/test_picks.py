@@ -56,7 +56,7 @@ def test_a_pick_is_resolved_to_the_name(answer):
         "**Option A**\nPoll the API.\n\n**Option B**\nUse webhooks.",
         "| | Approach | Cost |\n|---|---|---|\n| A | Poll the API | low |\n| B | Use webhooks | high |",
         "I can (a) Poll the API, or (b) Use webhooks. Which?",
-        "A. Poll the API\nB. Use webhooks\n\nI'd pick A because:\n- it is simple\n- it is cheap\n\nWhich do you prefer?",
+        "A. Poll the API\nB. Use webhooks\n\nI'd pick A because:\n- it is simple\n- it is cheap\n\nWhich one?",
         "```\nA) one\nB) two\n```\nA) Poll the API\nB) Use webhooks",
     ],
 )

@@ -31,7 +31,6 @@ def features(choice: Choice, score: float | None) -> dict[str, float]:
         "score": math.log(chance / (1 - chance)),
         choice.shape: 1.0,
         "invited": choice.invited,
-        "alternatives": bool(choice.alternatives),
     }
 
 

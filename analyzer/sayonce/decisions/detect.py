@@ -11,6 +11,7 @@ from sayonce.decisions.reading import Reading, read_turn, shows_a_cue
 from sayonce.decisions.shapes import answers, by_assent, by_label, by_name, statements
 from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.threads import Thread, Threads
+from sayonce.decisions.words import specific_terms
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Event, EventKind, Session
 from sayonce.model.scores import TurnScores
@@ -50,7 +51,7 @@ class DecisionLog:
                 self._add_turn(event, scores[self._position].decision if scores else None)
 
     def decisions(self) -> list[Decision]:
-        unsettled = [thread for thread in self._threads.asked if not thread.chosen and thread.invites]
+        unsettled = [thread for thread in self._threads.asked if not thread.chosen and _worth_listing(thread)]
         decisions = [*self._decisions, *map(records.of_open_question, unsettled)]
         return sorted(decisions, key=lambda decision: decision.evidence[-1].line)
 
@@ -137,3 +138,8 @@ class DecisionLog:
         self._reversed = replace(latest, position=position)
         if latest.thread:
             self._threads.reopen(latest.thread)
+
+
+def _worth_listing(thread: Thread) -> bool:
+    """An open "which do you recommend?" would tell its reader nothing."""
+    return thread.invites and bool(specific_terms(thread.question.text))

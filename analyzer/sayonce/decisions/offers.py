@@ -23,7 +23,10 @@ _RELATIVE = re.compile(", (?:which|since|so|because) ")
 _COMMA = re.compile(", ")
 _OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
 _DANGLING = re.compile(r"[,;]? (?:and/or|or|and)\W{0,4}$")
-_LEAD_IN = re.compile(r": | [—–] (?!or )|(?<! )—|：")
+_LEAD_IN = re.compile(r": | [—–-] (?!or )|(?<! )—|：")
+_NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E])(?![\w.-])")
+_LEADING_DASH = re.compile(r"^(\*\*)?\s*[—–:]\s*")
+_SECOND_QUESTION = re.compile(r", and (?=(?:do|should|would|shall) )")
 _ASIDE = re.compile(r" ?\([^()]{4,200}\)")
 
 
@@ -107,7 +110,7 @@ def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool
         _sentences(line)[-1].rstrip("*") for line in reversed(lines[max(0, first - 4) : first]) if not is_item(line)
     ]
     asked = [line for line in above if line.endswith(("?", "？"))]
-    if not is_item(lines[-1]) and Words.of(closing).find("invitation"):
+    if not is_item(lines[-1]) and Words.of(closing).find("invitation") and not _NAMES_LABELS.search(closing):
         asked.append(closing)
     texts = [line for line in asked if len(specific_terms(line)) > 1 or (intro == line and specific_terms(line))]
     texts += [intro] if specific_terms(intro) and Words.of(intro).find("invitation") and not is_item(intro) else []
@@ -122,7 +125,7 @@ def _tells_topic(line: str) -> bool:
 def _option(item: Item, below: str, asks: bool) -> Option:
     name, detail = split_name(item.text)
     below = _sentences(below)[0] if not below.rstrip("*").endswith(":") else ""
-    if not terms(_ASIDE.sub("", name)):
+    if not terms(_ASIDE.sub("", name)) and not Words.of(name).opens_with("every"):
         name, detail = split_name(detail or below)
     else:
         detail = detail or plain(below, _LONGEST_DETAIL)
@@ -145,6 +148,7 @@ def without_praise(text: str) -> str:
 def split_name(text: str) -> tuple[str, str]:
     """An option's name, and what is said about it."""
     text = _DANGLING.sub("", without_praise(text.strip(" |")))
+    text = _LEADING_DASH.sub(r"\1", text)
     text = text[3:] if text.startswith("Or ") else text
     if text.startswith("**") and (end := text.find("**", 2)) > 0:
         rest = text[end + 2 :]
@@ -217,6 +221,7 @@ def alternatives_in(question: str) -> Question | None:
         return Question(text, tuple(map(Option, names)))
     tail = next((part for part in reversed(words.split(_LEAD_IN)) if _OR.search(part.shape)), words)
     sides = tail.split(_COMMA_OR if _COMMA_OR.search(tail.shape) else _OR)
+    sides[0] = sides[0].split(_SECOND_QUESTION)[-1]
     lead = sides[0].find("offer")
     sides[0] = sides[0].cut(lead.start()) if lead else sides[0]
     if _COMMA_OR.search(tail.shape) and (lead or tail.text != words.text):

@@ -21,7 +21,7 @@ class Reference:
 
     labels: tuple[str, ...] = ()
     place: int | None = None
-    every: bool = False
+    every: int = 0  # "both" and "all": the most options that the word can cover
     worded: bool = False  # "option 2", not just "2"
 
     def resolve(self, question: Question) -> tuple[Option, ...]:
@@ -29,7 +29,8 @@ class Reference:
         if len(options) < 2:
             return ()
         if self.every:
-            return options if len(options) <= 4 else ()
+            own = tuple(option for option in options if Words.of(option.name).opens_with("every"))
+            return own[:1] or (options if len(options) <= self.every else ())
         if self.place is not None:
             return (options[self.place],) if self.place < len(options) else ()
         by_label = {option.label: option for option in options}
@@ -66,7 +67,7 @@ def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
         if (found := rest.opens_with(role)) and _ends_place(rest.cut(found.end()), found[0]):
             return Reference(place=place)
     if (found := words.opens_with("every")) and _ends_label(words, found.end()):
-        return Reference(every=True)
+        return Reference(every=4 if found[0].startswith("all") else 2)
     return None
 
 

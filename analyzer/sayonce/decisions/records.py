@@ -11,7 +11,7 @@ from sayonce.decisions.shapes.answers import dialog_name, dialog_question
 from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.tags import tags_of
 from sayonce.decisions.threads import Thread
-from sayonce.decisions.words import plain, specific_terms
+from sayonce.decisions.words import is_prose, plain, specific_terms
 from sayonce.model.build import digest
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Event, Session, Turn
@@ -25,7 +25,9 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
     turn, thread = reading.turn, choice.thread
     asked = thread.root.asked if thread else None
     said = "".join(sentence.text for sentence in reading.sentences[choice.sentence : choice.sentence + 1])
-    question = choice.question or _topic(choice, turn, session) or _either(choice.chosen, choice.alternatives)
+    telling = asked or choice.shape != "label" or len(specific_terms(choice.question)) > 1
+    question = choice.question if telling and choice.question else _topic(choice, turn, session) or choice.question
+    question = question or _either(choice.chosen, choice.alternatives)
     start = min(thread.root.position + bool(asked), turn.position) if thread else turn.position
     if level == "medium" and weighs_tradeoffs(session.turns, start, turn.position, asked.quote if asked else ""):
         level = "high"
@@ -84,12 +86,12 @@ def _topic(choice: Choice, turn: Turn, session: Session) -> str:
     for sentence in sentences:
         own, asks = specific_terms(sentence.text), sentence.shape.endswith("?")
         fit = min(len(own & about), 3) + 0.75 * asks + 0.5 * (fresh and len(sentences) <= 2)
-        if fit > best and len(own) > 1 and (fresh or asks):
+        if fit > best and len(own) > 1 and (fresh or asks) and is_prose(sentence.text):
             best, topic = fit, sentence.text
     return plain(topic, LONGEST_QUESTION)
 
 
 def _either(chosen: str, alternatives: Sequence[str]) -> str:
-    options = [chosen, *alternatives[:3]]
+    options = [*chosen.split("; "), *alternatives[:3]]
     brief = all(option.count(" ") < 3 for option in options)
     return plain((" or " if brief else ", or ").join(options), LONGEST_QUESTION - 1) + "?"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sayonce.decisions.lasting import are_rivals, is_technology
+from sayonce.decisions.lasting import are_rivals, is_technology, product_in
 from sayonce.decisions.lexicon import data, fold
 from sayonce.decisions.supersede import subject_of
 from sayonce.decisions.words import is_english, is_name, plain, terms
@@ -15,7 +15,6 @@ _MOST_ALTERNATIVES = 3
 _ABOUT_THE_CHOICE = re.compile(r"(?:it|its|it's|they|their|they're|that|that's|this)\b", re.IGNORECASE)
 _SENTENCE_OPENER = re.compile(r"(?:It|Its|We|They|That|There)\b")
 _LONGEST_QUOTE = 1000
-_LEADING_VERB = re.compile(r"^(?:use|using|keep|switch to|stay (?:on|with)|stick with|migrate to) ", re.IGNORECASE)
 
 
 def decision_suggestions(decisions: Sequence[Decision]) -> list[Suggestion]:
@@ -52,22 +51,20 @@ def _suggestion(decision: Decision, earlier: dict[str, list[Decision]]) -> Sugge
 def _confidence(decision: Decision) -> tuple[float, str]:
     chosen, others = decision.chosen, decision.alternatives
     asked = len(decision.evidence) > 1
-    if are_rivals(chosen, others) and is_name(_name(chosen)):
+    if are_rivals(chosen, others) and is_name(product_in(chosen)):
         return _SURE if decision.confidence == "high" else _LIKELY, "a choice between technologies of one kind"
     if asked and is_name(chosen) and (is_technology(chosen) or others):
         return _LIKELY, "answers your own question about what to use"
     return _DOUBTFUL, "names a technology, but may be about one task only"
 
 
-def _name(option: str) -> str:
-    return _LEADING_VERB.sub("", option)
-
-
 def _wording(decision: Decision) -> str:
     english = is_english(" ".join(evidence.quote for evidence in decision.evidence))
-    chosen, subject = _name(decision.chosen), subject_of(decision)
+    chosen, subject = product_in(decision.chosen), subject_of(decision)
     use = f"Use {chosen} {subject}" if subject and english and subject not in chosen else f"Use {chosen}"
-    rejected = _rejection([name for name in map(_name, decision.alternatives) if is_name(name)][:_MOST_ALTERNATIVES])
+    rejected = _rejection(
+        [name for name in map(product_in, decision.alternatives) if is_name(name)][:_MOST_ALTERNATIVES]
+    )
     reason, is_clause = _own_reason(decision)
     if not reason:
         text = f"{use}{rejected}."

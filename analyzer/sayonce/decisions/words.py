@@ -154,6 +154,11 @@ def plain(text: str, limit: int) -> str:
     return f"{line}{'`' * (line.count('`') % 2)}…"
 
 
+def is_prose(text: str) -> bool:
+    """Whether the text is a sentence, as a pasted command is not."""
+    return not text.isascii() or not word_list("stopwords").isdisjoint(text.lower().split())
+
+
 def is_english(text: str) -> bool:
     words = set(fold(text).split())
     counts = {code: len(words.intersection(language["stopwords"].split())) for code, language in languages().items()}

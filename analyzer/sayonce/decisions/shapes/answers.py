@@ -15,7 +15,10 @@ from sayonce.decisions.words import Words, plain, specific_terms
 from sayonce.model.events import Event
 from sayonce.text import prose
 
-_NUMBERED = re.compile(r"^ {0,3}(?:q|#)?(\d\d?)(?:[.):]| -|(?= [a-z])) *(?!\d)(\S.*)", re.MULTILINE)
+_NUMBERED = re.compile(
+    r"(?:^ {0,3}|(?<=[,.] )(?=[2-9][.):] ))(?:q|#)?(\d\d?)(?:[.):]| -|(?= [a-z])) *(?!\d)(\S(?:(?![,.] [2-9][.):] ).)*)",
+    re.MULTILINE,
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 _MOST_CHARACTERS = 3000
 
@@ -85,6 +88,6 @@ def _picked(clauses: list[Clause], question: Question, least_coverage: float) ->
         if reference := reference_in(clause.wanted):
             return reference.resolve(question)
         naming = named_in(clause.wanted.text, question)
-        if naming and naming.coverage >= least_coverage and (naming.focus >= 0.33 or naming.hits > 1):
+        if naming and naming.coverage >= least_coverage and (naming.focus >= 0.5 or naming.coverage >= 0.5):
             return (naming.option,)
     return ()

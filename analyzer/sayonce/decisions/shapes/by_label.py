@@ -32,14 +32,23 @@ def _candidates(
     if reference.every:
         yield from (thread for thread in fresh if thread.invites)
         return
-    labelled = [thread for thread in fresh if thread.question.options and thread.question.options[0].label]
-    yield from labelled if reference.labels else fresh
-    if firm or reference.worded:
-        earlier = [thread for thread in threads.earlier() if thread.invites and not thread.root.chosen]
-        yield from (thread for thread in earlier if thread.question.options and thread.question.options[0].label)
-        if not labelled or reference.place is not None:
-            yield from fresh
-            yield from (thread for thread in earlier if thread.asked or thread.question.listed)
+    labelled = [thread for thread in fresh if _is_labelled(thread)]
+    yield from (thread for thread in (labelled if reference.labels else fresh) if thread.invites)
+    earlier = (
+        [thread for thread in threads.earlier() if thread.invites and not thread.root.chosen]
+        if firm or reference.worded
+        else []
+    )
+    if not reference.worded:  # "option 2" is not said of a list of findings
+        yield from labelled
+    yield from filter(_is_labelled, earlier)
+    if (firm or reference.worded) and (not labelled or reference.place is not None):
+        yield from fresh
+        yield from (thread for thread in earlier if thread.asked or thread.question.listed)
+
+
+def _is_labelled(thread: Thread) -> bool:
+    return any(option.label for option in thread.question.options)
 
 
 def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
@@ -57,7 +66,7 @@ def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
             yield reference, clause.number, firm and not clause.asks
     if not reading.reverses and (reference := _as_list_marker(reading)):
         doubts = any(clause.negated or clause.asks for clause in reading.clauses[:1])
-        yield reference, 0, len(reading.turn.text) <= _BRIEF and not doubts
+        yield reference, 0, len(reading.turn.text) <= _BRIEF // 2 and not doubts
 
 
 def _as_list_marker(reading: Reading) -> Reference | None:

@@ -32,7 +32,7 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
             elif _is_certain(clause, naming, thread, reading):
                 certain.setdefault(thread.root, among("name", (naming.option,), thread, clause.number, True))
                 taken |= terms(naming.option.name)
-            elif thread.is_fresh(reading.turn) and _is_likely(clause, naming, thread):
+            elif thread.is_fresh(reading.turn) and _is_likely(clause, naming, thread, reading):
                 closeness = naming.hits + naming.coverage + thread.invites - clause.number
                 loose.append((closeness, among("name", (naming.option,), thread, clause.number)))
     return list(certain.values()) or [choice for _, choice in sorted(loose, key=lambda pair: -pair[0])[:1]]
@@ -71,15 +71,16 @@ def _says_with(clause: Clause, name: str) -> bool:
     return any(f" {word} {name.lower()}" in clause.words.text.lower() for word in ("with", "using", "in", "on"))
 
 
-def _is_likely(clause: Clause, naming: Naming, thread: Thread) -> bool:
-    if clause.force == "bare" and naming.focus < 0.5 and (clause.number or naming.hits < 3):
+def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading) -> bool:
+    """Whether enough of the option is named; more is asked of a clause that comes late or asks for nothing."""
+    most = naming.hits >= 2 and naming.coverage >= 0.6
+    if reading.only_assents or (clause.force == "bare" and naming.focus < 0.5 and not (most and naming.hits >= 3)):
         return False
     if clause.number and not thread.invites:
-        return naming.coverage == 1 and naming.hits > 1
-    if clause.number > 1 or not thread.invites:
-        return (naming.hits >= 2 and naming.coverage >= 0.6) or (naming.hits >= 3 and naming.focus >= 0.6)
-    brief = not clause.number and naming.focus >= 0.33
-    return brief or naming.focus >= 0.5 or naming.coverage >= 0.5 or naming.hits >= 3
+        return most and naming.coverage == 1
+    if not thread.invites or reading.clauses[0].negated or (clause.number and clause.force != "commit"):
+        return most or (naming.hits >= 2 and naming.focus >= 0.75)
+    return naming.focus >= 0.33 or naming.coverage >= 0.5
 
 
 def named_afresh(reading: Reading, threads: Threads) -> Choice | None:

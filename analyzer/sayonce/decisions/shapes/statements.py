@@ -17,7 +17,7 @@ _OTHER_STRENGTH = 2.0
 _NAMES_ITS_OBJECT = ("commit", "order", "tentative", "proposal", "approval")
 _LONGEST_SUBJECT = 60
 _LEANS_WITHIN = 24  # characters in which a pronoun makes a clause lean on the conversation
-_POINTER = re.compile(r"(?<![\w.-])#?(?:\d\d?|[B-H])(?![\w.-])|\b(?:you|your|both)\b")
+_POINTER = re.compile(r"(?<![\w.-])#?(?:\d\d?|[B-H])(?![\w.-])|\b(?:you|your|both|best)\b")
 _TRAILING = re.compile(r"(?:,? (?:please|pls|then|too|instead))+$", re.IGNORECASE)
 
 
@@ -60,7 +60,9 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
     chosen, closing = wording(clause), threads.offer.closing
     shared = specific_terms(chosen) & specific_terms(closing)
     either = bool(Words.of(closing).find("either"))
-    answers = len(specific_terms(closing)) > 1 and bool(shared or (either and not clause.number))
+    answers = len(specific_terms(closing)) > 1 and bool(
+        shared or (either and not clause.number and len(specific_terms(chosen)) < 3)
+    )
     question = plain(closing, LONGEST_QUESTION) if answers else _implied_question(clause, reading)
     unclear = not _stands_alone(clause, chosen, answers, bool(shared))
     return Choice(
