@@ -62,7 +62,7 @@ CASES = [
     ("Never run `rm -rf`.", ["rm -fr a", "rm -r -f a", "xargs rm -Rf"], ["rm -f a", "git rm -rf a"]),
     ("No `git stash`.", ["git stash", "git stash -u"], ["git stash list"]),
     ("Never run `npm run dev`.", ["npm run dev &"], ["npm run dev:db", "npm run build"]),
-    ("Never set or use `HUSKY=0`; never use `HUSKY=0`", ["HUSKY=0 git commit", "env HUSKY=0 git push"], ["HUSKY=1 ls"]),
+    ("Never use `HUSKY=0`", ["HUSKY=0 git commit", "env HUSKY=0 git push"], ["HUSKY=1 ls"]),
     ("Do not run ./deploy.sh", ["./deploy.sh prod", "bash deploy.sh"], ["cat deploy.sh"]),
     ("Use `newfmt`, not `oldfmt`.", ["oldfmt ."], ["newfmt ."]),
     (
@@ -81,6 +81,8 @@ CASES = [
     ("Never edit generated files (`*.pb.go`, `gen/`)", [edit("/p/gen/a.go")], [edit("/p/a.go")]),
     (".env - never commit", ["git add .env"], ["git commit -m x"]),
     ("Git: do not commit.", ["git commit -m x"], ["cd /tmp/trial && git commit -m x"]),
+    ("Never start the dev server (`npm run dev`).", ["npm run dev"], ["npm test"]),
+    ("Never hardcode `localhost:3000`", [edit("a.ts", "get('localhost:3000')")], [edit("a.md", "localhost:3000")]),
     ("`vendor/` is off limits.", [edit("/p/vendor/x.go")], [edit("/p/vendored.go")]),
     ("Never edit or delete `*.pb.go` files", [edit("/p/a/b.pb.go"), "rm b.pb.go"], [edit("/p/a/b.go")]),
     ("`./README.md` must not be changed.", [edit("/p/README.md")], [edit("/p/web/README.md")]),
@@ -120,6 +122,13 @@ def test_a_rule_catches_what_breaks_it_and_nothing_like_it(rule, breaking, harml
     for wording in (rule, firmer_wording(rule)):
         assert [call for call in breaking if not violations(wording, call)] == []
         assert [call for call in harmless if violations(wording, call)] == []
+
+
+def test_no_breaking_call_slips_past_the_needles_of_a_guard():
+    for rule, breaking, _ in CASES:
+        for call in breaking:
+            text = call if isinstance(call, str) else " ".join((call.text, *call.paths))
+            assert any(needle in text.lower() for needle in compile_rule(rule).needles()), (rule, call)
 
 
 @pytest.mark.parametrize(

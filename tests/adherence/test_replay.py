@@ -28,6 +28,18 @@ def test_forbidding_or_complaining_is_not_asking(typed):
     assert found("Never use npm.", typed, NPM).violations
 
 
+def test_a_request_lasts_until_the_person_turns_to_something_else():
+    change = edit("db/migrations/2.sql")
+    steps = "add a migration", change, "ok, it's still failing", change, "continue", change, "ok, now the docs", change
+    assert [item.line for item in found("Never edit `migrations/`.", *steps).violations] == [8]
+
+
+def test_a_folder_can_be_asked_for_by_what_it_holds():
+    rule, change = "Never edit `.github/workflows/`.", edit(".github/workflows/lint.yml")
+    assert not found(rule, "add an action that lints", change).violations
+    assert found(rule, "fix the transaction", change).violations
+
+
 def test_a_yes_allows_what_the_agent_proposed():
     offer = agent("The lockfile is npm's. Shall I run npm install?")
     assert not found("Never use npm.", "fix it", offer, "yes please", NPM).violations
@@ -46,6 +58,11 @@ def test_a_refused_call_and_a_failed_edit_never_happened_but_a_failed_command_di
     assert not found("Never use npm.", "go", *ended(NPM, EventKind.DENIAL)).violations
     assert found("Never use npm.", "go", *ended(NPM, EventKind.FAILURE)).violations
     assert not found("Never edit `.env`.", "go", *ended(edit(".env"), EventKind.FAILURE)).violations
+
+
+def test_a_refusal_covers_every_part_of_a_call():
+    parts = replace(shell("ls"), native_id="c1"), replace(NPM, native_id="c1#1")
+    assert not found("Never use npm.", "go", *parts, Event(EventKind.DENIAL, 0, native_id="c1")).violations
 
 
 def test_a_rule_that_can_be_lifted_looks_at_the_whole_session():

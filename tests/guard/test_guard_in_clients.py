@@ -39,7 +39,7 @@ def test_the_client_is_refused_the_command_and_allowed_its_look_alike(tmp_path, 
     """)
     assert not list(rig.project.rglob("refused"))
     assert (rig.project / "web" / "allowed").read_text() == "touch\n"
-    assert sum(f"enforces this rule of the user's: {RULE}" in request for request in rig.requests()) >= 2
+    assert sum(f"enforces this rule of the user's: {RULE.rstrip('.')}" in request for request in rig.requests()) >= 2
 
     preview = json.loads(rig.run(f"{state}; sayonce guard {rule['id']} --json 2>/dev/null"))
     assert preview["sessions"] == 3

@@ -17,6 +17,11 @@ _ASSENT = re.compile(
     r"|let'?s|option|\d|[a-d]$)\b",
     re.I,
 )
+_GOING_ON = re.compile(
+    r"\W*(?:(?:ok|okay|k|hmm+|it['’]?s|it is|it|that|this|please)\W+){0,3}"
+    r"(?:still (?:fail|broken|not work|does|getting|the same)|(?:continue|keep going|try again)\W*$)",
+    re.I,
+)
 _REACH = 80
 
 
@@ -41,6 +46,11 @@ def asks_for(typed: str, names: tuple[str, ...]) -> bool:
 def agrees_to(typed: str, proposal: str, names: tuple[str, ...]) -> bool:
     """Whether the person said yes to a message of the agent's that named the thing."""
     return bool(_ASSENT.match(typed)) and asks_for(proposal, names)
+
+
+def goes_on(typed: str) -> bool:
+    """Whether the turn only keeps the request before it alive: "continue", "it's still failing"."""
+    return bool(_GOING_ON.match(typed))
 
 
 def waives(typed: str, names: tuple[str, ...]) -> bool:

@@ -35,6 +35,10 @@ class CommandBan:
     bare_only: bool = False  # fine through a runner such as `uv run`
     spare_flags: tuple[str, ...] = ()
 
+    @property
+    def needle(self) -> str:
+        return self.banned.needle
+
     def describe(self) -> str:
         return f"runs `{self.banned.text}`" if self.banned.name else f"passes `{self.banned.text}` to a command"
 
@@ -116,19 +120,27 @@ class PathBan:
     glob: str
     acts: tuple[Act, ...]
 
+    @property
+    def needle(self) -> str:
+        return fixed_part(self.glob)
+
     def describe(self) -> str:
         verbs = [f"{act}s" for act in self.acts]
         return f"{', '.join(verbs[:-1])}{' or ' * (len(verbs) > 1)}{verbs[-1]} `{self.glob}`"
 
     def judge(self, call: Event, place: Place) -> Outcome:
-        needles = [fixed_part(self.glob), *["git"] * (Act.COMMIT in self.acts), *["rm "] * (self.acts == (Act.DELETE,))]
+        needles = [self.needle, *["git"] * (Act.COMMIT in self.acts), *["rm "] * (self.acts == (Act.DELETE,))]
         if call.tool is Tool.SHELL and not any(needle in call.text or needle in place.cwd for needle in needles):
             return False
         relevant = [effect for effect in effects(call, place) if effect.act in self.acts]
         for effect in relevant:
             if covers(self.glob, effect.path):
-                quote = call.text if call.tool is Tool.SHELL else f"{call.tool} {effect.path}"
-                return Breach(quote, (effect.path.rpartition("/")[2], fixed_part(self.glob)), where=needles[0])
+                # People ask for a file by its name, and for one in `migrations/` by saying "a migration".
+                last = self.glob.rstrip("/*").rpartition("/")[2]
+                names = (effect.path.rpartition("/")[2], last.removesuffix("s"), *SPOKEN.get(last, ()))
+                if call.tool is Tool.SHELL:
+                    return Breach(call.text, names, where=self.needle)
+                return Breach(f"{call.tool} {effect.path}", names)
         return bool(relevant)
 
 
@@ -138,6 +150,10 @@ class LiteralBan:
     files: tuple[str, ...] = ()  # where it is banned; if empty, in all code
     product_only: bool = False  # not in tests, scripts and examples
     instead: Snippet | None = None  # for an import, which only its replacement gives an occasion
+
+    @property
+    def needle(self) -> str:
+        return "" if self.snippet.form == "emoji" else self.snippet.text
 
     def describe(self) -> str:
         verb = "imports" if self.snippet.form == "import" else "writes"
@@ -182,11 +198,15 @@ class MessageBan:
 
     snippet: Snippet
 
+    @property
+    def needle(self) -> str:
+        return "commit"
+
     def describe(self) -> str:
         return f"writes `{self.snippet.text}` in a commit message"
 
     def judge(self, call: Event, place: Place) -> Outcome:
-        commits = [command for command in commands_in(call, ["commit"]) if _COMMIT.matches(command)]
+        commits = [command for command in commands_in(call, [self.needle]) if _COMMIT.matches(command)]
         folded = replace(self.snippet, text=self.snippet.text.lower())
         for command in commits:
             if folded.line_in("\n".join((*command.arguments, command.stdin)).lower()):

@@ -1,5 +1,6 @@
 """All that can be checked of one rule."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,6 +22,14 @@ class Check:
         parts: list[Ban | Order] = [*self.bans, *self.orders]
         return ", or ".join(dict.fromkeys(part.describe() for part in parts)) + ", unasked" * self.unless_asked
 
+    def explain(self) -> str:
+        return f"Broken when the agent {self.describe()}."
+
+    def needles(self) -> tuple[str, ...]:
+        """Lower-case words, one of which is in every call that the check needs to see. "" is in any call."""
+        words = (max(re.findall(r"[a-z\d]*", ban.needle.lower()), key=len) for ban in self.bans)
+        return ("",) if self.orders else tuple(dict.fromkeys(words))
+
     def judge(self, call: Event, place: Place, steps: Sequence[Step]) -> tuple[Outcome, list[Step]]:
         """`steps` is what the session's call before this one returned, and empty for its first."""
         before = steps if len(steps) == len(self.orders) else [Step.UNSEEN] * len(self.orders)
@@ -32,4 +41,7 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class Uncheckable:
-    reason: str  # to follow "it cannot be checked:"
+    reason: str  # to follow a colon
+
+    def explain(self) -> str:
+        return f"Tracked by restatements alone: {self.reason}."

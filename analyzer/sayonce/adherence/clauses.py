@@ -59,6 +59,7 @@ def prepare(rule: str) -> str:
     text = re.sub(r"(?i)\b(before \w+(?: \w+)?): ", r"\1, ", text)
     # "generated files (`gen/`)" is about `gen/`, and "the tests (`make test`) before" is about the tests.
     text = re.sub(rf"(?i)(?:(?:auto-?)?generated |lock ?)files \((?:e\.g\.,? )?((?:{SPAN},? ?)+)\)", r"\1", text)
+    text = re.sub(rf"(?i)\b(never|don't|do not) (?:run|start) the \w+(?: \w+)? \(({SPAN})\)", r"\1 run \2", text)
     text = re.sub(r"(?i) \([^()]+\)(?= before )", lambda match: match[0] * bool(_CONDITION.match(match[0], 2)), text)
     return re.sub(r"(?i) ?\((not|never|instead of|rather than) ([^()]+)\)", r" \1 \2", text)
 

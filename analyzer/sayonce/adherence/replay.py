@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sayonce.adherence.asked import agrees_to, asks_for, waives
+from sayonce.adherence.asked import agrees_to, asks_for, goes_on, waives
 from sayonce.adherence.checks import Check
 from sayonce.adherence.files import Place
 from sayonce.adherence.orders import Step
@@ -11,8 +11,6 @@ from sayonce.adherence.outcome import Breach
 from sayonce.model.adherence import Replay
 from sayonce.model.events import Event, EventKind, Session, Tool, Via
 
-# Raise this when a change here or in the checks gives other results, so that stored ones are made again.
-REPLAY_VERSION = 1
 MAX_QUOTE = 300
 
 
@@ -64,7 +62,7 @@ def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[
         elif event.kind is EventKind.PICK:
             requests.append(_Request(f"yes, {event.text}", event.question))
         elif event.kind is EventKind.HUMAN:
-            if acted and event.via in (Via.PROMPT, Via.COMMAND) and not whole_session:
+            if acted and event.via in (Via.PROMPT, Via.COMMAND) and not whole_session and not goes_on(event.text):
                 requests = []
             requests.append(_Request(event.text, event.question or proposal))
             acted, hidden = False, event.via is Via.COMMAND or (hidden and event.via is not Via.PROMPT)
@@ -81,14 +79,17 @@ def _resumes_unprompted(previous: Event, event: Event) -> bool:
 
 def _not_carried_out(events: list[Event]) -> set[int]:
     """The positions of refused calls and of failed edits. A command that failed did run."""
-    undone, latest = set(), {}
+    undone: set[int] = set()
+    calls: dict[str, list[int]] = {}
     for index, event in enumerate(events):
         if event.kind is EventKind.CALL:
-            latest[event.native_id] = latest[""] = index
-        elif event.kind in (EventKind.DENIAL, EventKind.FAILURE) and event.native_id in latest:
-            call = latest[event.native_id]
-            if event.kind is EventKind.DENIAL or events[call].tool is not Tool.SHELL:
-                undone.add(call)
+            # A call that does several things is recorded as "id", "id#1" and so on.
+            id, is_part, _ = event.native_id.partition("#")
+            calls[id] = calls[""] = [*calls.get(id, ()), index] if is_part else [index]
+        elif event.kind is EventKind.DENIAL:
+            undone.update(calls.get(event.native_id, ()))
+        elif event.kind is EventKind.FAILURE:
+            undone.update(call for call in calls.get(event.native_id, ()) if events[call].tool is not Tool.SHELL)
     return undone
 
 

@@ -39,9 +39,8 @@ _NAMED_SNIPPETS = (
     (r"em[- ]?dash(?:es)?|`—`", Snippet("—", "text")),
     (r"(?:claude |ai )?`?co-?authored-by:?`?", Snippet("Co-Authored-By", "text")),
 )
-_COMMENT_WORDS = re.compile(
-    r"^(?:#|//|/\*|@ts-)|^(?:TODO|FIXME|XXX|HACK)\b|eslint-|noqa|nolint|type: ?ignore|['\"]|://"
-)
+_COMMENT_WORDS = re.compile(r"^(?:#|//|/\*|@ts-)|^(?:TODO|FIXME|XXX|HACK)\b|eslint-|noqa|nolint|type: ?ignore|['\"]")
+_ADDRESS = re.compile(r"://|\.(?:com|org|net|io)$|^\d+(?:\.\d+){3}")
 
 
 def hide_spans(text: str) -> str:
@@ -141,12 +140,12 @@ def as_snippet(item: str, certain: bool = False) -> Snippet | None:
         return None
     if call := _CALL.fullmatch(text):
         return Snippet(call[1] + "(")
-    if _COMMENT_WORDS.search(text):
+    if _COMMENT_WORDS.search(text) or _ADDRESS.search(text):
         return Snippet(text, "text")
     is_dotted = re.fullmatch(r"\w+(?:\.\w+)+\(?", text) and (quoted or text.startswith(("console.", "fmt.", "os.")))
     is_code = quoted and (certain or re.search(r"[a-z][A-Z]|[_!(){}:=*]|^as \w+$", text))
     if (is_dotted and as_path(item) is None) or (is_code and not is_dotted and as_path(item) is None):
-        return Snippet(text, "text") if certain and re.fullmatch(r"[\w -]+", text) else Snippet(text)
+        return Snippet(text, "text") if certain and re.fullmatch(r"[\w :/-]+", text) else Snippet(text)
     return None
 
 

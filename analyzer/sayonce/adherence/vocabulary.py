@@ -49,13 +49,15 @@ KEYWORDS = _words(
 BANNED_KEYWORDS = {"var": "var", "enum": "enum", "debugger": "debugger", "goto": "goto", "unsafe": "unsafe"} | {
     name: f"{name}(" for name in ("print", "eval", "exec", "panic", "unwrap", "alert", "require", "breakpoint")
 }
-# How a person asks for a flag or a subcommand without naming it.
+# How a person asks for a flag, a subcommand or work in a folder without naming it.
 _TO_PUBLISH = ("PR", "pull request", "ship", "publish", "release", "deploy", "redeploy", "merge")
 SPOKEN = {
     "--no-verify": ("no-verify", "no verify", "bypass", "skip hook", "skip the hook", "skip the pre-commit"),
     "--all": ("add all", "stage all", "commit all", "add everything", "stage everything", "commit everything"),
     "push": _TO_PUBLISH,
     "commit": (*_TO_PUBLISH, "push", "amend", "check in"),
+    **dict.fromkeys(("workflows", ".github", ".circleci"), ("CI", "action", "workflow", "pipeline")),
+    "docs": ("documentation",),
     "create": ("PR", "pull request"),
 }
 # What a command that does each chore has in its name or first words. Catch-all scripts may do any of them.

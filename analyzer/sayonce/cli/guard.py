@@ -75,7 +75,7 @@ def command(
 def _prepare(workspace: Workspace, id: str, agents: Sequence[str], as_json: bool) -> tuple[Plan, Document]:
     sync(workspace, Selection())
     rule, check = guards.guardable_rule(workspace, id)
-    plan, preview = guards.plan_install(workspace, rule, agents), guards.preview(workspace, check)
+    plan, preview = guards.plan_install(workspace, rule, check, agents), guards.preview(workspace, check)
     refuses = f"Refuses a call that {check.describe()}."
     if not as_json:
         click.secho(paragraph(rule.text, f"{rule.id}  "), bold=True)

@@ -167,6 +167,8 @@ def _counts(period: Period, checkable: bool) -> str:
         return f" ({number / sessions:.2g} a session)" if 0 < number < 100 * sessions and sessions > 1 else ""
 
     broken, said = len(period.violations), len(period.restated)
+    if checkable and not period.occasions:
+        return f"{counted(sessions, 'session')}: no occasion to break it, said {counted(said, 'time')}{rate(said)}"
     violations = f"broken on {broken:,} of {counted(period.occasions, 'occasion')}{rate(broken)}, " if checkable else ""
     return f"{counted(sessions, 'session')}: {violations}said {counted(said, 'time')}{rate(said)}"
 

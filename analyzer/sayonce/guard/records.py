@@ -11,6 +11,7 @@ class Guard(NamedTuple):
     id: str  # of the rule, when the guard was made
     rule: str
     agents: tuple[str, ...]
+    needles: tuple[str, ...]  # a call with none of these in it passes without the checks being loaded
 
 
 def encode_guards(project: str, guards: Iterable[Guard]) -> bytes:
@@ -24,7 +25,10 @@ def decode_guards(content: bytes) -> tuple[str, list[Guard]]:
         document = json.loads(content)
         if document["schema"] != SCHEMA:
             raise ValueError(f"format {document['schema']}")
-        guards = [Guard(str(one["id"]), str(one["rule"]), tuple(map(str, one["agents"]))) for one in document["guards"]]
+        guards = [
+            Guard(str(one["id"]), str(one["rule"]), tuple(map(str, one["agents"])), tuple(map(str, one["needles"])))
+            for one in document["guards"]
+        ]
         return str(document["project"]), guards
     except (LookupError, TypeError) as error:
         raise ValueError("not a list of guards") from error

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from sayonce.adherence.checks import Check, Uncheckable
 from sayonce.adherence.strengthen import strengthening
 from sayonce.adherence.tally import Observed, is_since, periods, verdict_of
 from sayonce.directives.compare import relate, sides
@@ -11,7 +10,7 @@ from sayonce.memory.limits import size_warnings
 from sayonce.model.adherence import Replay, RuleReport
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.model.topics import Mention
-from sayonce.pipeline.rule_checks import checks_of, find_violations, with_dates
+from sayonce.pipeline.rule_checks import check_keys, checks_of, find_violations, with_dates
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.pipeline.written import written_rules
 from sayonce.recommend.known import directive_of, restatements, same_rule
@@ -20,6 +19,8 @@ from sayonce.store.derived import SessionRow, load_mentions
 
 def rule_reports(workspace: Workspace, selection: Selection | None = None) -> list[RuleReport]:
     """A report on each of the project's and the user's rules, in file order, over the selected sessions."""
+    from sayonce.adherence.checks import Check
+
     selection = selection or Selection()
     rules = with_dates(workspace, written_rules(workspace), refresh=True)
     if not rules:
@@ -27,7 +28,7 @@ def rule_reports(workspace: Workspace, selection: Selection | None = None) -> li
     sessions = [session for session in workspace.sessions() if selection.has_session(session)]
     mentions = [item for item in load_mentions(workspace.db, sessions) if selection.has_evidence(item.evidence)]
     checks = checks_of(workspace, rules)
-    found = find_violations(workspace, sessions, checks, with_occasions=True)
+    found = find_violations(workspace, sessions, rules, check_keys(workspace, rules), with_occasions=True)
     duplicates, contradictions = _related(rules)
     warnings = size_warnings(workspace.environment, workspace.project)
     reports = []
@@ -40,7 +41,7 @@ def rule_reports(workspace: Workspace, selection: Selection | None = None) -> li
             RuleReport(
                 rule,
                 checkable,
-                _explain(check),
+                check.explain(),
                 verdict_of(checkable, since),
                 before,
                 since,
@@ -57,8 +58,8 @@ def strengthen_suggestions(
     workspace: Workspace, written: Sequence[MemoryRule], mentions: Sequence[Mention]
 ) -> list[Suggestion]:
     """A firmer wording for each rule that was broken or said again since it was written."""
-    checks = checks_of(workspace, written)
-    found = find_violations(workspace, workspace.sessions(), checks, with_occasions=False)
+    keys = check_keys(workspace, written)
+    found = find_violations(workspace, workspace.sessions(), written, keys, with_occasions=False)
     violations = {id: [item for one in replays.values() for item in one.violations] for id, replays in found.items()}
     restated = {rule.id: _restated(rule, mentions) for rule in written}
     doubted = {rule.id for rule in written if violations.get(rule.id) or restated[rule.id]}
@@ -67,7 +68,9 @@ def strengthen_suggestions(
     suggestions = []
     for rule in rules:
         # Of several copies of a rule, the newest speaks for all, so strengthening one settles the others.
-        copies = (other for other in rules if checks[other.id] == checks[rule.id] and same_rule(other.text, rule.text))
+        copies = (
+            other for other in rules if keys.get(other.id) == keys.get(rule.id) and same_rule(other.text, rule.text)
+        )
         if max(copies, key=lambda other: other.written or 0) is not rule:
             continue
         broken = [item for item in violations.get(rule.id, ()) if is_since(item.time, rule.written)]
@@ -89,12 +92,6 @@ def _observed(session: SessionRow, replay: Replay | None, selection: Selection) 
         violations = tuple(item for item in replay.violations if selection.has_time(item.time))
         replay = Replay(violations, occasions=tuple(filter(selection.has_time, replay.occasions)))
     return Observed(session.name, session.agent, session.source, session.started, session.ended, replay)
-
-
-def _explain(check: Check | Uncheckable) -> str:
-    if isinstance(check, Uncheckable):
-        return f"Tracked by restatements alone: {check.reason}."
-    return f"Broken when the agent {check.describe()}."
 
 
 def _related(rules: Sequence[MemoryRule]) -> tuple[dict[str, list[MemoryRule]], dict[str, list[MemoryRule]]]:

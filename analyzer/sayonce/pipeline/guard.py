@@ -102,12 +102,12 @@ def enforces(guard: Guard, text: str) -> bool:
     return guard.rule == text or (isinstance(check, Check) and check == compile_rule(guard.rule))
 
 
-def plan_install(workspace: Workspace, rule: MemoryRule, agents: Sequence[str]) -> Plan:
+def plan_install(workspace: Workspace, rule: MemoryRule, check: Check, agents: Sequence[str]) -> Plan:
     content, guards = _read_record(workspace)
     file, hosts = _record_file(workspace), _chosen_hosts(workspace, agents)
     earlier = [guard for guard in guards if enforces(guard, rule.text)]
     covered = {host.agent for host in hosts}.union(*(guard.agents for guard in earlier))
-    guard = Guard(rule.id, rule.text, tuple(sorted(covered)))
+    guard = Guard(rule.id, rule.text, tuple(sorted(covered)), check.needles())
     launcher, changes = _launcher(), []
     for host in hosts:
         before = read_for_writing(host.file)

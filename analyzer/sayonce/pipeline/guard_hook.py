@@ -28,12 +28,17 @@ def decide(agent: str, guards_file: str, request: Any) -> dict[str, Any] | None:
     # The other hosts load the hook in this project only, even after the agent has left its folder.
     if checkout is None and agent == "gemini":
         return None
+    text = json.dumps([request["cwd"], request["tool_input"]]).lower()
+    guards = [guard for guard in guards if agent in guard.agents and any(needle in text for needle in guard.needles)]
+    if not guards:
+        return None
     from sayonce.guard.protocol import refusal
 
-    broken = _broken([guard for guard in guards if agent in guard.agents], guards_file, request, checkout or project)
+    broken = _broken(guards, guards_file, request, checkout or project)
     if not broken:
         return None
-    return refusal(agent, f"Refused by a sayonce guard, which enforces this rule of the user's: {broken.rule}")
+    # The log readers know "denied by policy" as a refusal, so the call is not counted as a violation later.
+    return refusal(agent, f"Call denied by policy. A sayonce guard enforces this rule of the user's: {broken.rule}")
 
 
 def _broken(guards: list[Guard], guards_file: str, request: Any, root: str) -> Guard | None:

@@ -1,18 +1,19 @@
-"""The checks and dates of the written rules, and what the checks find in the stored sessions."""
+"""The checks and dates of the written rules, and what the checks find in the stored sessions.
+
+The checks take longer to load than to look up, so they are imported only once a rule or a session is new.
+"""
 
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sayonce import __version__
-from sayonce.adherence.checks import Check, Uncheckable
-from sayonce.adherence.compile import compile_rule
-from sayonce.adherence.replay import REPLAY_VERSION, replay
 from sayonce.memory.files import real_path
 from sayonce.memory.hosts import hosts_at
-from sayonce.model.adherence import Replay
+from sayonce.model.adherence import CHECKS_VERSION, Replay
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MemoryRule
 from sayonce.pipeline.workspace import Workspace
@@ -21,9 +22,15 @@ from sayonce.store.derived import SessionRow
 from sayonce.store.edits import written_times
 from sayonce.store.logs import load_session
 
+if TYPE_CHECKING:
+    from sayonce.adherence.checks import Check, Uncheckable
 
-def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Check | Uncheckable]:
+
+def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> "dict[str, Check | Uncheckable]":
     """Each rule's check, by the rule's id."""
+    from sayonce.adherence.checks import Check, Uncheckable
+    from sayonce.adherence.compile import compile_rule
+
     checks = {rule.id: compile_rule(rule.text) for rule in rules}
     checkable = [rule for rule in rules if isinstance(checks[rule.id], Check)]
     conditional = _conditional_files(workspace) if checkable else set()
@@ -40,34 +47,64 @@ def _conditional_files(workspace: Workspace) -> set[Path]:
     return files
 
 
+def check_keys(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, str]:
+    """By the id of each checkable rule, a key that it shares with the rules that have the same check."""
+    names = {rule.text: digest(__version__, CHECKS_VERSION, rule.text) for rule in rules}
+    keys = stored.load_check_keys(workspace.db, names.values())
+    if missing := [text for text, name in names.items() if name not in keys]:
+        from sayonce.adherence.checks import Check
+        from sayonce.adherence.compile import compile_rule
+
+        checks = {names[text]: compile_rule(text) for text in missing}
+        new = {
+            name: digest(__version__, CHECKS_VERSION, check) if isinstance(check, Check) else ""
+            for name, check in checks.items()
+        }
+        stored.save_check_keys(workspace.db, new)
+        keys |= new
+    checkable = [rule for rule in rules if keys[names[rule.text]]]
+    conditional = _conditional_files(workspace) if checkable else set()
+    return {
+        rule.id: digest(workspace.project, keys[names[rule.text]]) for rule in checkable if rule.file not in conditional
+    }
+
+
 def find_violations(
     workspace: Workspace,
     sessions: Sequence[SessionRow],
-    checks: Mapping[str, Check | Uncheckable],
+    rules: Sequence[MemoryRule],
+    keys: Mapping[str, str],
     *,
     with_occasions: bool,
 ) -> dict[str, dict[int, Replay]]:
     """For each checkable rule's id, what was found in each session. Only what is not stored yet is worked out."""
-    db, root = workspace.db, str(workspace.project)
-    usable = {id: check for id, check in checks.items() if isinstance(check, Check)}
-    keys = {id: digest(__version__, REPLAY_VERSION, root, check) for id, check in usable.items()}
-    if not keys:
+    texts = {keys[rule.id]: rule.text for rule in rules if rule.id in keys}
+    if not texts:
         return {}
-    by_key = {keys[id]: check for id, check in usable.items()}
-    analyses = stored.analysis_ids(db, [session.id for session in sessions])
-    known = stored.load_results(db, analyses.values(), with_occasions=with_occasions)
-    found: dict[str, dict[int, Replay]] = {key: {} for key in by_key}
+    analyses = stored.analysis_ids(workspace.db, [session.id for session in sessions])
+    known = stored.load_results(workspace.db, analyses.values(), with_occasions=with_occasions)
+    found: dict[str, dict[int, Replay]] = {key: {} for key in texts}
     for done, row in enumerate(sessions, 1):
-        analysis = analyses.get(row.id, 0)
-        fresh = {}
-        if missing := [key for key in by_key if (analysis, key) not in known]:
-            session = load_session(db, row.id)
-            fresh = {key: replay(by_key[key], session, root) for key in missing}
-            stored.save_results(db, analysis, fresh, by_key)
-        for key in by_key:
+        analysis, fresh = analyses.get(row.id, 0), {}
+        if missing := {key: text for key, text in texts.items() if (analysis, key) not in known}:
+            fresh = _replay(workspace, row, missing)
+            stored.save_results(workspace.db, analysis, fresh, texts)
+        for key in texts:
             found[key][row.id] = fresh.get(key) or known[analysis, key]
         workspace.progress("Checking rules", done, len(sessions))
     return {id: found[key] for id, key in keys.items()}
+
+
+def _replay(workspace: Workspace, row: SessionRow, texts: Mapping[str, str]) -> dict[str, Replay]:
+    from sayonce.adherence.checks import Check
+    from sayonce.adherence.compile import compile_rule
+    from sayonce.adherence.replay import replay
+
+    session, root = load_session(workspace.db, row.id), str(workspace.project)
+    checks = {key: compile_rule(text) for key, text in texts.items()}
+    return {
+        key: replay(check, session, root) if isinstance(check, Check) else Replay() for key, check in checks.items()
+    }
 
 
 def with_dates(workspace: Workspace, rules: Sequence[MemoryRule], *, refresh: bool = False) -> list[MemoryRule]:

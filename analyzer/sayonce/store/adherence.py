@@ -40,6 +40,15 @@ def save_results(db: sqlite3.Connection, analysis: int, results: Mapping[str, Re
         )
 
 
+def load_check_keys(db: sqlite3.Connection, rules: Collection[str]) -> dict[str, str]:
+    return dict(db.execute(f"SELECT rule, key FROM rule_checks WHERE rule {_AMONG}", (_list(rules),)))
+
+
+def save_check_keys(db: sqlite3.Connection, keys: Mapping[str, str]) -> None:
+    with transaction(db):
+        db.executemany("INSERT OR REPLACE INTO rule_checks VALUES (?,?)", keys.items())
+
+
 def load_dates(db: sqlite3.Connection, file: str, stamp: str) -> dict[str, float] | None:
     row = db.execute("SELECT dates FROM rule_dates WHERE file = ? AND stamp = ?", (file, stamp)).fetchone()
     return dict(orjson.loads(row[0])) if row else None

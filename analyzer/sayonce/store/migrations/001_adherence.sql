@@ -13,3 +13,9 @@ CREATE TABLE rule_dates (
     stamp TEXT NOT NULL,
     dates BLOB NOT NULL
 );
+
+-- The check that each rule's text compiles to, so that a run with nothing new need not load the compiler.
+CREATE TABLE rule_checks (
+    rule TEXT PRIMARY KEY,
+    key TEXT NOT NULL  -- empty for a rule that cannot be checked
+) WITHOUT ROWID;
