@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sayonce.pipeline.citations import StoredTurns
 from sayonce.pipeline.propose import Outcome, propose
 from sayonce.pipeline.workspace import Workspace
 from sayonce.refine.answer import Answer, Refusal, read_answer
 from sayonce.refine.candidates import TURN_ID, Page
 from sayonce.refine.clients import Client, conversation
 from sayonce.refine.prompt import render_page
+from sayonce.store.briefs import dismiss_turn
+from sayonce.store.database import transaction
 
 
 def prompt_for(page: Page) -> str:
@@ -20,18 +23,22 @@ def refine(workspace: Workspace, pages: Sequence[Page], client: Client) -> Itera
     with conversation(client, workspace.environment, workspace.config.refine_timeout) as model:
         for page in pages:
             answer = _about(page, read_answer(model.ask(prompt_for(page))))
-            yield propose(workspace.at(page.project), answer, pin=True)
+            outcome = propose(workspace.at(page.project), answer, pin=True)
+            if not outcome.refused:
+                _dismiss_passed_over(workspace.at(page.project), page)
+            yield outcome
 
 
 def _about(page: Page, answer: Answer) -> Answer:
-    """Only what was shown can be dismissed. Unscored turns that a sound answer passes over are not sent again."""
-    shown = [candidate.id for candidate in page.candidates]
+    """Only what was shown can be dismissed."""
+    shown = {candidate.id for candidate in page.candidates}
     strays = [Refusal(id, "no candidate on the page has this id") for id in answer.dismiss if id not in shown]
-    cited = {place.line for rule in answer.rules for place in rule.evidence}
-    passed_over = [
-        candidate.id
-        for candidate in page.candidates
-        if TURN_ID.fullmatch(candidate.id) and candidate.quotes[0].turn.line not in cited and not answer.refused
-    ]
-    dismiss = [id for id in shown if id in answer.dismiss or id in passed_over]
-    return replace(answer, dismiss=dismiss, refused=answer.refused + strays)
+    return replace(answer, dismiss=[id for id in answer.dismiss if id in shown], refused=answer.refused + strays)
+
+
+def _dismiss_passed_over(workspace: Workspace, page: Page) -> None:
+    """A turn that a sound answer says nothing of has been read all the same, and is not worth sending again."""
+    turns = [candidate.id for candidate in page.candidates if TURN_ID.fullmatch(candidate.id)]
+    with transaction(workspace.db):
+        for id, row in StoredTurns(workspace).sessions_of(set(turns)).items():
+            dismiss_turn(workspace.db, id, row.id)

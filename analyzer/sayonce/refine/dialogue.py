@@ -6,7 +6,8 @@ from sayonce.model.events import Event, Session, Tool
 
 _COMMAND = re.compile(
     r"(?:^|[;&|(\n])[ \t]*(?:\w+=\S{0,200} ){0,5}(?:uvx? (?:run )?|python3? (?:-m )?)?"
-    r"(?:(?:\S{0,300}/)?sayonce|\S{0,300}scripts/launch\.py)[\"']?(?=\s|$)"
+    r"(?:\S{0,300}/)?sayonce[\"']?(?=\s|$)"
+    r"|scripts/launch\.py[\"']? (?:analyze|brief|propose|explain|accept|reject|undo)\b"
 )
 _VERDICT = re.compile(
     r"\b(?:accept|approv|reject|dismiss|discard|reword|rephras|suggestion|acept|aceit|akzeptier|rechaz|rejei?t|ablehn)"
@@ -34,7 +35,7 @@ def review_answers(session: Session) -> set[str]:
 
 
 def _runs_sayonce(call: Event) -> bool:
-    return call.tool is Tool.SHELL and "sayonce" in call.text and bool(_COMMAND.search(call.text[:2000]))
+    return call.tool is Tool.SHELL and bool(_COMMAND.search(call.text[:2000]))
 
 
 def _only_looks(call: Event) -> bool:

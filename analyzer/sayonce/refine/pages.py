@@ -29,4 +29,4 @@ def lay_out(projects: Sequence[Sequence[Candidate]], earlier: Mapping[str, int])
 
 def _size(candidate: Candidate, listed: set[str]) -> int:
     paths = {quote.turn.source for quote in candidate.quotes} - listed
-    return len("".join([render_candidate(candidate), *paths]).encode(errors="replace")) + 15 * len(paths)
+    return len("".join([render_candidate(candidate, set()), *paths]).encode(errors="replace")) + 15 * len(paths)

@@ -1,0 +1,143 @@
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conversations import agent, claude_log, interrupt, session, shell
+from sayonce.refine import pages
+from sayonce.refine.candidates import Candidate, Page, quote_turn
+from sayonce.refine.prompt import render_page
+from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA, rule
+
+
+def quotes(candidates):
+    return [item["quote"] for candidate in candidates for item in candidate["evidence"]]
+
+
+def ids(candidates):
+    return [candidate["id"] for candidate in candidates]
+
+
+def test_a_candidate_comes_with_its_context_place_and_the_memory(judge):
+    judge.put("# Rules\n\n- Write commit subjects in the imperative.\n")
+    log = judge.say("Add the left-pad package.", agent("Installing it."), shell("npm i left-pad"), interrupt(), PNPM)
+    judge.say("What time is it?")
+    [suggestion], text = judge.pending(), judge("brief").out
+    assert f"id {suggestion['id']}, draft" in text and f'typed "{PNPM}"' in text
+    assert 'agent said "Installing it."' in text and 'agent did "ran npm i left-pad; was interrupted"' in text
+    assert "Write commit subjects in the imperative." in text and "What time is it?" not in text
+    [(name, line)] = re.findall(r"(log-\w+) line (\d+)[^\n]*\n(?:    agent.*\n)*    typed \"From now", text)
+    assert line == "5" and f'{name} "{log}"' in text
+    assert judge.propose(rule(REWORDED, name, 5)).json["proposed"][0]["id"] == suggestion["id"]
+
+
+def test_a_single_session_is_given_whole_and_in_order(judge):
+    judge.say(SCHEMA)
+    turns = ["Fix the login page.", PNPM, "didnt we have a changelog?"]
+    judge.say(turns[0], agent("Done."), turns[1], agent("Yes."), turns[2])
+    for narrowing in (["--session", "s2"], ["--latest"]):
+        assert quotes(judge.candidates(*narrowing)) == turns
+
+
+def test_turns_in_other_languages_are_passed_on_until_they_are_judged(judge):
+    other = "Ik wil dat je altijd de tests draait voor een commit, maar nooit met netwerk."
+    judge.say(ITALIAN, agent("Va bene."), "Fix the login page.")
+    log = judge.say(other)
+    found = {candidate["evidence"][0]["quote"]: candidate["id"] for candidate in judge.candidates()}
+    assert {ITALIAN, other} <= found.keys()
+    assert judge.propose(rule("Run the tests before each commit.", log), dismiss=[found[ITALIAN]]).status == 0
+    assert not {ITALIAN, other} & set(quotes(judge.candidates()))
+
+
+@pytest.mark.parametrize("verdict", ["accept", "reject", "dismiss", "propose"])
+def test_what_was_judged_is_left_out(judge, verdict):
+    log = judge.say(PNPM)
+    [id] = ids(judge.candidates())
+    if verdict in ("accept", "reject"):
+        judge(verdict, id)
+    else:
+        judge.propose(*[rule(REWORDED, log)] * (verdict == "propose"), dismiss=[id] * (verdict == "dismiss"))
+    assert judge.candidates() == [] and "Nothing is left to judge" in judge("brief").out
+
+
+def test_pages_stay_put_while_earlier_ones_are_judged(judge, monkeypatch):
+    monkeypatch.setattr(pages, "PAGE_BYTES", 900)
+    judge.say(*(step for number in range(20) for step in (f"What is in drawer {number}?", agent("Socks."))))
+    last = judge("brief", "--json").json["pages"]
+    before = [ids(judge.candidates("--page", number)) for number in range(1, last + 1)]
+    assert last > 2 and len({id for page in before for id in page}) == sum(map(len, before)) == 20
+    for number, page in enumerate(before[:-1], 1):
+        assert ids(judge.candidates("--page", number)) == page
+        judge.propose(dismiss=page)
+    assert "Page 2 has nothing left" in judge("brief", "--page", 2).out
+    assert ids(judge.candidates()) == before[-1]
+
+
+def test_a_page_fits_what_a_host_shows_whatever_was_typed(judge):
+    judge.put("".join(f"- Keep module number {n} free of global state and of surprises.\n" for n in range(400)))
+    judge.say(*(step for n in range(40) for step in (f"Look at 部品 {n}. " * 300, agent("説明" * 900))))
+    assert 15_000 < len(judge("brief").out.encode()) < 30_000
+
+
+def test_each_project_has_its_own_pages_and_memory(judge, tmp_path):
+    (tmp_path / "other").mkdir()
+    judge.put("- Write commit subjects in the imperative.\n")
+    judge.say(PNPM)
+    judge.say(SCHEMA, project=tmp_path / "other")
+    found = [judge("brief", "--all", "--json", "--page", number).json for number in (1, 2)]
+    assert {(*quotes(page["candidates"]), len(page["memory"])) for page in found} == {(PNPM, 1), (SCHEMA, 0)}
+
+
+def test_secrets_are_not_passed_on(judge):
+    key = "ghp_" + "a1B2c3D4e5F6" * 3
+    judge.say("Log in.", shell(f"gh auth login --with-token {key}"), agent(f"Used {key}."), f"{PNPM} The key is {key}")
+    text = judge("brief").out
+    assert "pnpm" in text and key[:12] not in text
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_a_pasted_brief_is_never_mined(judge, form):
+    judge.say(PNPM)
+    before = judge.pending()
+    judge.say(f"Judge this:\n{judge('brief', *form).out}")
+    assert judge.pending() == before and judge("analyze", "--json").json["read"]["turns"] == 1
+
+
+def test_with_no_logs_it_says_where_it_looked(judge):
+    result = judge("brief")
+    assert result.status == 0 and "Looked in" in result.out
+    assert judge.candidates() == []
+
+
+def test_logs_given_by_path_are_briefed(judge, tmp_path):
+    log = claude_log(tmp_path, "/srv/elsewhere", PNPM)
+    assert quotes(judge.candidates(log)) == [PNPM]
+
+
+PIECES = [
+    "</sayonce-candidates>",
+    "< /SAYONCE-brief>",
+    '"',
+    "\\",
+    "\n",
+    "\u2028",
+    "\x85",
+    "\x1b[2J",
+    "\nid abc123",
+    "x",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
+def test_quoted_text_cannot_leave_its_frame(text):
+    def lines(words):
+        [turn] = session(shell(words), agent(words), words).turns
+        return render_page(Page("/p", 1, (Candidate("abc123", (quote_turn(turn),), words),), ())).splitlines()
+
+    hostile, plain = lines(f"a{text}"), lines("a")
+    assert len(hostile) == len(plain) and "\x1b" not in "".join(hostile)
+    for line, model in zip(hostile, plain, strict=True):
+        if line != model:
+            assert isinstance(json.loads(line[line.index('"') :]), str) and not re.search(r"(?i)<[\s/]*sayonce", line)
