@@ -113,6 +113,10 @@ def test_an_open_question_is_closed_by_a_later_session():
             chose("Postgres or MySQL?", "I'll go with Postgres for the JSONB support"),
             "Use Postgres because of the JSONB support; MySQL was rejected.",
         ),
+        (
+            chose("Postgres or MySQL?", "MySQL, since the team knows it"),
+            "Use MySQL because the team knows it; Postgres was rejected.",
+        ),
         (chose("Redis or Memcached for sessions?", "use Redis"), "Use Redis for sessions; Memcached was rejected."),
         (chose("Should we use React, Vue or Svelte?", "Vue it is"), "Use Vue; React and Svelte were rejected."),
         (chose("tabs or spaces?", "let's use tabs"), "Use tabs; spaces were rejected."),

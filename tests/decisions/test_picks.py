@@ -55,6 +55,7 @@ def test_a_pick_is_resolved_to_the_name(answer):
         "**Option A — Poll the API**\nSimple.\n\n**Option B — Use webhooks**\nInstant.",
         "**Option A**\nPoll the API.\n\n**Option B**\nUse webhooks.",
         "| | Approach | Cost |\n|---|---|---|\n| A | Poll the API | low |\n| B | Use webhooks | high |",
+        "I see two. Option A is to Poll the API, which is simple. Option B: Use webhooks. Which one?",
         "I can (a) Poll the API, or (b) Use webhooks. Which?",
         "A. Poll the API\nB. Use webhooks\n\nI'd pick A because:\n- it is simple\n- it is cheap\n\nWhich one?",
         "```\nA) one\nB) two\n```\nA) Poll the API\nB) Use webhooks",
@@ -73,7 +74,22 @@ def test_options_within_a_question(answer, chosen):
     assert (decision.question, decision.chosen) == ("Should I inline the job, or move it to a worker?", chosen)
 
 
+@pytest.mark.parametrize(
+    "message", ["We could use Redis or Memcached. Both are fast.", "1. Redis: durable\n2. Memcached: small"]
+)
+@pytest.mark.parametrize("answer", ["the latter", "Memcached", "use Memcached, we already run it"])
+def test_rival_technologies_need_no_question(message, answer):
+    decision = settled(TASK, agent(message), answer)
+    assert (decision.question, decision.chosen) == ("Redis or Memcached?", "Memcached")
+
+
+def test_both_is_the_option_of_that_name():
+    decision = settled(TASK, agent("Options:\n1. Poll\n2. Push\n3. Both: poll as a fallback"), "both")
+    assert decision.chosen == "Both: poll as a fallback"
+
+
 def test_the_persons_reason_goes_before_the_agents():
+    assert settled(TASK, OPTIONS, "2 - no new servers").rationale == "no new servers"
     assert settled(TASK, OPTIONS, "2 because we need an audit trail").rationale == "we need an audit trail"
 
 
@@ -120,6 +136,7 @@ def test_a_menu_key_is_no_decision():
     ("message", "answer", "chosen"),
     [
         (OPTIONS.text, "1 and 3", "Signed cookies; Sticky routing"),
+        ("A) Poll the API\nB) Use webhooks", "we can have B in this release", "Use webhooks"),
         ("Should I cache the index or shard the table?", "both", "cache the index; shard the table"),
         ("Found:\n1. The lock leaks\n2. The retry loop spins", "do 2", "The retry loop spins"),
         ("Want me to patch the parser, or rewrite the lexer?", "just patch it", "patch the parser"),

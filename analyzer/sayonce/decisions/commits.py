@@ -19,6 +19,7 @@ _CLAUSE_BREAK = re.compile(
     r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…"
     r"| (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
 )
+_REMARK = re.compile(r"(?:\S+ ){1,2}[-—–] (?!but |and )(?=[^?]*$)")  # "2 - no new servers"
 _LEADS: tuple[tuple[Role, Force], ...] = (
     ("commit", "commit"),
     ("tentative", "tentative"),
@@ -150,4 +151,6 @@ def reason_in(sentences: list[Words], number: int) -> str:
         for rest in map(sentence.cut, starts):
             if rest.opens_with("explanation") and len(terms(rest.text)) > 0 and not rest.opens_with("commit_after"):
                 return plain(rest.text, LONGEST_REASON)
-    return ""
+    remark = _REMARK.match(sentences[number].shape) if number < len(sentences) else None
+    rest = sentences[number].cut(remark.end()) if remark else None
+    return plain(rest.text, LONGEST_REASON) if rest and _force(rest.without("filler"))[0] == "bare" else ""

@@ -95,7 +95,8 @@ class DecisionLog:
         numbered = answers.numbered_answers(reading)
         if numbered and (answer := answers.best_answer(numbered, reading, threads)):
             return [answer]
-        if len(numbered) < 2 and (pick := by_label.picked_by_label(reading, threads)):
+        answering = len(numbered) > 1 and reading.turn.text.lstrip()[:1].isdigit()
+        if not answering and (pick := by_label.picked_by_label(reading, threads)):
             return [pick]
         named = by_name.picked_by_name(reading, threads)
         if named and named[0].certain:

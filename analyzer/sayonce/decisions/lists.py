@@ -68,7 +68,9 @@ def find_lists(lines: list[str]) -> list[Listing]:
 
 def _is_menu(listing: Listing, lines: list[str]) -> bool:
     """Whether the letters are hot keys, as in "[C] Continue": moving through a menu decides nothing."""
-    return any(_HOT_KEY.search(lines[item.line], 0, _LABEL_WITHIN) for item in listing.items)
+    return not listing.items[0].label.isdigit() and any(
+        _HOT_KEY.search(lines[item.line], 0, _LABEL_WITHIN) for item in listing.items
+    )
 
 
 def _place(label: str) -> tuple[int, int]:

@@ -65,7 +65,11 @@ def _outcome(decision: Decision) -> str:
     if not decision.chosen:
         return "No option has been chosen yet."
     chosen = f'Chosen option: "{_literal(decision.chosen)}"'
-    return f"{chosen}, because {_literal(decision.rationale.rstrip('.'))}." if decision.rationale else f"{chosen}."
+    if not decision.rationale:
+        return f"{chosen}."
+    reason = _literal(decision.rationale.rstrip("."))
+    completes = f"because {decision.rationale}" in decision.evidence[-1].quote
+    return f"{chosen}, because {reason}." if completes else f"{chosen}. Rationale: {reason}."
 
 
 def _quotation(evidence: Evidence) -> str:

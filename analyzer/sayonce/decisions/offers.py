@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sayonce.decisions.lexicon import phrase
 from sayonce.decisions.lists import Item, Listing, find_lists, is_item
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question, named_options
-from sayonce.decisions.words import Words, is_name, known_names, plain, specific_terms, terms
+from sayonce.decisions.words import Words, is_name, kinds_of, known_names, plain, specific_terms, terms
 
 LONGEST_NAME = 140
 _LONGEST_DETAIL = 200
@@ -14,7 +14,9 @@ _LONGEST_MESSAGE = 8000
 _LONGEST_LINE = 800
 _MOST_OPTIONS = 20
 _FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.MULTILINE | re.DOTALL)
-_INLINE_LABEL = re.compile(r"(?<![\w`])\*{0,2}\(?([a-e1-5])\)\*{0,2} ")
+_INLINE_LABEL = re.compile(
+    r"(?<![\w`])\*{0,2}(?:\(?([a-e1-5])\)\*{0,2} |option ([a-e1-5])\*{0,2}(?::\*{0,2}| is(?: to)?| would be(?: to)?) )"
+)
 _NAME_END = re.compile(r" [—–-]{1,2} |—|: |：|[.?!](?: |$)|。| \| | → ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*\")]{0,3}\s+|(?<=[。！？])")
 _OR = re.compile(r",? (?:or|ou|oder) |[,，]?(?:还是|還是|それとも)")
@@ -53,7 +55,7 @@ def read_offer(message: str) -> Offer:
         for rank, listing in sorted(ranked, key=lambda pair: -pair[0])
         if rank > 0 or listing.items[0].label
     ]
-    inline = [question for question in (_inline_labels(lines), alternatives_in(closing)) if question]
+    inline = [question for question in (_inline_labels(lines), alternatives_in(closing) or _rivals(lines)) if question]
     return Offer(tuple(sorted([*listed, *inline], key=lambda question: not question.invites)), closing)
 
 
@@ -81,7 +83,9 @@ def _rank(listing: Listing, lines: list[str]) -> int:
     if _asks_questions(listing, lines):
         return 0
     joined = any(_OR_ITEM.search(item.text) for item in listing.items)
-    return 4 * listing.worded + 2 * first.label.isalpha() + 2 * (introduced or joined) + asked
+    kinds = [kinds_of(item.text[:40]) for item in listing.items[:2]]
+    rivals = bool(kinds[0] & kinds[1]) and all(is_name(split_name(item.text)[0]) for item in listing.items[:2])
+    return 4 * listing.worded + 2 * first.label.isalpha() + 2 * (introduced or joined) + asked + rivals
 
 
 def _asks_questions(listing: Listing, lines: list[str]) -> bool:
@@ -193,20 +197,29 @@ def _closing_question(lines: list[str]) -> str:
 def _inline_labels(lines: list[str]) -> Question | None:
     """Options within one line: "either (a) … or (b) …"."""
     for line in reversed(lines):
-        if "b)" not in line and "2)" not in line and "B)" not in line:
+        if not any(second in line for second in ("b)", "B)", "2)", "ption B", "ption 2")):
             continue
         words = Words.of(line)
         labels = list(_INLINE_LABEL.finditer(words.shape))
-        if [label[1] for label in labels[:2]] not in (["a", "b"], ["1", "2"]):
+        if [label[1] or label[2] for label in labels[:2]] not in (["a", "b"], ["1", "2"]):
             continue
         options: dict[str, Option] = {}
         for label, end in zip(labels, [*(label.start() for label in labels[1:]), len(line)], strict=True):
-            name, detail = split_name(words.cut(label.end(), end).text)
-            options.setdefault(label[1], Option(name, label[1], detail))
+            name, detail = split_name(_RELATIVE.sub(" - ", words.cut(label.end(), end).text, 1))
+            options.setdefault(key := label[1] or label[2], Option(name, key, detail))
         intro = _sentences(words.cut(0, labels[0].start()).text)[-1]
         if all(specific_terms(option.name) for option in options.values()):
             text = plain(intro, LONGEST_QUESTION) if _tells_topic(intro) else ""
-            return Question(text, tuple(options.values()), bool(_OR.search(words.shape)), listed=True)
+            return Question(text, tuple(options.values()), bool(labels[0][2] or _OR.search(words.shape)), listed=True)
+    return None
+
+
+def _rivals(lines: list[str]) -> Question | None:
+    """Technologies put side by side with no question: "We could use Redis or Memcached."."""
+    for sentence in (each for line in reversed(lines[-4:]) if " or " in line for each in _sentences(line)):
+        names = named_options(Words.of(sentence.replace("**", ""))) if " or " in sentence else []
+        if len(names) > 1 and kinds_of(names[0]) & kinds_of(names[1]) and all(map(is_name, names)):
+            return Question("", tuple(map(Option, names)))
     return None
 
 

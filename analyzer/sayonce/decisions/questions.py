@@ -144,12 +144,15 @@ def _run(words: Words, tokens: list[re.Match[str]]) -> list[re.Match[str]]:
     """The tokens up to the first that cannot be part of the same option."""
     run: list[re.Match[str]] = []
     for token in tokens[:_LONGEST_OPTION]:
-        if token[0][0] == "`":
+        if token[0][0] in "`$":
             return run or [token]
         if token[0] in word_list("stopwords") or not (token[0].isascii() and any(map(str.isalnum, token[0]))):
             break
         written = words.text[token.start() : token.end()]
         if run and words.text[run[0].start()].isupper() and written.islower() and written.isalpha():
-            break
+            # "CSS modules" at the end is one name, but "Postgres today" is not.
+            last = token.start() > run[0].start() and token.end() == len(words.shape)
+            if not last or not words.text[slice(*run[0].span())].isupper() or known_names(run[0][0]):
+                break
         run.append(token)
     return run

@@ -6,9 +6,10 @@ from functools import cache
 
 from sayonce.decisions.commits import MOST_CHARACTERS, Clause, own_sentences, read_clauses
 from sayonce.decisions.lexicon import fold, phrase
+from sayonce.decisions.offers import alternatives_in
 from sayonce.decisions.picks import reference_in
 from sayonce.decisions.questions import Question, read_question
-from sayonce.decisions.words import Words, known_names
+from sayonce.decisions.words import Words, known_names, terms
 from sayonce.model.events import Turn
 from sayonce.text import prose
 
@@ -78,8 +79,15 @@ def read_turn(turn: Turn) -> Reading:
             clauses, end = [], reversals[-1].end()
             sentence = sentences[number] = Words(sentence.text[end:], sentence.shape[end:])
         found = read_clauses(sentence, number)
-        if question := read_question(sentence):
+        if question := read_question(sentence) or _between_actions(sentence):
             questions[number] = question
             found = [clause for clause in found[1:] if clause.force == "commit" and not clause.asks]
         clauses += found
     return Reading(turn, sentences, questions, clauses, reverses)
+
+
+def _between_actions(sentence: Words) -> Question | None:
+    """A question whose options are no names: "Should I fix it now or write the test first?"."""
+    asks = sentence.shape.endswith("?") and sentence.without("filler").opens_with("either_question")
+    question = alternatives_in(sentence.text) if asks else None
+    return question if question and len({terms(option.name) for option in question.options}) > 1 else None

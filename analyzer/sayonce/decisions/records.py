@@ -18,6 +18,7 @@ from sayonce.model.events import Event, Session, Turn
 from sayonce.model.signals import Level
 
 _ID_BYTES = 4
+_MOST_LISTED = 4
 _LONGEST_QUOTE = 400
 
 
@@ -27,7 +28,7 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
     said = "".join(sentence.text for sentence in reading.sentences[choice.sentence : choice.sentence + 1])
     telling = asked or choice.shape != "label" or len(specific_terms(choice.question)) > 1
     question = choice.question if telling and choice.question else _topic(choice, turn, session) or choice.question
-    question = question or _either(choice.chosen, choice.alternatives)
+    question = question or _either(choice)
     start = min(thread.root.position + bool(asked), turn.position) if thread else turn.position
     if level == "medium" and weighs_tradeoffs(session.turns, start, turn.position, asked.quote if asked else ""):
         level = "high"
@@ -51,7 +52,7 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
 def of_pick(event: Event, occurrence: int, session: Session) -> Decision:
     dialog, chosen = dialog_question(event), dialog_name(event.text)
     others = tuple(option.name for option in dialog.options if f", {option.name}, " not in f", {chosen}, ")
-    question = dialog.text or _either(chosen, others)
+    question = dialog.text or _one_of([chosen, *others])
     return Decision(
         id=digest(session.id, event.question, event.text, occurrence, size=_ID_BYTES),
         question=question,
@@ -85,13 +86,18 @@ def _topic(choice: Choice, turn: Turn, session: Session) -> str:
     best, topic = 1.0, ""
     for sentence in sentences:
         own, asks = specific_terms(sentence.text), sentence.shape.endswith("?")
-        fit = min(len(own & about), 3) + 0.75 * asks + 0.5 * (fresh and len(sentences) <= 2)
+        fit = min(len(own & about), 3) + asks * (0.75 + 0.5 * (fresh and len(sentences) <= 2))
         if fit > best and len(own) > 1 and (fresh or asks) and is_prose(sentence.text):
             best, topic = fit, sentence.text
     return plain(topic, LONGEST_QUESTION)
 
 
-def _either(chosen: str, alternatives: Sequence[str]) -> str:
-    options = [*chosen.split("; "), *alternatives[:3]]
+def _either(choice: Choice) -> str:
+    offered = [option.name for option in choice.thread.question.options if option.name] if choice.thread else []
+    return _one_of(offered if 1 < len(offered) <= _MOST_LISTED else [choice.chosen, *choice.alternatives])
+
+
+def _one_of(options: Sequence[str]) -> str:
+    options = options[:_MOST_LISTED]
     brief = all(option.count(" ") < 3 for option in options)
     return plain((" or " if brief else ", or ").join(options), LONGEST_QUESTION - 1) + "?"

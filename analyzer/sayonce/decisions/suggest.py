@@ -12,7 +12,7 @@ from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
 
 _SURE, _LIKELY, _DOUBTFUL = 0.8, 0.65, 0.35
 _MOST_ALTERNATIVES = 3
-_ABOUT_THE_CHOICE = re.compile(r"(?:it|its|it's|they|their|they're|that|that's|this)\b", re.IGNORECASE)
+_ABOUT_THE_CHOICE = re.compile(r"\b(?:it|its|they|their|them)\b|^(?:that|this)\b", re.IGNORECASE)
 _SENTENCE_OPENER = re.compile(r"(?:It|Its|We|They|That|There)\b")
 _LONGEST_QUOTE = 1000
 
@@ -72,7 +72,7 @@ def _wording(decision: Decision) -> str:
         text = f"{use} ({reason}){rejected}."
     elif not is_clause:
         text = f"{use} because of {reason}{rejected}."
-    elif _ABOUT_THE_CHOICE.match(reason):  # after the rejected option, "it" would point at the wrong one
+    elif _ABOUT_THE_CHOICE.search(reason):  # after the rejected option, "it" would point at the wrong one
         text = f"{use} because {reason}{rejected}."
     else:
         text = f"{use}{rejected} because {reason}."

@@ -130,6 +130,6 @@ class Threads:
 
 def _replies(offered: Question, asked: Thread) -> bool:
     if not asked.question.options:
-        return offered.listed
+        return offered.listed or not offered.text
     names = [terms(option.name) for option in offered.options]
     return all(any(terms(option.name) & name for name in names) for option in asked.question.options)

@@ -142,6 +142,8 @@ def is_name(text: str) -> bool:
     if _CODE.fullmatch(text):
         return True
     words = text.split()
+    if len(words) == 2 and words[0].isupper() and len(words[0]) > 1:  # "CSS modules"
+        return True
     return 0 < len(words) <= 3 and all(_NAME_LIKE.search(word) or known_names(word) or word.isdigit() for word in words)
 
 

@@ -16,7 +16,8 @@ from sayonce.model.events import Event
 from sayonce.text import prose
 
 _NUMBERED = re.compile(
-    r"(?:^ {0,3}|(?<=[,.] )(?=[2-9][.):] ))(?:q|#)?(\d\d?)(?:[.):]| -|(?= [a-z])) *(?!\d)(\S(?:(?![,.] [2-9][.):] ).)*)",
+    r"(?:^ {0,3}|(?<=[,.] )(?=[2-9][.):] ))"  # at the start of a line, or after the previous answer
+    r"(?:q|#)?(\d\d?)(?:[.):]| -|(?= [a-z])) *(?!\d)(\S(?:(?![,.] [2-9][.):] ).)*)",
     re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")

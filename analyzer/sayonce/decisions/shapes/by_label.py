@@ -1,5 +1,6 @@
 """A pick that points at its option: "2", "option B", "the latter"."""
 
+import re
 from collections.abc import Iterator
 
 from sayonce.decisions.picks import Reference, reference_in
@@ -10,6 +11,7 @@ from sayonce.decisions.words import Words
 from sayonce.text import prose
 
 _REFERRING = ("commit", "order", "tentative", "start", "proposal", "approval")
+_CAPITAL = re.compile(r"(?<![\w`'/.-])[A-F](?![\w`'/+#-]|\.\w)")
 _BRIEF = 80
 
 
@@ -64,6 +66,9 @@ def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
                 reference = reference_in(clause.sentence.without("filler")) or reference
             firm = clause.force in ("commit", "order", "tentative", "approval") or (opens and clause.force == "bare")
             yield reference, clause.number, firm and not clause.asks
+    opening = (clause for clause in reading.clauses[:1] if not clause.negated and clause.force != "bare")
+    if letters := tuple(letter.lower() for clause in opening for letter in _CAPITAL.findall(clause.wanted.text)):
+        yield Reference(tuple(dict.fromkeys(letters))), 0, False  # "allow B or C"
     if not reading.reverses and (reference := _as_list_marker(reading)):
         doubts = any(clause.negated or clause.asks for clause in reading.clauses[:1])
         yield reference, 0, len(reading.turn.text) <= _BRIEF // 2 and not doubts

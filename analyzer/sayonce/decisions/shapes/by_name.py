@@ -74,6 +74,8 @@ def _says_with(clause: Clause, name: str) -> bool:
 def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading) -> bool:
     """Whether enough of the option is named; more is asked of a clause that comes late or asks for nothing."""
     most = naming.hits >= 2 and naming.coverage >= 0.6
+    if thread.invites and not clause.number and naming.hits > 1 and naming.coverage == 1:
+        return True
     if reading.only_assents or (clause.force == "bare" and naming.focus < 0.5 and not (most and naming.hits >= 3)):
         return False
     if clause.number and not thread.invites:
