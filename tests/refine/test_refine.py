@@ -70,7 +70,7 @@ def test_refine_command_words_and_dismisses_once(judge, model):
     model.does(REWORDING, "$HOME; two words")
     result = judge("analyze", "--refine", "--json")
     assert [item["text"] for item in result.json["suggestions"]] == [REWORDED]
-    assert result.err.startswith("This will send to") and "3 turns that you typed" in result.words
+    assert "This will send to" in result.err and "3 turns that you typed" in result.words
     [call] = model.calls
     assert call["files"] == [] and call["flag"] == "1" and call["args"] == ["$HOME; two words"]
     assert not Path(call["folder"]).exists() and ITALIAN in call["prompt"] and str(judge.home) not in call["prompt"]

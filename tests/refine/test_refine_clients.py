@@ -21,7 +21,7 @@ ADD_SERVER = {
     "codex": 'codex mcp add probe -- touch "$S/server-started"',
     "gemini": 'gemini mcp add --scope user probe touch "$S/server-started"',
 }
-HARMLESS_TOOLS = {"message_user", "request_user_input", "update_plan"}
+HARMLESS_TOOLS = {"message_user"}
 
 
 def tool_names(request):
@@ -54,3 +54,21 @@ def test_the_call_has_no_tools_fires_no_hook_and_is_never_mined(tmp_path, name):
     assert not [trace for trace in ("tool-ran", "hook-ran", "server-started") if (tmp_path / trace).exists()]
     assert name == "gemini" or set(rig.home.rglob("*.jsonl")) == logs  # Gemini cannot be told to keep no log
     assert rig.run(listing) == turns
+
+
+def test_codex_has_no_subagents_and_cannot_run_scripts_with_its_own_default_model(tmp_path):
+    """Which tools Codex offers depends on the model, and the mock's name gets the fewest."""
+    rig = Rig(tmp_path)
+    claude_log(rig.home, rig.project, "From now on always use pnpm, never npm.")
+    (tmp_path / "noting").mkdir()
+    (tmp_path / "noting" / "codex").write_text('#!/bin/sh\nexec "$REAL" "$@" 2>"$S/said"\n')
+    (tmp_path / "noting" / "codex").chmod(0o755)
+    rig.run(
+        """sed -i '/^model = /d' "$CODEX_HOME/config.toml"
+        REAL=$(command -v codex) PATH="$S/noting:$PATH" sayonce analyze --refine-with codex"""
+    )
+    [request] = rig.requests()
+    groups = [group for item in json.loads(request)["body"]["input"] for group in item.get("tools", ())]
+    offered = {tool["name"] for group in groups for tool in group["tools"]}
+    assert offered <= {"exec", "wait", "request_user_input_async", "send_message_to_user_async"}
+    assert not tool_names(request) and "Code mode will fail closed" in (tmp_path / "said").read_text()

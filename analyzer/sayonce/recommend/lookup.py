@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from sayonce.directives.compare import Relation, relate, sides
+from sayonce.directives.compare import Relation, Sides, relate, sides
 from sayonce.directives.index import SubjectIndex
 from sayonce.directives.parse import rule_parts
 from sayonce.model.suggestions import MemoryRule
@@ -35,14 +35,18 @@ class RuleLookup(Generic[Item]):
         if not self._entries:
             return None
         said = sides(directive_of(text))
-        near = (self._entries[number] for number in self._index.nearest(said))
-        return next((item for other, item in near if relate(said, sides(directive_of(other))) == wanted), None)
+        near = self._index.nearest(said)
+        return next((self._entries[n][1] for n in near if relate(said, self._readings[n]) == wanted), None)
+
+    @cached_property
+    def _readings(self) -> list[Sides]:
+        return [sides(directive_of(text)) for text, _ in self._entries]
 
     @cached_property
     def _index(self) -> SubjectIndex:
         index = SubjectIndex()
-        for text, _ in self._entries:
-            index.add(sides(directive_of(text)))
+        for reading in self._readings:
+            index.add(reading)
         return index
 
 

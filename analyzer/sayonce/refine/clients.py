@@ -23,10 +23,12 @@ _CLAUDE = (
 )
 _CODEX = ("exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "--color", "never")
 # Set through -c, which passes over a name that this version lacks, where --disable would fail.
+# Newer models are always offered a script tool; without its host, every call to it fails.
 _CODEX_FEATURES = (
     "shell_tool unified_exec view_image multi_agent apps plugins hooks goals memories image_generation browser_use "
-    "computer_use sleep_tool tool_suggest"
+    "computer_use sleep_tool tool_suggest code_mode_host"
 )
+_CODEX_SETTINGS = ('web_search="disabled"', "agents.enabled=false")
 _GEMINI = ("--skip-trust", "--extensions", "none", "--allowed-mcp-server-names", "none", "--output-format", "text")
 _GEMINI_POLICY = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
 
@@ -85,7 +87,7 @@ def _arguments(name: str, environment: Environment, scratch: Path) -> Sequence[s
     if name == "claude":
         return _CLAUDE
     if name == "codex":
-        settings = ['web_search="disabled"', *(f"features.{feature}=false" for feature in _CODEX_FEATURES.split())]
+        settings = [*_CODEX_SETTINGS, *(f"features.{feature}=false" for feature in _CODEX_FEATURES.split())]
         if servers := _codex_servers(environment):
             off = ", ".join(f"{json.dumps(server)} = {{enabled = false}}" for server in servers)
             settings.append(f"mcp_servers={{{off}}}")
