@@ -11,7 +11,7 @@ from memory_desk import Desk
 
 PNPM = "From now on always use pnpm, never npm."
 SCHEMA = "From now on, never edit the generated schema file by hand."
-ITALIAN = "Per favore non usare mai le tabulazioni, perché questo è più leggibile anche nel terminale."
+ITALIAN = "Perché questo pulsante non è più nella pagina, che cosa è successo?"
 REWORDED = "Install packages with `pnpm`, never `npm`."
 
 

@@ -126,7 +126,7 @@ def test_stopping_sayonce_ends_the_command(model, number):
 
 def test_pages_answered_before_a_failure_are_kept(judge, model, monkeypatch):
     monkeypatch.setattr(pages, "PAGE_BYTES", 1)
-    model.does("if 'tabulazioni' in prompt: sys.exit(1)" + REWORDING)
+    model.does("if 'pulsante' in prompt: sys.exit(1)" + REWORDING)
     assert "Request 2 of 3" in judge("analyze", "--refine").err
     assert [item["text"] for item in judge.pending()] == [REWORDED] and len(judge.candidates()) == 1
 
