@@ -151,6 +151,10 @@ def reason_in(sentences: list[Words], number: int) -> str:
         for rest in map(sentence.cut, starts):
             if rest.opens_with("explanation") and len(terms(rest.text)) > 0 and not rest.opens_with("commit_after"):
                 return plain(rest.text, LONGEST_REASON)
-    remark = _REMARK.match(sentences[number].shape) if number < len(sentences) else None
-    rest = sentences[number].cut(remark.end()) if remark else None
+    return _remark(sentences[number]) if number < len(sentences) else ""
+
+
+def _remark(sentence: Words) -> str:
+    dash = _REMARK.match(sentence.shape)
+    rest = sentence.cut(dash.end()) if dash else None
     return plain(rest.text, LONGEST_REASON) if rest and _force(rest.without("filler"))[0] == "bare" else ""

@@ -3,12 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from sayonce.directives.frames import as_order, without_filler
-from sayonce.directives.verbs import base_form, is_verb
+from sayonce.directives.conditions import always_trails, is_binding, opens_condition, split_condition
+from sayonce.directives.frames import as_order, plain_form, uncapitalised, without_filler
+from sayonce.directives.lasting import lasting_cue
+from sayonce.directives.statements import is_statement
+from sayonce.directives.verbs import is_verb
 
 _JOINT = re.compile(
-    r"""(,?\ (?:and\ then|and|but|so\ that|so|then|because|since(?!\ \d|\ the\ last)|otherwise|which\ means|nor)[ ]
-      | [,;:]\  | \ -{1,2}\  | --\  | \ ?[—–]\ ? | \ ?\.{2,}\ ? | \ [-=]>\ )(?![^(]*\))""",
+    r"""(,?\ (?:and\ then|and|but|nor|(?<!only\ )then|so\ that|so|because|since(?!\ \d|\ the\ last)|otherwise
+              | which\ means|or\ else|or(?=\ (?:I|it|they|you|we'll)\b))[ ]
+      | [,;:][ ] | [ ]-{1,2}[ ] | --[ ] | [ ]?[—–][ ]? | [ ]?\.{2,}[ ]? | [ ][-=]>[ ])(?![^(]*\))""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Where a new sentence begins though no mark shows it.
@@ -16,30 +20,20 @@ _RUN_ON = re.compile(
     r"""(?<=[a-z]{2})[.?!](?=(?:I|We|You|The|It|Please|Also|Can|Do|Don't|Use|Make|Never|Always)\ )
       | (?<![,;:-])(?<!\band)(?<!\bbut)(?<!\bso)(?<!\bthat)(?<!\bif)(?<!\bwhen)(?<!\bunless)(?<!\bbecause)(?<!\bsince)
         (?<!\bwhat)(?<!\bhow)(?<!\bthink)(?<!\bmind)(?<!\bremember)(?<!\bwhere)(?<!\bwhich)(?<!\bthen)
-        \ (?=[Cc]an\ (?:you|we)\ |also\ I\ |I\ prefer\ |I(?:'d|\ would)\ (?:like|prefer|rather)\ |(?:I|we)\ don't\ want\ \w)""",
+        \ (?=[Cc]an\ (?:you|we)\ |also\ I\ |I\ prefer[ ]
+        |I(?:'d|\ would)\ (?:like|prefer|rather)\ |(?:I|we)\ don't\ want\ \w)""",
     re.VERBOSE,
 )
-_REASONS = frozenset(("so that", "so", "because", "since", "otherwise", "which means"))
+_REASONS = frozenset(("so that", "so", "because", "since", "otherwise", "or", "or else", "which means"))
 _BREAKS = frozenset((";", "...", "..", "->", "=>"))
-_CONDITION = re.compile(
-    r"(?:if|when|whenever|unless|except|before|after|once|while|until|(?:every|each|any|next) time|in case|for|in|on"
-    r"|during|at the (?:start|end|beginning)|instead of|rather than)\b",
-    re.IGNORECASE,
-)
-_ALWAYS_TRAILS = re.compile(r"unless|except|until|instead of|rather than", re.IGNORECASE)
-_BINDING = re.compile(r"(?:if|when|whenever|unless)\b", re.IGNORECASE)
-_ORDER_AFTER_CONDITION = re.compile(
-    r"""(?<!\bto)(?<!\byou)(?<!\bwe)(?<!\bI)(?<!\bthe)(?<!\ba)(?<!\bor)(?<!n't)(?<!\bnot)(?<!\bcan)(?<!\bshould)
-        \ (?=(?:(?:we|you)\ (?:should|must|need\ to|have\ to|can)|I\ (?:want|don't\ want)|I'd|let's|always|never|don't
-        |do\ not|make\ sure|ensure|use|ask|refer|run|tell|let\ me\ know|just|add|update|check|stop|write|put|keep|alert
-        |(?<=ing\ )need\ to|(?:(?<=done\ )|(?<=finished\ ))(?:create|open|commit|push|merge))\b)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _NEW_SUBJECT = re.compile(
     r"(?:i|we|you|it|that|this|they|there|these|those|what|why|how|is|are|does|did|do (?:we|you)|can|could|which"
-    r"|should|would|not sure|right|no)\b(?!-)|(?:\S+ ){1,4}(?:is|are|was|were|isn't|will|won't|doesn't)\b",
+    r"|should|would|not sure|right|no|its|goes for|nobody|everyone|tired|as (?:I|we))\b(?!-)"
+    r"|(?:\S+ ){1,4}(?:is|are|was|were|isn't|will|won't|doesn't)\b",
     re.IGNORECASE,
 )
+_PURPOSE = re.compile(r"(?:I|we|you|it|they) (?:can|could|don't|won't|doesn't)\b", re.IGNORECASE)
+_FEELING = re.compile(r"(?:I|we) (?:don't |do not )?(?:want|like|need|hate)(?! (?:you|us)\b)|you keep ", re.IGNORECASE)
 _SUBJECT_SO_FAR = re.compile(r"(?:the|all|every|any) [\w ,]{1,60}", re.IGNORECASE)
 _ASIDE = re.compile(r"(?:^| )\(([^()]*)\)?")
 _SPLICED_CONTRAST = re.compile(
@@ -55,10 +49,13 @@ class Clause:
     typed: str
     is_condition: bool = False
     is_reason: bool = False
+    is_fact: bool = False  # a statement that is to be worded as "remember that …"
     condition: str = ""  # the condition that leads up to an order
 
     @property
     def order(self) -> str:
+        if self.is_fact:
+            return f"remember that {uncapitalised(plain_form(self.typed))}"
         return "" if self.is_condition or self.is_reason else as_order(self.typed)
 
 
@@ -88,54 +85,50 @@ def _settle_aside(aside: re.Match[str]) -> str:
 
 def _continues(last: Clause, joint: str, piece: str) -> bool:
     """Whether the piece is more of the last clause, such as the next item of a list."""
+    if joint in ("and", "or") and _extends_condition(last.typed, piece):
+        return True
     if joint in _REASONS or joint in _BREAKS:
         return False
     opens_with_verb = is_verb(piece.partition(" ")[0]) and not piece.lower().startswith("do not")
     if last.order and opens_with_verb and " " not in piece:
         return joint in ("", "and")
-    if joint == "and" and opens_with_verb and not last.order:
+    if joint == "and" and opens_with_verb and (not last.order or " " not in last.order):
         return True
-    if (
-        joint == "and"
-        and re.match(r"(?i)(?:we|you|it|there)\b", piece)
-        and re.search(r"\b(?:if|unless) [^,]*$", last.typed)
-    ):
+    if joint in ("", "and") and not (last.order or last.is_condition) and _is_subject_so_far(last.typed):
         return True
-    if joint in ("", "and") and not last.order and _is_subject_so_far(last.typed):
+    if not joint and piece.startswith("not ") and not piece.startswith("not sure"):
         return True
-    if as_order(piece) or _NEW_SUBJECT.match(piece) or (not joint and _is_statement(piece)):
+    if as_order(piece) or _NEW_SUBJECT.match(piece) or (not joint and is_statement(piece)):
         return False
-    if _CONDITION.match(piece):
-        return joint in ("and", "but") and not _BINDING.match(piece) and not _ORDER_AFTER_CONDITION.search(piece)
-    return joint in ("", "and") or (bool(last.order) and (joint == ":" or piece.startswith(("not ", "only "))))
+    if opens_condition(piece):
+        return joint in ("and", "but") and not is_binding(piece) and not split_condition(piece)[1]
+    return joint in ("", "and") or piece.startswith(("not ", "only ")) or (joint == ":" and bool(last.order))
+
+
+def _extends_condition(typed: str, piece: str) -> bool:
+    """Whether the piece is the second half of "… if it is small and we own it"."""
+    has_subject = re.match(r"(?i)(?:I|we|you|it|they|there)\b", piece)
+    return bool(has_subject and re.search(r"(?i)\b(?:if|unless|when|until) [^,]*$", typed))
 
 
 def _is_subject_so_far(typed: str) -> bool:
-    return bool(_SUBJECT_SO_FAR.fullmatch(typed)) and not _NEW_SUBJECT.match(typed) and not _is_statement(typed)
-
-
-def _is_statement(piece: str) -> bool:
-    """Whether it reads like "the bot posts a link on each run"."""
-    said = piece.split()
-    if len(said) < 5 or said[0].lower() in ("or", "not", "like", "including", "e.g.", "such", "never", "especially"):
-        return False
-    verbs = [word for word in said[1:3] if word.endswith(("s", "ed")) and base_form(word)]
-    return bool(verbs) and "or" not in said
+    return bool(_SUBJECT_SO_FAR.fullmatch(typed)) and not _NEW_SUBJECT.match(typed) and not is_statement(typed)
 
 
 def _read(joint: str, piece: str, last: Clause | None) -> list[Clause]:
     # After a statement, "so" draws a conclusion; after an order, it gives a reason.
-    if joint in _REASONS and (joint != "so" or (last and last.order)):
+    if joint in _REASONS and (joint != "so" or (last and last.order) or _PURPOSE.match(piece)):
         return [Clause(joint, piece, is_reason=True)]
     bare = without_filler(piece)
-    if not _CONDITION.match(bare):
+    if last and last.order and not joint and _FEELING.match(bare) and not lasting_cue(bare):
+        return [Clause(joint, piece, is_reason=True)]
+    if not opens_condition(bare):
         follows_condition = last and last.is_condition and not as_order(piece)
         return [Clause(joint, bare.removeprefix("you ") if follows_condition else piece)]
-    for gap in _ORDER_AFTER_CONDITION.finditer(bare):
-        condition, rest = bare[: gap.start()], bare[gap.end() :]
-        if " " in condition and as_order(rest):
-            return [Clause(joint, condition, is_condition=True), Clause("", rest)]
-    return [Clause(joint, bare, is_condition=True)]
+    condition, order = split_condition(bare)
+    if not condition:
+        return [Clause(joint, order)]
+    return [Clause(joint, condition, is_condition=True), *([Clause("", order)] if order else [])]
 
 
 def _attach_conditions(clauses: list[Clause]) -> list[Clause]:
@@ -150,10 +143,10 @@ def _attach_conditions(clauses: list[Clause]) -> list[Clause]:
             continue
         can_trail = bool(attached and attached[-1].order and not clause.joint)
         can_lead = following is not None and following.joint in ("", "then", ":", "-") and bool(following.order)
-        if following and can_lead and not (can_trail and _ALWAYS_TRAILS.match(clause.typed)):
+        if following and can_lead and not (can_trail and always_trails(clause.typed)):
             following.joint, following.condition = clause.joint, clause.typed
         elif can_trail:
             attached[-1].typed += f", {clause.typed}"
         else:
-            is_stranded = bool(_BINDING.match(clause.typed))
+            is_stranded = is_binding(clause.typed)
     return attached

@@ -112,8 +112,7 @@ def _other_objects(a: Sides, b: Sides) -> bool:
     if (
         not own_a
         or not own_b
-        or {term[:4] for term in own_a} == {term[:4] for term in own_b}
-        and all(map(str.isalpha, own_a))
+        or ({term[:4] for term in own_a} == {term[:4] for term in own_b} and all(map(str.isalpha, own_a)))
     ):
         return False
     names_a, names_b = ({term for term in one.subject if _is_name(term)} for one in (a, b))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from sayonce.directives.lasting import asks_to_remember
 from sayonce.directives.lexicon import groups
 from sayonce.directives.terms import HIRAGANA, IDEOGRAPHS, KATAKANA
 
@@ -23,11 +24,12 @@ _LANGUAGES = {
         r"|(?:quiero|necesito|prefiero) que",
         r"por favor|porfa|gracias|joder|coño|maldita sea|(?:put|maldit)[oa]s?|de una vez",
         r"(?:,? y|,? pero|,) (?=(?:nunca|siempre|no|usa|utiliza) )",
-        r"\b(?:eso|esto|aquello|hazlo|así)\b|^(?:no|nunca) l[oa]s? ",
+        r"\b(?:eso|esto|es[oa]s|aquello|hazlo|así|otra vez|te dije)\b|^(?:no|nunca) l[oa]s? ",
     ),
     "pt": _Language(
         r"(?:não|sim|bom|ok|de novo)[,:]|e|mas|também|(?:eu )?já (?:te )?(?:disse|falei)(?: para| pra| que)?"
-        r"|a partir de agora|de agora em diante|lembre-se(?: de| que)?|(?:você )?(?:deve|precisa|tem que|pode)"
+        r"|a partir de agora|de agora em diante|daqui (?:pra|para) frente"
+        r"|lembre-se(?: de| que)?|(?:você )?(?:deve|precisa|tem que|pode)"
         r"|(?:eu )?(?:quero|preciso|prefiro) que(?: você)?",
         r"por favor|obrigad[oa]|porra|caralho|pelo amor de deus",
         r"(?:,? e|,? mas|,) (?=(?:nunca|sempre|não|use|utilize) )",
@@ -35,7 +37,8 @@ _LANGUAGES = {
     ),
     "fr": _Language(
         r"(?:non|oui|bon|ok|encore une fois)[,:]|et|mais|aussi|je t'ai (?:déjà )?dit (?:de |d')|désormais|dorénavant"
-        r"|à l'avenir|à partir de maintenant|il faut(?! que)|tu (?:dois|devrais|peux)|peux-tu|pourrais-tu|merci (?:de |d')"
+        r"|à l'avenir|à partir de maintenant|il faut(?! que)"
+        r"|tu (?:dois|devrais|peux)|peux-tu|pourrais-tu|merci (?:de |d')"
         r"|(?:je veux|je voudrais|il faut) que tu",
         r"s'il (?:te|vous) pla[iî]t|stp|svp|merci(?! d)|putain(?: de)?|bordel|merde",
         r",? (?:et|mais) (?=ne |n'|\w+ toujours )",
@@ -46,10 +49,10 @@ _LANGUAGES = {
         r"|du (?:sollst|musst|solltest)|kannst du|ich habe? (?:dir )?(?:doch |schon )*gesagt[,:]",
         r"bitte|danke|verdammt\w*|scheiß\w*|endlich",
         r",? (?:und|aber) (?=\w+ (?:nie|niemals|immer) )",
-        r"\b(?:es|dies|damit$)\b|\bdas (?:nicht|nie|immer|so)\b",
+        r"\b(?:dies|damit$|schon wieder|lass das)\b|^\w+ es\b|\bdas (?:nicht|nie|immer|so)\b",
     ),
     "zh": _Language(
-        r"(?:不对|不是|好的?|嗯|另外|还有|還有)[，,]|我(?:都|已经|已經)?(?:说|說|跟你说)[过過了]+|我(?:希望|想让|要求|要)你|你(?:应该|需要|要)|以[后後]|今后"
+        r"(?:不对|不是|好的?|嗯|另外|还有|還有)[，,]|我(?:都|已经|已經)?(?:说|說|跟你说)[过過了]+|[说說]了(?:多少|几|很多)[次遍]了?|我(?:希望|想让|要求|要)你|你(?:应该|需要|要)|以[后後]|今后"
         r"|从现在(?:开始|起)|[记記]住[，：:]?",
         r"(?<![申邀])[请請](?!求)你?|麻烦你?|谢谢|謝謝|他妈的?|卧槽|[吧啊呀哦]+(?=[，。！]|$)",
         r"[，,](?:并且|而且|然后|另外)(?=不要|永远|以后|每次)",
@@ -57,8 +60,8 @@ _LANGUAGES = {
         "。",
     ),
     "ja": _Language(
-        r"(?:いや|いいえ|はい|あと|それと|だから|違う)、?|今後は?|これからは|次回からは?|何度も言(?:うけど|いますが)|前にも言(?:ったけど|いましたが)",
-        r"お願いします|すみませんが|(?<=[てで])(?:ください|下さい|ほしい|欲しい)(?:です)?[ねよ]?|(?<=[てで])[ねよ]$",
+        r"(?:いや|ちなみに|いいえ|はい|あと|それと|だから|違う)、?|今後は?|これからは|次回からは?|何度も言(?:うけど|いますが)|前にも言(?:ったけど|いましたが)",
+        r"すみませんが|(?<=[てで])(?:ほしい|欲しい)(?:です)?[ねよ]?|(?<=[てでい])[ねよ]$",
         r"[\u3000 ]あと",
         r"[そあ]れ[をはがも]|これ[をはがも]|そう[しす]|そこ|ですか$",
         "。",
@@ -66,6 +69,11 @@ _LANGUAGES = {
 }
 # After "quiero que" and "je veux que tu" the verb is a subjunctive, whose ending differs from that of an order.
 _SUBJUNCTIVE = re.compile(r"\bque(?: tu)?[ ,]*$", re.IGNORECASE)
+_OPENS_WITH_RULE = re.compile(
+    r"\W*(?:\w+ )?(?:us[ae]|utili[sz]|verwende|benutze|nunca|siempre|sempre"
+    r"|(?:no|não|ne|si|se|cuando|quando|quand|wenn|antes) |n')",
+    re.IGNORECASE,
+)
 _ORDERS = {"hagas": "haz", "pongas": "pon", "mantengas": "mantén", "seas": "sé", "digas": "di", "fasses": "fais"}
 
 
@@ -79,7 +87,8 @@ def language_of(sentence: str) -> str:
         return ""
     said = set(re.findall(r"[\w']+", sentence.lower()))
     hits = {code: len(said.intersection(frequent)) for code, *frequent in groups("languages")}
-    hits["en"] += len(said & {"use", "do", "a", "as", "no", "in", "on"}) > 0
+    # English wins a tie, unless the sentence has accents.
+    hits["en"] -= bool(re.search("[à-ÿ¿¡]", sentence))
     return max(hits, key=lambda code: hits[code])
 
 
@@ -87,7 +96,11 @@ def word_in(code: str, sentence: str) -> str:
     language = _LANGUAGES[code]
     edge = "" if code in ("zh", "ja") else r"\b"
     line = re.sub(rf"(?:, ?)?{edge}(?:{language.anywhere}){edge}", "", sentence, flags=re.IGNORECASE)
-    line = re.split(language.rule_after_task, line, maxsplit=1)[-1] if not _opens_with_rule(line) else line
+    request, *entry = re.split("[:：]", line, maxsplit=1)
+    if entry and asks_to_remember(request):
+        line = entry[0]
+    if not _OPENS_WITH_RULE.match(line):
+        line = re.split(language.rule_after_task, line, maxsplit=1)[-1]
     opening = re.match(rf"[ ,¡¿]*(?:(?:{language.opening})(?:(?<![\w])|{edge})[ ,，、]*)*", line, re.IGNORECASE)
     dropped = opening[0] if opening else ""
     line = " ".join(line[len(dropped) :].split())
@@ -100,12 +113,6 @@ def word_in(code: str, sentence: str) -> str:
             r"^((?i:siempre |solo )?)(\w+[ae]s)\b", lambda match: match[1] + _order_from(match[2], code), line
         )
     return line + language.stop
-
-
-def _opens_with_rule(line: str) -> bool:
-    return (
-        re.match(r"(?i)\W*(?:us[ae]|utili[sz]|verwende|benutze|nunca|siempre|sempre|no |não |ne |n')", line) is not None
-    )
 
 
 def _order_from(subjunctive: str, code: str) -> str:

@@ -6,11 +6,11 @@ from functools import cache
 _MEMORY_FILE = (
     r"(?:(?:claude|agents?|gemini)[. ]?md|copilot[- ]instructions|\.?cursor ?rules?|\.(?:claude|cursor)/rules|\w\.mdc"
     r"|(?:your|project|user|global|long[- ]term|to|in|into) memor(?:y|ies)(?! (?:usage|leak|cache|store|limit))"
-    r"|memory file|(?:your|agent) (?:rules|instructions|notes))"
+    r"|mem[oó]ria|mémoire|memory file|(?:your|agent) (?:rules|instructions|notes))"
 )
 _SAVE = (
     r"(?:add|put|save|write|note|record|store|update|extend|append|include|mention|document|capture|codify|commit"
-    r"|añade|agrega|guarda|anota|adicione|salve|atualize|ajoute|füge|schreib|speicher)\w{0,3}"
+    r"|añade|agrega|guarda|anota|adicion|salv|atualize|ajoute|füge|schreib|speicher)\w{0,3}"
 )
 _THAT = r"(?:that|this|it|these|those|the above|eso|esto|isso|isto|ça|cela|das|dies)"
 
@@ -23,7 +23,8 @@ _CUES = {
     r"|rule of thumb|(?:our|the team's|project) (?:convention|policy|standard)s?|in general|by default)\b",
     "never": r"\b(?:never(?! ?mind)|(?:don'?t|do not|not) ever|ever again|under no circumstances|nunca|jamás|jamais"
     r"|niemals|nie)\b|永远不|绝不|决不|絶対に|二度と",
-    "always": r"\b(?:always|at all times|siempre|sempre|toujours|immer(?! noch)|stets)\b|总是|始终|一律|永远|常に|必ず|いつも",
+    "always": r"\b(?:always|at all times|siempre|sempre|toujours|immer(?! noch)|stets)\b"
+    r"|总是|始终|一律|永远|常に|必ず|いつも",
     "every time": r"\b(?:(?:every|each|any) ?time|whenever|(?:before|after) (?:every|each|any)|cada vez|toda vez"
     r"|chaque fois|jedes mal)\b|每次|毎回",
     "we use": r"\b(?:we (?:only |don'?t |do not )?(?:use|prefer|follow|practi[cs]e)|we(?:'re| are) (?:not )?using"
@@ -38,14 +39,16 @@ _PATTERNS = {
     **_CUES,
     "one off": r"\b(?:(?<!and )(?<!, )(?<!^)yet(?! another| again)|for (?:right )?now|for the (?:moment|time being)"
     r"|(?:this|just this|just the) once|(?<!all )this time|right now|(?:for|just|only) (?:today|tonight)|temporarily"
-    r"|(?:for|in|during) this (?:one|task|session|run|turn|chat|conversation|round)(?! of)|at (?:this|the) (?:point|moment)"
+    r"|(?:for|in|during) this (?:one|task|session|run|turn|chat|conversation|round)(?! of)"
+    r"|at (?:this|the) (?:point|moment)"
     r"|por (?:ahora|enquanto|agora|el momento)|de momento|(?:esta|desta|dessa) vez|todavía no|aún no|ainda não"
     r"|pour (?:l'instant|le moment)|cette fois|pas encore|vorerst|erst ?mal|diesmal|noch nicht)\b"
     r"|\bno \w+ (?:\w+ )?(?:todavía|aún)\b|\bnão \w+ (?:\w+ )?ainda\b"
     r"|暂时|暂且|先不要|先别|这次|本次|今回|とりあえず|一旦|今は|まだ.{0,20}ないで",
     "asks to remember": rf"\b{_SAVE}\b.{{0,80}}?{_MEMORY_FILE}|{_MEMORY_FILE}.{{0,40}}?\b(?:should (?:say|mention)|add"
     r"|mention|makes? (?:it )?clear)\b"
-    rf"|(?:^|[,.;:!-] ?|\b(?:please|and|also|so|you to|can you|could you) )(?:remember(?: {_THAT}\b|[:,]| for)|memori[sz]e)"
+    rf"|(?:^|[,.;:!-] ?|\b(?:please|and|also|so|you to|can you|could you) )"
+    rf"(?:remember(?: {_THAT}\b|[:,]| for)|memori[sz]e)"
     r"|\bmake a (?:mental )?note\b|\b(?:add|make|create|write)(?: me)? (?:a|this a|that a|it a)(?: new)? rule\b"
     r"|\b(?:recuerda (?:esto|eso|que)|lembre-se|souviens-toi|retiens|merke? dir)\b|记住|记下|覚えて"
     rf"|(?:写|加|记录|添加)[入到进].{{0,20}}{_MEMORY_FILE}|{_MEMORY_FILE}.{{0,10}}(?:追記|追加|書い|記載)",
@@ -57,8 +60,10 @@ _PATTERNS = {
     "everywhere": r"\b(?:(?:in|for|across|on) (?:all|any|every|each)(?: of)?(?: my| our)? (?:projects?|repos?"
     r"|repositor(?:y|ies)|codebases?)\b(?! (?:files?|docs?))|(?:global|user[- ]level) (?:memory|rules?|claude|agents)"
     r"|no matter (?:the|which|what) (?:project|repo)|todos (?:los|mis|os|os meus) pro[yj]ec?tos|tous (?:les|mes) projets"
-    r"|allen (?:meinen )?projekten)|~/\.(?:claude|codex|gemini)/\w+\.md|所有项目|(?:全て|すべて)のプロジェクト",
+    r"|allen (?:meinen )?projekten)"
+    r"|~/\.(?:claude|codex|gemini)/\w+\.md|所有项目|(?:全て|すべて)のプロジェクト",
 }
+_YET_IN_A_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|which|\w+s that) [^,;.]{1,60}? yet\b")
 _LONGEST_SENTENCE = 2000
 
 
@@ -78,7 +83,8 @@ def lasting_cue(sentence: str) -> str:
 
 def is_one_off(sentence: str) -> bool:
     """Whether the sentence limits itself to the moment. "This time and from now on" does not."""
-    return _says("one off", sentence) and not _says("from now on", sentence)
+    own_clause = _YET_IN_A_CONDITION.sub("", sentence[:_LONGEST_SENTENCE])
+    return _says("one off", own_clause) and not _says("from now on", sentence)
 
 
 def asks_to_remember(sentence: str) -> bool:

@@ -24,3 +24,9 @@ def words(name: str) -> frozenset[str]:
 def heads(name: str) -> dict[str, str]:
     """Map each word of a list to the first word of its line."""
     return {word: group[0] for group in groups(name) for word in group[1:]}
+
+
+@cache
+def word_class(name: str) -> frozenset[str]:
+    """One of the classes in `grammar.txt`."""
+    return frozenset(word for label, *members in groups("grammar") if label == name for word in members)

@@ -4,9 +4,11 @@ import re
 from functools import cache
 
 from sayonce.directives.lexicon import groups
+from sayonce.directives.tone import without_decoration
 
 # Each literal is stood in for by one Yi syllable: a letter to every pattern, without case, and in no word list.
 LITERAL = "\ua000-\ua48c"
+# Names of memory files get stand-ins from the end of that range.
 MEMORY_FILE = "\ua400-\ua48c"
 _FIRST, _FIRST_MEMORY_FILE, _LAST = 0xA000, 0xA400, 0xA48C
 _NAMES_MEMORY_FILE = re.compile(r"`\S*(?:claude|agents|gemini|copilot-instructions)\.md`", re.IGNORECASE)
@@ -26,11 +28,14 @@ _START = r"(?<![\w/\\.@*~<>{}#$-])"
 _AS_TYPED = re.compile(
     rf"`+[^`]+`+|@?https?://[^\s)]*[^\s).,!?]|\"[^\"]{{1,80}}\"|(?<!\w)'[^' ][^']{{0,40}}'(?!\w)|[{LITERAL}]"
 )
+_IDENTIFIER = (
+    r"[\w./]+\((?!e?s\))[\w, ]{0,30}\)|(?:\w+\.)*\$?[A-Za-z]\w*_\w+|__\w+|[a-z]{2,}(?:\.[a-z]{2,})+(?![\w/])"
+    r"|[a-z]{2,}[A-Z][a-z]{2,}\w*|any(?= types?\b)|[\w-]*\w-\*|<\w+/?>"
+)
+# "a/b" is a path after "in", and a choice elsewhere.
+_FOLDER = r"(?:(?<= in )|(?<= into )|(?<= under )|(?<= inside )|(?<= to ))[a-z][\w-]+(?:/[a-z][\w-]+)+(?![\w./])"
 _CODE = re.compile(
-    rf"{_START}(?:@[\w./~-]+|{_FLAG}|/[\w-]+:[\w-]+|[\w./]+\((?!e?s\))[\w, ]{{0,30}}\)|(?:{_PATH})(?![\w/])|(?:\w+\.)*\$?[A-Za-z]\w*_\w+|__\w+|</?\w+>|console\.\w+"
-    r"|any(?= types?\b)|[a-z]{2,}(?:\.[a-z]{2,})+(?![\w/])|[\w-]*\w-\*|[a-z]{2,}[A-Z][a-z]{2,}\w*)"
-    rf"|(?:(?<= in )|(?<= into )|(?<= under )|(?<= inside ))[a-z][\w-]+(?:/[a-z][\w-]+)+(?![\w./])",
-    re.ASCII,
+    rf"{_START}(?:@[\w./~-]+|{_FLAG}|/[\w-]+:[\w-]+|(?:{_PATH})(?![\w/(])|{_IDENTIFIER})|{_FOLDER}", re.ASCII
 )
 _PRODUCT = re.compile(r"(?i:node|next|nuxt|vue|react|three|d3|chart|express|nest)\.js|\.NET|w/o?|camelCase")
 _ARGUMENT = rf"(?: (?:{_FLAG}|&&|\.(?= )|(?:{_PATH})(?![\w/])))"
@@ -40,15 +45,11 @@ _ARGUMENT = rf"(?: (?:{_FLAG}|&&|\.(?= )|(?:{_PATH})(?![\w/])))"
 def _command() -> re.Pattern[str]:
     forms = []
     for name, *subcommands in sorted(groups("commands"), key=lambda row: -len(row[0])):
-        word = (
-            rf"(?: (?:{'|'.join(subcommands)})(?![\w-]| (?:messages?|history|hooks?|names?)\b))"
-            if subcommands
-            else "(?!)"
-        )
+        word = rf"(?: (?:{'|'.join(subcommands) or '(?!)'})(?![\w-]| (?:messages?|history|hooks?|names?)\b))"
         if not name.endswith("?"):
             forms.append(f"{name}{word}*")
         elif name in ("go?", "make?", "just?"):
-            forms.append(f"(?:(?<=run )|(?<=use )|(?<=with )|(?<=via )|(?<=not )){name[:-1]}{word}+")
+            forms.append(f"(?:(?<=run )|(?<=use )|(?<=with )|(?<=via )|(?<=not )|(?<=by )){name[:-1]}{word}+")
         else:
             forms.append(rf"{name[:-1]}(?:{word}+|(?= --?[a-zA-Z]))")
     return re.compile(rf"{_START}(?:{'|'.join(forms)})(?![\w/'-]|\.\w){_ARGUMENT}*(?:(?<=git add) \.)?", re.ASCII)
@@ -60,9 +61,11 @@ class Literals:
     def __init__(self) -> None:
         self._kept: dict[int, str] = {}
 
-    def hide(self, sentence: str) -> str:
-        hidden = _AS_TYPED.sub(lambda match: self._keep(match[0].removeprefix("@")), sentence).replace("`", "")
-        return _CODE.sub(self._keep_as_code, _command().sub(self._keep_as_code, hidden))
+    def hide(self, typed: str) -> str:
+        """One tidy line, with a stand-in for each literal."""
+        line = " ".join("".join(c if c.isprintable() else " " for c in typed).split())
+        line = _AS_TYPED.sub(lambda match: self._keep(match[0].removeprefix("@")), line).replace("`", "")
+        return _CODE.sub(self._keep_as_code, _command().sub(self._keep_as_code, without_decoration(line)))
 
     def restore(self, line: str) -> str:
         return line.translate(self._kept)

@@ -1,28 +1,16 @@
 """Read which terms an instruction wants and which it does not."""
 
 import re
+from functools import cache
 from itertools import groupby
 
-from sayonce.directives.lexicon import words
+from sayonce.directives.lexicon import word_class, words
 from sayonce.directives.rewrites import rewrites
 from sayonce.directives.terms import token_terms, tokens
 from sayonce.model.topics import Directive
 
 LONGEST_SENTENCE = 600
 _MARKS = frozenset(",;:.!?()—–-")
-_TURNS = frozenset(("but", "because", "since", "so", "otherwise", "sino", "pero", "mas", "mais", "sondern", "aber"))
-_NEGATORS = frozenset(
-    """not no never don't dont doesn't didn't shouldn't mustn't can't cannot won't wouldn't isn't aren't avoid avoiding
-    nor neither hate dislike refrain nunca jamás jamais não nao nem ni evita evite evites évite évitez ne pas nicht
-    nie niemals kein keine keinen vermeide""".split()
-)
-_LACKING = frozenset(("without", "sin", "sem", "sans", "ohne"))
-_CONDITIONS = frozenset(
-    """if when whenever unless until before after while once except cuando si antes después quando caso depois quand
-    lorsque avant après wenn falls bevor nachdem""".split()
-)
-_RESUMING = frozenset(("always", "just", "then", "siempre", "sempre", "toujours", "immer"))
-
 _BETWEEN_PARTS = re.compile(r"(?<=[a-z`)]{2}[.;!]) | [-—–]{1,2} |,? (?:because|since|so that) |(?<=\*\*): |(?<=:\*\*) ")
 
 
@@ -60,7 +48,7 @@ class _Reader:
     def read_clause(self, clause: list[str]) -> None:
         if not self._continues_list(clause):
             self.side = self.wanted
-        opens_with_condition = clause[0] in _CONDITIONS
+        opens_with_condition = clause[0] in word_class("conditions")
         for token, following in zip(clause, [*clause[1:], ""], strict=True):
             self.side = self._side_from(token, following, opens_with_condition)
             self.side.append(token)
@@ -72,13 +60,17 @@ class _Reader:
         return len(clause) == 1 or (len(clause) <= 6 and not {"or", "nor", "and"}.isdisjoint(clause[:3]))
 
     def _side_from(self, token: str, following: str, opens_with_condition: bool) -> list[str]:
-        if token in _CONDITIONS or (token in _LACKING and self.side is self.unwanted):
+        if token in word_class("conditions") or (token in word_class("lacking") and self.side is self.unwanted):
             return self.condition
-        if token in _TURNS or token in _RESUMING or (token == "and" and following in ("use", "always")):
+        if (
+            token in word_class("turns")
+            or token in word_class("resuming")
+            or (token == "and" and following in ("use", "always"))
+        ):
             return self.wanted
         if self.side is self.condition and not (opens_with_condition and token in ("never", "don't", "avoid")):
             return self.wanted if opens_with_condition and token in ("please", "use") else self.condition
-        return self.unwanted if token in _NEGATORS or token in _LACKING else self.side
+        return self.unwanted if token in word_class("negators") or token in word_class("lacking") else self.side
 
     def directive(self) -> Directive:
         wanted, unwanted = _terms_of(self.wanted), _terms_of(self.unwanted)
@@ -91,7 +83,11 @@ class _Reader:
         return Directive(wanted, unwanted, " ".join(self.condition) if _terms_of(self.condition) else "")
 
 
+@cache
+def _grammar() -> frozenset[str]:
+    return word_class("negators") | word_class("lacking") | word_class("turns") | word_class("conditions")
+
+
 def _terms_of(side: list[str]) -> tuple[str, ...]:
-    grammar = _NEGATORS, _LACKING, _TURNS, _CONDITIONS
-    plain = (token for token in side if not any(token in group for group in grammar))
+    plain = (token for token in side if token not in _grammar())
     return tuple(dict.fromkeys(term for token in plain for term in token_terms(token)))

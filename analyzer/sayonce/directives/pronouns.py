@@ -1,95 +1,89 @@
 """Make an English line stand alone: no "it" without its noun, and no "me" that an agent could take for itself."""
 
 import re
+from itertools import pairwise
 
-from sayonce.directives.lexicon import words
+from sayonce.directives.lexicon import word_class, words
 from sayonce.directives.literals import LITERAL
 from sayonce.directives.verbs import is_verb, third_person
 
-_PERSONAL = re.compile(r"\b(?:it|its|it's|them|they|their|both)\b", re.IGNORECASE)
+_NEEDS_A_NOUN = re.compile(r"(?i)\b(?:it|its|it's|them|they|their|both|(?:the|a) \w+ ones?)\b|\bfor one$")
 _IDIOM = re.compile(
-    r"\b(?:(?:keep|make) it (?:simple|short|brief|concise|clear)|leave it to|as it is|(?:if|when|where|unless|whenever)"
-    r" it(?:'s| is)? (?:makes sense|possible|necessary|feasible|needed|easier|applicable)|help it|both \w+)\b",
-    re.IGNORECASE,
+    r"""\b(?:(?:keep|make)\ it\ (?:simple|short|brief|concise|clear) | leave\ it\ to | as\ it\ is | help\ it | both\ \w+
+      | (?:if|when|where|unless|whenever)\ it(?:'s|\ is)?\ (?:makes\ sense|possible|necessary|feasible|needed|easier)
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_LASTING_THINGS = "repo|repository|project|codebase|code base|machine|workspace|team|computer|environment|app|monorepo"
 _POINTING = re.compile(
-    rf"\b(?:this|these|those)\b(?! (?:{_LASTING_THINGS})\b)|\bthe (?:above|following|latter|former|same(?: one|$))|\b(?:above|below)$"
-    r"|\b(?:like|with|for|of|in|on|to|about|from|do|into|at|as|than) that\b|\bthat(?:'s| one| way|$|[,;])"
-    r"|\b(?:over|in|from|\w+ed) there\b|\bthe (?:(?:first|second|other|last) )?(?:ones?|two)\b|\boption \w\b|\bdo so\b"
-    r"|(?<!e\.g )(?<!e\.g\. )(?<!like )#\d|\b(?:above|below) (?:to|and)\b|\bthe (?:last|previous) (?:change|step|message)\b",
-    re.IGNORECASE,
+    r"""\b(?:this|these|those)\b(?!\ (?:repo|repository|project|code\ ?base|machine|workspace|team|computer|app)\b)
+      | \b(?:like|with|for|of|in|on|to|about|from|do|into|at|as|than)\ that\b | \bthat(?:'s|\ one|\ way|$|[,;])
+      | \bthe\ (?:above|following|latter|former|same(?:\ one|$)|(?:last|previous)\ (?:change|step|message)\b)
+      | \bthe\ (?:(?:first|second|other|last)\ )?(?:ones?|two)\b | \b(?:above|below)(?:$|\ to\b|\ and\b)
+      | \b(?:over|in|from|\w+ed)\ there\b | \boption\ \w\b | \bdo\ so\b | (?<!e\.g\ )(?<!e\.g\.\ )(?<!like\ )\#\d""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_TAKES_A_CLAUSE = frozenset(
-    "ensure note assume remember verify check confirm say mention state assert claim test validate expect".split()
+_VERB_AND_THAT = re.compile(r"(?i)(?:^|[,;] |\b(?:and|not|never|always|then) )(\w+) that\b")
+_ONLY_SUBJECT = re.compile(
+    rf"(?i)(?:^|, )((?:the|my|our) (?:[\w-]+ ){{0,2}}[\w-]+|[{LITERAL}]) "
+    r"(?:is|are|was|were|gets?)\b(?!.*\b(?:the|an?) )"
 )
-_SUBJECT = re.compile(
-    rf"(?:^|, )((?:the|my|our) (?:[\w-]+ ){{0,2}}[\w-]+|[{LITERAL}]) (?:is|are|was|were|gets?)\b(?![^.]*\b(?:the|an?) )",
-    re.IGNORECASE,
-)
+_PRONOUN_AS_OBJECT = re.compile(r"(?i)^((?:do not|never|always) (?:\w+ly )?(?!do )\w+) (?:it|them)\b")
 _FIRST_PERSON = re.compile(
     r"\b(?:I(?:'m|'ve|'ll|'d)?(?: (?:\w+ly|ever|also|first|just))?(?: [a-z']+)?|[Mm][ey]|mine|myself)\b(?![./-]\w)"
 )
-_WE = {"we": "you", "we're": "you're", "we've": "you've", "we'll": "you'll", "ourselves": "yourself"}
+_WE = re.compile(r"(?i)\b(?:we(?:'re|'ve|'ll)?|ourselves)\b")
+_AS_YOU = {"we": "you", "we're": "you're", "we've": "you've", "we'll": "you'll", "ourselves": "yourself"}
+_AS_USER = {
+    "me": "the user",
+    "my": "the user's",
+    "mine": "the user's",
+    "myself": "themselves",
+    "i'm": "the user is",
+    "i've": "the user has",
+    "i'll": "the user will",
+    "i'd": "the user would",
+}
 
 
 def dangles(line: str) -> bool:
     """Whether the line points at something that it does not name."""
     plain = _IDIOM.sub("", line)
-    if _POINTING.search(plain) or _verb_takes_that(plain):
+    verb = _VERB_AND_THAT.search(plain)
+    if _POINTING.search(plain) or (verb and is_verb(verb[1]) and verb[1].lower() not in word_class("take-a-clause")):
         return True
-    pronoun = _PERSONAL.search(plain)
+    pronoun = _NEEDS_A_NOUN.search(plain)
     return pronoun is not None and not _names_something(plain[: pronoun.start()])
 
 
 def resolve(line: str, before: str) -> str:
-    """Name the object of "don't edit it" where the words before it are about one thing only."""
-    subjects = _SUBJECT.findall(before)
-    if len(subjects) != 1 or len(re.findall(f"[{LITERAL}]", before.replace(subjects[0], "", 1))) > 0:
+    """Name the object of "do not edit it" where the words before it are about one thing only."""
+    subjects: list[str] = _ONLY_SUBJECT.findall(before)
+    if len(subjects) != 1 or re.search(f"[{LITERAL}]", before.replace(subjects[0], "", 1)):
         return line
     subject = subjects[0][0].lower() + subjects[0][1:]
-    return re.sub(
-        r"^((?:do not|never|always) (?:\w+ly )?(?!do )\w+) (?:it|them)\b",
-        lambda m: f"{m[1]} {subject}",
-        line,
-        flags=re.IGNORECASE,
-    )
+    return _PRONOUN_AS_OBJECT.sub(lambda match: f"{match[1]} {subject}", line)
 
 
 def for_an_agent(line: str) -> str:
     """Say "the user" for the person, and "you" for whoever does the work."""
-    line = re.sub(
-        r"\b(?:we(?:'re|'ve|'ll)?|ourselves)\b", lambda match: _WE[match[0].lower()], line, flags=re.IGNORECASE
-    )
-    return _FIRST_PERSON.sub(_third_person, line.replace("me, the user,", "me"))
+    line = _WE.sub(lambda match: _AS_YOU.get(match[0].lower(), match[0]), line)
+    return _FIRST_PERSON.sub(_as_user, line.replace("me, the user,", "me"))
 
 
-def _third_person(match: re.Match[str]) -> str:
+def _as_user(match: re.Match[str]) -> str:
     pronoun, *rest = match[0].split()
-    fixed = {
-        "me": "",
-        "my": "'s",
-        "mine": "'s",
-        "myself": "",
-        "i'm": " is",
-        "i've": " has",
-        "i'll": " will",
-        "i'd": " would",
-    }
-    if pronoun.lower() in fixed:
-        return " ".join([f"the user{fixed[pronoun.lower()]}", *rest])
+    if pronoun.lower() in _AS_USER:
+        return " ".join([_AS_USER[pronoun.lower()], *rest])
     return " ".join(["the user", *rest[:-1], *map(third_person, rest[-1:])])
 
 
-def _verb_takes_that(line: str) -> bool:
-    verb = re.search(r"(?:^|[,;] |\b(?:and|not|never|always|then) )(\w+) that\b", line, re.IGNORECASE)
-    return verb is not None and is_verb(verb[1]) and verb[1].lower() not in _TAKES_A_CLAUSE
-
-
 def _names_something(opening: str) -> bool:
-    said = re.findall(r"[\w'-]+", opening.lower())
-    for before, word in zip(["", *said], said, strict=False):
-        is_object = before in ("the", "a", "an", "any", "each", "every", "your", "our", "my")
-        if word not in words("stop") and not word.endswith(("ly", "ing")) and (is_object or not is_verb(word)):
-            return True
-    return False
+    return any(_is_noun(word, before) for before, word in pairwise(["", *re.findall(r"[\w'-]+", opening.lower())]))
+
+
+def _is_noun(word: str, before: str) -> bool:
+    if word in ("something", "anything", "everything", "whatever"):
+        return True
+    if word in words("stop") or word in ("start", "end") or word.endswith(("ly", "ing")):
+        return False
+    return before in word_class("determiners") or not is_verb(word)

@@ -9,6 +9,7 @@ from sayonce.directives.verbs import base_form
 
 _WORD = re.compile(r"(?<![\w'/.-])(?:w/o?|[A-Za-z][a-z']*)(?![\w/-]|\.\w)")
 _BEFORE_A_NAME = ("use ", "using ", "install ", "called ", "named ")
+_AFTER_A_VARIABLE = re.compile(r",| (?:and|or|as|is|for|in)\b|$")
 SHORTEST_SWAP = 4
 SHORTEST_SLIP = 6
 LONGEST_WORD = 20
@@ -33,6 +34,8 @@ def _mend(match: re.Match[str]) -> str:
     if typed[0].isupper() and before.strip():
         return typed
     word = typed.lower()
+    if word in ("i", "u") and _AFTER_A_VARIABLE.match(match.string, match.end()):
+        return typed
     mended = heads("typos").get(word) or (word if before.endswith(_BEFORE_A_NAME) else _nearest(word))
     return typed if mended == word else mended
 

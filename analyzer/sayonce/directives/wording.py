@@ -5,7 +5,6 @@ import re
 from sayonce.directives.english import word_in_english
 from sayonce.directives.languages import language_of, word_in
 from sayonce.directives.literals import Literals
-from sayonce.directives.tone import without_symbols
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
 from sayonce.text.prose import normalise
 
@@ -23,14 +22,14 @@ def word_rule(text: str, start: int, end: int) -> str:
     if not 0 < end - start <= LONGEST_SENTENCE:
         return ""
     literals = Literals()
-    sentence = literals.hide(_BULLET.sub("", without_symbols(normalise(text[start:end]))))
+    sentence = _BULLET.sub("", literals.hide(normalise(text[start:end])))
     language = language_of(sentence)
     if language == "en":
         before = re.split(r"[.!?]\s|\n", normalise(text[max(0, start - LOOK_BACK) : start]).rstrip(" .!\n"))[-1]
-        line = word_in_english(sentence, literals.hide(without_symbols(before)), literals)
+        line = word_in_english(sentence, literals.hide(before), literals)
     else:
         line = word_in(language, sentence) if language else ""
-    line = literals.restore(_capitalised(line))
+    line = literals.restore(line if language in ("zh", "ja") else _capitalised(line))
     return line if len(line) <= MAX_ENTRY_LENGTH else ""
 
 
