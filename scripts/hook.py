@@ -15,29 +15,27 @@ _INPUT_SECONDS = 2
 
 def read_event() -> "dict[str, object]":
     """The host's JSON object. A host that leaves the pipe open is not waited for."""
-    import json
     import select
+
+    from sayonce_json import parse_object
 
     data, deadline = b"", time.monotonic() + _INPUT_SECONDS
     while os.name == "nt" or select.select([0], [], [], max(0, deadline - time.monotonic()))[0]:
         more = os.read(0, 1 << 20)
         data += more
-        try:
-            return dict(json.loads(data))
-        except ValueError:
-            if not more or time.monotonic() > deadline:
-                break
+        event = parse_object(data)
+        if event is not None or not more or time.monotonic() > deadline:
+            return event or {}
     return {}
 
 
 def enqueue(cwd: str, transcript: str) -> None:
-    import json
-
+    from sayonce_json import object_line
     from sayonce_places import own_folder
 
     path = os.path.join(own_folder("hooks"), f"{time.time():.6f}-{os.urandom(4).hex()}")
-    with open(path + ".part", "w", encoding="ascii") as file:
-        file.write(json.dumps({"cwd": cwd, "transcript_path": transcript}) + "\n")
+    with open(path + ".part", "wb") as file:
+        file.write(object_line(cwd=cwd, transcript_path=transcript).encode())
     os.replace(path + ".part", path + ".json")
 
 

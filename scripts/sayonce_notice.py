@@ -1,9 +1,8 @@
 """The one line that the person sees when a session starts."""
 
-import json
 import os
-import re
 
+from sayonce_json import object_line
 from sayonce_places import config_file, project_root, state_folder
 
 
@@ -11,12 +10,13 @@ def show_notice(cwd: str) -> None:
     line = (_problem() or _waiting(cwd)) if _notices_are_on() else ""
     if line:
         # Unlike plain text or added context, a system message is never sent to the model.
-        print(json.dumps({"systemMessage": line}), flush=True)
+        print(object_line(systemMessage=line), end="", flush=True)
 
 
 def _notices_are_on() -> bool:
     settings = _read(config_file()).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # UTF-16, byte-order marks
-    return b"notices" not in settings or not re.search(rb"""(?m)^[ \t]*["']?notices["']?\s*=\s*false""", settings)
+    lines = (line.partition(b"#")[0].translate(None, b" \t\"'") for line in settings.splitlines())
+    return b"notices=false" not in lines
 
 
 def _problem() -> str:

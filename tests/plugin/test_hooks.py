@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from conversations import claude_lines, claude_log
 from sayonce.environment import Environment
@@ -190,3 +192,11 @@ def test_the_scripts_find_the_project_that_the_package_does(tmp_path, project, p
 @pytest.fixture
 def places():
     return runpy.run_path(str(ROOT / "scripts" / "sayonce_places.py"))
+
+
+@given(st.dictionaries(st.sampled_from(["cwd", "prompt"]), st.text(), min_size=1), st.booleans())
+def test_the_scripts_read_and_write_json_as_the_standard_library_does(fields, escaped):
+    codec = runpy.run_path(str(ROOT / "scripts" / "sayonce_json.py"))
+    data = json.dumps(fields, ensure_ascii=escaped).encode()
+    assert codec["parse_object"](data) == fields == json.loads(codec["object_line"](**fields))
+    assert all(codec["parse_object"](data[:cut]) is None for cut in range(len(data)))

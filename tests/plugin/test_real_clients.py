@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 
@@ -33,6 +33,13 @@ HTTPServer(("127.0.0.1", 8766), Git).serve_forever()
 """
 # The rig ends every process with its script, so the script waits for the hooks' worker.
 SETTLE = '\nflock "$HOME/.local/share/sayonce/hooks/worker.lock" true\n'
+CODEX_SCREEN = """
+t() { tmux -S "$S/screen.sock" "$@"; }
+see() { for _ in $(seq 300); do t capture-pane -p | grep -q "$1" && return; sleep 0.2; done; exit 1; }
+t new-session -d -x 150 -y 40 'codex --no-daemon'
+see 'Ask Codex'; sleep 1; t send-keys hello; see hello; sleep 1; t send-keys Enter
+see 'mock reply'; t capture-pane -p
+"""
 
 
 @dataclass
@@ -41,6 +48,7 @@ class Client:
     ask: str
     load_skill: str
     memory: str
+    show_start: str = ""  # where a headless run does not print what a hook shows
 
 
 CLIENTS = {
@@ -51,10 +59,13 @@ CLIENTS = {
         "CLAUDE.md",
     ),
     "codex": Client(
-        'codex plugin marketplace add "$SOURCE"; codex plugin add sayonce@sayonce; bash "$RIG/codex_trust.sh"',
+        # Without the upgrade, Codex's first start fetches a git source again and that voids the approval of the hooks.
+        'codex plugin marketplace add "$SOURCE"; codex plugin marketplace upgrade; codex plugin add sayonce@sayonce; '
+        'bash "$RIG/codex_trust.sh"',
         "codex exec --sandbox danger-full-access",
         f"$sayonce:{SKILL}",
         "AGENTS.md",
+        CODEX_SCREEN,
     ),
     "gemini": Client(
         'yes | gemini extensions install "$SOURCE" --consent', "gemini --yolo -p", f"SKILL[{SKILL}]", "GEMINI.md"
@@ -78,7 +89,7 @@ def rig(tmp_path):
 def converse(rig, client, prompt):
     """What the client printed, and what it sent to the model."""
     earlier = len(rig.requests())
-    output = rig.run(f"{client.ask} '{prompt}' {SETTLE}")
+    output = rig.run(f"{SERVE}{client.ask} '{prompt}' {SETTLE}")
     return output, "".join(rig.requests()[earlier:])
 
 
@@ -103,8 +114,8 @@ def test_a_rule_that_is_said_once_reaches_the_model_in_later_sessions(rig, name,
     converse(rig, client, "From now on always use pnpm, never npm.")
     # No command has been run, so only the hooks can have found the rule.
     output, sent = converse(rig, client, client.load_skill)
-    assert "1 suggested rule is waiting" in output + logs(rig)
-    assert "is waiting" not in sent
+    assert "1 suggested rule is waiting" in (rig.run(client.show_start) if client.show_start else output)
+    assert "suggested rule is waiting" not in "".join(rig.requests())
     skill = (rig.scratch / "sayonce.git" / "skills" / SKILL / "SKILL.md").read_text()
     heading = next(line for line in skill.splitlines() if line.startswith("# "))
     assert heading in sent
@@ -112,13 +123,24 @@ def test_a_rule_that_is_said_once_reaches_the_model_in_later_sessions(rig, name,
     [suggestion] = json.loads(rig.run("sayonce analyze --json 2>/dev/null"))["suggestions"]
     rule = json.dumps(suggestion["text"])[1:-1]
     assert "pnpm" in rule and rule not in sent
-    converse(rig, client, f"RUN[python3 {copies[0]}/scripts/launch.py accept {suggestion['id']}]")
+    # Codex runs commands in a login shell, which resets the PATH.
+    converse(
+        rig, client, f"RUN[PATH={rig.scratch}/bin python3 {copies[0]}/scripts/launch.py accept {suggestion['id']}]"
+    )
     assert suggestion["text"] in (rig.project / client.memory).read_text()
 
     output, sent = converse(rig, client, "What is next?")
-    assert rule in sent and "is waiting" not in output
+    assert rule in sent and "suggested rule is waiting" not in output
     assert [listing(copy / "scripts") for copy in copies] == before
 
 
-def logs(rig):
-    return "".join(path.read_text() for path in rig.home.rglob("*.jsonl"))
+def test_in_the_sandbox_of_codex_reports_work_and_accept_says_what_to_do(rig):
+    codex = replace(
+        CLIENTS["codex"], ask="codex exec --sandbox workspace-write -c sandbox_workspace_write.exclude_slash_tmp=true"
+    )
+    rig.run(f"{codex.ask} 'From now on always use pnpm, never npm.'")
+    [suggestion] = json.loads(rig.run("sayonce analyze --json 2>/dev/null"))["suggestions"]
+    output = rig.run(f"{codex.ask} 'RUN[$S/bin/sayonce; $S/bin/sayonce accept {suggestion['id']}]'")
+    assert "working on a temporary copy" in output and suggestion["text"] in output
+    assert "run the same command outside the sandbox" in output
+    assert not (rig.project / "AGENTS.md").exists()

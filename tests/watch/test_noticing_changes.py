@@ -1,4 +1,5 @@
 import errno
+import os
 from contextlib import closing
 
 from watchdog.observers.api import BaseObserver
@@ -56,3 +57,13 @@ def test_a_log_in_use_is_followed_without_any_event_and_an_old_one_by_its_hint(h
         assert survey.changes([logs[0]], 3600) == [logs[0]]
         logs[0].write_text("in use now")
         assert survey.changes((), 3600) == [logs[0]]
+
+
+def test_polling_takes_a_new_log_for_a_change_of_its_folder(home, project):
+    folder = claude_log(home, project, PNPM).parent
+    os.utime(folder, (0, 0))
+    with open_workspace() as workspace:
+        survey, roots = Survey(workspace, Selection()), log_folders(workspace, Selection())
+        eventually(lambda: not survey.changed_folders(roots))
+        claude_log(home, project, PNPM, id="s2")
+        assert survey.changed_folders(roots) == {folder}

@@ -123,6 +123,8 @@ class _Loop:
             hints = self._events.wait(_TICK_SECONDS)
             self._signals.check()  # an exception raised within a finalizer is lost
             self._follow_folders()
+            if self._events.polling:
+                hints = self._survey.changed_folders(self._folders)
             unread.update(self._survey.changes(hints, _POLLING_SECONDS if self._events.polling else _RESCAN_SECONDS))
             try:
                 if unread:

@@ -3,7 +3,7 @@
 import heapq
 import os
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from sayonce.pipeline.workspace import Selection, Workspace
@@ -12,7 +12,8 @@ from sayonce.sources.registry import readers
 
 Stamp = tuple[int, ...]  # starts with the time of the last change
 _RECENT_LOGS = 20
-_REST_AFTER_LISTING = 50  # times its cost, which keeps polling to 2% of a core however many logs there are
+_BUSY_FOLDERS = 100
+_REST_AFTER_LISTING = 100  # times its cost, which keeps listing to 1% of a core however many logs there are
 _REST_AFTER_HINTED_LISTING = 5
 _MOST_STRANGERS = 10_000
 
@@ -38,6 +39,8 @@ class Survey:
         self._recent: list[Path] = []
         self._unknown: set[Path] = set()  # hints that the next listing will explain
         self._strangers: set[Path] = set()  # files that change beside the logs, and are none
+        self._busy_folders: set[Path] = set()
+        self._folder_stamps: dict[Path, Stamp] = {}
         self._listed, self._cost = 0.0, 0.0
         self.all_changes()
 
@@ -55,8 +58,21 @@ class Survey:
             return self.all_changes()
         return self._compare({*self._recent, *(hint for hint in hints if hint in self._stamps)})
 
+    def changed_folders(self, roots: Mapping[Path, bool]) -> set[Path]:
+        """Hints for where there are no events: the folders in use that gained or lost a file since the last call."""
+        deep = [root for root, with_subfolders in roots.items() if with_subfolders]
+        stamps = {folder: _stamp(folder) for folder in (*deep, *self._busy_folders)}
+        changed = {folder for folder, stamp in stamps.items() if stamp != self._folder_stamps.get(folder)}
+        if changed:
+            newest = sorted(self._stamps, key=self._stamps.__getitem__, reverse=True)
+            holding = list(dict.fromkeys(log.parent for log in newest))[:_BUSY_FOLDERS]
+            above = {folder for holder in holding for folder in (holder, *holder.parents)}
+            self._busy_folders = {folder for folder in above if not set(deep).isdisjoint(folder.parents)}
+        self._folder_stamps = stamps
+        return changed
+
     def all_changes(self) -> list[Path]:
-        """The same, from a fresh listing."""
+        """The logs that are new or changed, from a fresh listing."""
         started = time.thread_time()
         logs = self._logs()
         self._stamps = {log: self._stamps.get(log, ()) for log in logs}

@@ -12,7 +12,7 @@ from sayonce.config import load_config
 from sayonce.errors import UserError
 from sayonce.pipeline.analysis import Analysis, analyse
 from sayonce.pipeline.ingest import ingest, ingest_logs
-from sayonce.pipeline.sync import derive_changed
+from sayonce.pipeline.sync import derive_changed, sync
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.store.derived import SessionRow
 from sayonce.watch.auto_accept import accept_the_certain
@@ -31,18 +31,25 @@ class Tail:
         self.pending: dict[str, int] = {}  # how many suggestions each project has
 
     def read_all(self) -> None:
-        self._ingest(self._selection.paths)
+        if not self._selection.paths:
+            sync(self._workspace, self._selection)
+        self._for_each(
+            self._selection.paths, lambda path: sync(self._workspace, replace(self._selection, paths=(path,)))
+        )
         self._note_changes(())
 
     def read(self, logs: Collection[Path]) -> None:
+        """Store what is new in these logs, and leave the analysis to `report`."""
         self._reload_settings()
         workspace, selection = self._workspace, self._selection
+        store = (workspace.db, workspace.environment, workspace.config)
         if selection.paths:
-            self._ingest([path for path in selection.paths if any(log.is_relative_to(path) for log in logs)])
+            read = partial(ingest, *store, project=workspace.project, pin=selection.pin, warn=workspace.warn)
+            changed = [path for path in selection.paths if any(log.is_relative_to(path) for log in logs)]
+            self._for_each(changed, lambda path: read(paths=[path]))
         else:
-            project = None if selection.all_projects else workspace.project
             ingest_logs(
-                workspace.db, workspace.environment, workspace.config, logs, project=project, warn=workspace.warn
+                *store, logs, project=None if selection.all_projects else workspace.project, warn=workspace.warn
             )
         self._note_changes(set(map(str, logs)))
 
@@ -71,25 +78,12 @@ class Tail:
         self.pending[project] = len(analysis.suggestions)
         self._stale.discard(project)
 
-    def _ingest(self, paths: Collection[Path]) -> None:
-        workspace, selection = self._workspace, self._selection
-        read = partial(
-            ingest,
-            workspace.db,
-            workspace.environment,
-            workspace.config,
-            project=None if selection.all_projects and not selection.paths else workspace.project,
-            pin=selection.pin,
-            progress=partial(workspace.progress, "Reading logs"),
-            warn=workspace.warn,
-        )
-        if not selection.paths:
-            read()
+    def _for_each(self, paths: Collection[Path], read: Callable[[Path], None]) -> None:
         for path in filter(os.path.exists, paths):
             try:
-                read(paths=[path])
+                read(path)
             except UserError as error:  # its first line may be half written
-                workspace.warn(str(error))
+                self._workspace.warn(str(error))
 
     def _note_changes(self, sources: Collection[str]) -> None:
         """Another sayonce may have read a change first, so it is told from the store and not from the reading."""
