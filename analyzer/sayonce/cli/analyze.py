@@ -5,17 +5,16 @@ from typing import Any
 import click
 
 from sayonce.cli.documents import analysis_document
-from sayonce.cli.options import json_option, opened, selection_options, synced
+from sayonce.cli.options import demo_option, demo_options, json_option, selection_options, synced
 from sayonce.cli.output import print_json
 from sayonce.cli.summary import print_analysis, read_summary, say_where_it_looked
-from sayonce.environment import Environment
 from sayonce.pipeline.analysis import analyse
 
 
 @click.command("analyze")
 @selection_options
 @json_option
-@click.option("--demo", is_flag=True, help="Run on a made-up history, in a scratch project.")
+@demo_option
 @click.option("--refine", is_flag=True, help="First have your own language model judge and word the candidates.")
 @click.option("--refine-with", type=click.Choice(["claude", "codex", "gemini"]), help="Refine through this client.")
 def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **options: Any) -> None:
@@ -25,7 +24,7 @@ def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **
     of logs or an export archive.
     """
     if demo:
-        options |= _demo_options(options)
+        options |= demo_options(options)
     with synced(**options) as (workspace, selection):
         if refine or refine_with:
             from sayonce.cli.refine import run_refine
@@ -43,13 +42,3 @@ def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **
         if demo:
             note = f"This history is made up. To try the other commands on it, run them in {workspace.project}"
             click.echo(note, err=as_json)
-
-
-def _demo_options(options: dict[str, Any]) -> dict[str, Any]:
-    from sayonce.demo.project import create_demo
-
-    if options["paths"] or options["project"] or options["all_projects"]:
-        raise click.UsageError("--demo brings its own logs and project")
-    project = Environment.current().demo_project
-    with opened():  # which makes the state folder private before the demo goes into it
-        return {"paths": (create_demo(project),), "project": project}

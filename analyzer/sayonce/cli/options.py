@@ -12,6 +12,7 @@ import click
 
 from sayonce.cli.output import ProgressLine, warn
 from sayonce.config import Sensitivity
+from sayonce.environment import Environment
 from sayonce.errors import UserError
 from sayonce.pipeline.sync import sync
 from sayonce.pipeline.workspace import Selection, Workspace, open_workspace
@@ -32,6 +33,7 @@ def parse_moment(context: click.Context, parameter: click.Parameter, value: str 
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+demo_option = click.option("--demo", is_flag=True, help="Run on a made-up history, in a scratch project.")
 project_option = click.option(
     "--project",
     type=click.Path(path_type=Path),
@@ -87,4 +89,15 @@ def synced(**options: Any) -> Iterator[tuple[Workspace, Selection]]:
     selection = select(**options)
     with opened(options.get("project")) as workspace:
         sync(workspace, selection)
-        yield workspace, selection
+        yield workspace, workspace.with_originals(selection)
+
+
+def demo_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Make the demo project, and return the selection options that name it."""
+    from sayonce.demo.project import create_demo
+
+    if options["paths"] or options["project"] or options["all_projects"]:
+        raise click.UsageError("--demo brings its own logs and project")
+    project = Environment.current().demo_project
+    with opened():  # which makes the state folder private before the demo goes into it
+        return {"paths": (create_demo(project),), "project": project}

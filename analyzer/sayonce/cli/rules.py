@@ -14,7 +14,7 @@ from sayonce.memory.limits import size_warnings
 from sayonce.model.adherence import Period, RuleReport
 from sayonce.model.suggestions import MemoryRule
 from sayonce.pipeline.adherence import rule_reports
-from sayonce.pipeline.guard import enforces, installed_guards
+from sayonce.pipeline.guard import guarded_agents
 from sayonce.pipeline.workspace import Workspace
 from sayonce.text.terminal import counted
 
@@ -48,17 +48,8 @@ def command(as_json: bool, only: str, **options: Any) -> None:
             click.secho(paragraph(warning, "Warning: ", hanging="  "), fg="yellow")
 
 
-def _guarded(workspace: Workspace, reports: Sequence[RuleReport]) -> dict[str, tuple[str, ...]]:
-    try:
-        guards = installed_guards(workspace)
-    except UserError as error:
-        workspace.warn(str(error))
-        return {}
-    return {one.rule.id: guard.agents for guard in guards for one in reports if enforces(guard, one.rule.text)}
-
-
 def _documents(workspace: Workspace, reports: Sequence[RuleReport]) -> list[Document]:
-    guarded = _guarded(workspace, reports)
+    guarded = guarded_agents(workspace, [report.rule for report in reports])
     return [
         {
             "id": report.rule.id,
@@ -111,7 +102,7 @@ def _show_project(workspace: Workspace, reports: Sequence[RuleReport], in_full: 
         )
         click.echo("Run `sayonce` for suggestions.")
         return
-    guarded = _guarded(workspace, reports)
+    guarded = guarded_agents(workspace, [report.rule for report in reports])
     if not in_full:
         verdicts = [report.verdict for report in reports]
         counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in _COLOURS if verdict in verdicts)

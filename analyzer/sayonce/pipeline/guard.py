@@ -102,6 +102,16 @@ def enforces(guard: Guard, text: str) -> bool:
     return guard.rule == text or (isinstance(check, Check) and check == compile_rule(guard.rule))
 
 
+def guarded_agents(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, tuple[str, ...]]:
+    """By the id of each guarded rule, the agents that it is guarded for. A damaged record is only warned of."""
+    try:
+        guards = installed_guards(workspace)
+    except UserError as error:
+        workspace.warn(str(error))
+        return {}
+    return {rule.id: guard.agents for guard in guards for rule in rules if enforces(guard, rule.text)}
+
+
 def plan_install(workspace: Workspace, rule: MemoryRule, check: Check, agents: Sequence[str]) -> Plan:
     content, guards = _read_record(workspace)
     file, hosts = _record_file(workspace), _chosen_hosts(workspace, agents)
