@@ -14,6 +14,7 @@ from sayonce.model.events import Evidence
 from sayonce.sources.projects import project_root
 from sayonce.store.database import open_database
 from sayonce.store.derived import SessionRow, list_sessions
+from sayonce.store.replays import originals
 from sayonce.store.snapshot import is_read_only, open_snapshot
 
 Warn = Callable[[str], None]
@@ -29,6 +30,7 @@ class Selection:
     session: str = ""  # an id, or the start of one
     agent: str = ""
     sensitivity: Sensitivity | None = None
+    originals: frozenset[tuple[str, str]] = frozenset()  # source and id of the sessions that `paths` hold copies of
 
     def has_source(self, source: str) -> bool:
         named = map(str, self.paths)
@@ -47,7 +49,7 @@ class Selection:
 
     def _has(self, source: str, session: str, agent: str, time: float | None) -> bool:
         return (
-            self.has_source(source)
+            (self.has_source(source) or (source, session) in self.originals)
             and session.startswith(self.session)
             and self.agent in ("", agent)
             and self.has_time(time)
@@ -80,6 +82,17 @@ class Workspace:
         sessions = list_sessions(self.db, None if anywhere else str(self.project))
         hidden = str(self.environment.demo_project) if selection.all_projects else None
         return [session for session in sessions if selection.has_session(session) and session.project != hidden]
+
+    def with_originals(self, selection: Selection) -> Selection:
+        """A copy's turns count in another log. Whoever names the copy is shown them from there."""
+        if not selection.paths:
+            return selection
+        found = originals(self.db, (session.id for session in self.selected(selection)))
+        outside = frozenset((source, name) for source, name in found if not selection.has_source(source))
+        if sources := sorted({source for source, _ in outside}):
+            others = f" and {len(sources) - 1} more" if sources[1:] else ""
+            self.warn(f"what you named is a copy of a conversation read before; showing it from {sources[0]}{others}")
+        return replace(selection, originals=outside)
 
     def projects(self, selection: Selection) -> list["Workspace"]:
         """A workspace for each project that the selection reaches."""

@@ -4,7 +4,7 @@ import math
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -41,6 +41,12 @@ def replace_marks(db: sqlite3.Connection, session: int, marks: Collection[Mark])
     db.executemany("DELETE FROM marks WHERE session_id = ? AND seq = ? AND mark = ?", [(session, *m) for m in gone])
     for id in {session, *affected}:
         _settle(db, id, judge.replayed(id))
+
+
+def originals(db: sqlite3.Connection, sessions: Iterable[int]) -> set[tuple[str, str]]:
+    """The source and name of the sessions that count in place of those among these that are copies."""
+    judge = _Judge(db)
+    return {(original.source, original.name) for id in sessions for original in judge.originals(id)}
 
 
 def counted_events(events: Mapping[int, Event], replayed: Collection[int]) -> Iterator[Event]:
@@ -81,13 +87,27 @@ class _Judge:
 
     def replayed(self, session: int) -> set[int]:
         """The seq of each turn and pick in a session that counts in another."""
+        return {seq for seq, _ in self._losses(session)}
+
+    def originals(self, session: int) -> list[_Holder]:
+        """A resumed session that goes on to say something new is no copy, though it starts with one."""
+        own = self._holder(session)
+        if not own.replayed:
+            return []
+        (turns,) = self._db.execute("SELECT turns FROM sessions WHERE id = ?", (session,)).fetchone()
+        winners = map(self._holder, {winner for _, winner in self._losses(session)})
+        return [winner for winner in winners if not turns or own.rendering or winner.name == own.name]
+
+    def _losses(self, session: int) -> list[tuple[int, int]]:
+        """Each seq that counts in another session, with that session."""
         rows = self._db.execute(
             """SELECT own.seq, json_group_array(other.session_id) FROM marks own
                CROSS JOIN marks other ON other.mark = own.mark AND other.session_id != own.session_id AND other.offers
                WHERE own.session_id = ? AND own.seeks GROUP BY own.seq, own.mark""",
             (session,),
         )
-        return {seq for seq, rivals in rows if self._winner(frozenset((session, *orjson.loads(rivals)))) != session}
+        won = ((seq, self._winner(frozenset((session, *orjson.loads(rivals))))) for seq, rivals in rows)
+        return [(seq, winner) for seq, winner in won if winner != session]
 
     def affected_by(self, session: int) -> set[int]:
         """Of the sessions that share a mark with this one, those that can lose a turn to it or win one back."""

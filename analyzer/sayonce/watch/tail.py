@@ -64,7 +64,8 @@ class Tail:
         for workspace in projects:
             derive_changed(workspace)  # all first, since a rule's scope depends on the other projects
         for workspace in projects:
-            analysis = analyse(workspace, replace(self._selection, all_projects=False, pin=True))
+            selection = workspace.with_originals(replace(self._selection, all_projects=False, pin=True))
+            analysis = analyse(workspace, selection)
             with undisturbed():
                 self._tell_of(workspace, analysis, tell)
         self._due = time.monotonic() + (time.process_time() - started) * _REST_AFTER_ANALYSIS
