@@ -140,3 +140,14 @@ def test_an_old_gemini_folder_is_known_by_the_files_touched(tmp_path):
     document["projectHash"] = hashlib.sha256(str(Path("/srv/shop")).encode()).hexdigest()
     document["messages"][1]["toolCalls"] = [{"name": "read_file", "args": {"absolute_path": "/srv/shop/web/a.ts"}}]
     assert formats.read(save(tmp_path / "a.json", json.dumps(document)))[0].cwd == str(Path("/srv/shop"))
+
+
+def test_clines_tasks_lie_together_and_each_counts_only_for_the_project_that_it_names(home, project):
+    neighbour = project.with_name("project-two")
+    neighbour.mkdir()
+    put_cline(home / ".config", project, ["use bun"])
+    put_cline(home / ".config", neighbour, ["use npm"])
+    save(home / ".cline/data/tasks/1/ui_messages.json", formats.cline(["of no project"])[:1])
+    environment = Environment(home, {}, "linux")
+    found = [turns_of(folder, environment) for folder in (project, neighbour, project)]
+    assert found == [["use bun"], ["use npm"], ["use bun"]]

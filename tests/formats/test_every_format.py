@@ -234,3 +234,10 @@ def test_reading_in_pieces_equals_one_read(tmp_path, format, data):
             cursor = log.cursor()
     assert [event for piece in pieces for event in piece.events] == expected.events
     assert {(piece.id, piece.cwd) for piece in pieces} == {(expected.id, expected.cwd)}
+
+
+@pytest.mark.parametrize("format", [name for name in TEXT if name != "cursor-export"])
+def test_spaces_at_the_ends_of_lines_hide_no_command(tmp_path, format):
+    path = sample(tmp_path, format)
+    path.write_text("\n".join(line and f"{line} " for line in path.read_text().split("\n")))
+    assert [event.text for event in events(path) if event.tool is Tool.SHELL] == [COMMAND] * 3

@@ -121,7 +121,7 @@ def test_pi_commands_skills_and_aborts(lines):
         pi_entry("c", "b", "assistant", [{"type": "thinking", "thinking": "hm"}], stopReason="aborted"),
         pi_entry("d", "c", "bashExecution", None, command="ls"),
     )
-    assert story(path) == [("human", "only the parser"), ("interrupt", "")]
+    assert story(path) == [("human", "only the parser"), ("command", "r"), ("interrupt", "")]
 
 
 def test_pi_prompt_sent_again_on_a_new_branch_counts_once(lines):
@@ -220,3 +220,67 @@ def test_cline_edits_and_picks(document):
         ]
     )
     assert story(path) == [("human", "start"), ("call", "y"), ("agent", "Store?"), ("pick", "A")]
+
+
+def skipped(path):
+    with open_log(path) as log:
+        list(recognise(path).read(log))
+        return log.skipped
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("old_string", "new_string"), ("oldString", "newString"), ("old_str", "new_str"), ("oldText", "newText")],
+)
+def test_an_edit_adds_only_the_lines_that_were_not_there(old, new):
+    change = {old: "console.log(1)\nf()", new: "console.log(1)\ng()"}
+    assert describe_call("edit", change)[1] == describe_call("edit", {"edits": [change]})[1] == "g()"
+
+
+def test_cline_adds_only_the_lines_that_were_not_there(document):
+    blocks = "------- SEARCH\nkept\nx\n=======\nkept\ny\n+++++++ REPLACE\n<<<<<<< SEARCH\n=======\nz\n>>>>>>> REPLACE"
+    calls = {"tool": "editedExistingFile", "diff": blocks}, {"tool": "newFileCreated", "content": "whole"}
+    path = document([{"ts": 1, "type": "ask", "ask": "tool", "text": json.dumps(call)} for call in calls])
+    assert story(path) == [("call", "y\nz"), ("call", "whole")]
+
+
+def test_a_call_that_a_gemini_hook_blocked_was_refused(gemini):
+    record = gemini_call("run_shell_command", {"command": "npm ci"}, "Tool execution blocked: not here")
+    record["toolCalls"][0]["status"] = "error"
+    assert story(gemini(record)) == [("call", "npm ci"), ("denial", "")]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        *({"k": [key]} for key in ("Requests", "requests.", " requests ", "ｒｅｑｕｅｓｔｓ", "reqests")),
+        {"kind": "2"},
+        {"v": None},
+    ],
+)
+def test_a_vscode_change_that_is_misspelt_is_counted(lines, damage):
+    snapshot, first, *rest = formats.vscode_lines(TURNS)
+    path = lines(snapshot, first | damage, *rest)
+    assert (typed(path), skipped(path)) == (TURNS[1:], 1)
+
+
+def test_a_vscode_change_may_bring_a_new_key_or_only_cut_a_list(lines):
+    changes = {"kind": 2, "k": ["pendingRequests"], "v": [{"id": "p"}]}, {"kind": 2, "k": ["requests"], "i": 2}
+    path = lines(*formats.vscode_lines(TURNS), *changes)
+    assert (typed(path), skipped(path)) == (TURNS[:2], 0)
+
+
+@pytest.mark.parametrize(
+    "named", [{"toolname": "bash"}, *({"toolName": name} for name in ("bash.", " bash", "ｂａｓｈ", 5))]
+)
+def test_a_copilot_call_without_a_proper_name_is_counted(lines, named):
+    calls = (copilot_event("tool.execution_start", **name) for name in (named, {"toolName": "docs-server/get_page"}))
+    path = lines(*formats.copilot([]), *calls)
+    assert (story(path), skipped(path)) == ([("call", "docs-server/get_page")], 1)
+
+
+def test_custom_commands_and_skills_leave_their_names(gemini, lines):
+    path = gemini(user("a", "Commit the staged files.", displayContent="/git:commit"), user("b", "/help"))
+    assert story(path) == [("command", "git:commit")]
+    path = lines(*formats.pi(['<skill name="release" location="/s">\nPush the tag.\n</skill>']))
+    assert story(path)[0] == ("command", "release")

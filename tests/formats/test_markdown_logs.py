@@ -144,8 +144,10 @@ Here it is.
 src/a.py
 ```python
 <<<<<<< SEARCH
+kept()
 old()
 =======
+kept()
 new()
 >>>>>>> REPLACE
 ```

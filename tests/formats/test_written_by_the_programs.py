@@ -30,7 +30,9 @@ def test_gemini_through_a_refusal_commands_a_checkpoint_and_compression():
         ("call", "cat missing > b"),
         ("failure", ""),
         ("human", "the parser only"),
+        ("command", "review"),
         ("human", "the broken link"),
+        ("command", "fix"),
         ("human", "add a greeting"),
     ]
 

@@ -1,5 +1,6 @@
 """Run a check over a session."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -61,6 +62,9 @@ def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[
             proposal, acted = event.text, True
         elif event.kind is EventKind.PICK:
             requests.append(_Request(f"yes, {event.text}", event.question))
+        elif event.kind is EventKind.COMMAND:
+            requests.append(_Request(re.sub(r"[\W_]+", " ", event.text), ""))  # /commit-and-push asks for both
+            hidden = True
         elif event.kind is EventKind.HUMAN:
             if acted and event.via in (Via.PROMPT, Via.COMMAND) and not whole_session and not goes_on(event.text):
                 requests = []

@@ -17,6 +17,8 @@ def build_session(id: str, agent: str, source: str, events: Iterable[Event], cwd
     said: Counter[str] = Counter()
     before: list[Event] = []
     for event in session.events:
+        if event.kind is EventKind.COMMAND:
+            continue  # neither typed words nor a deed of the agent's
         if event.kind is not EventKind.HUMAN:
             before.append(event)
             continue

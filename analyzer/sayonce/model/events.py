@@ -11,6 +11,7 @@ class EventKind(StrEnum):
     FAILURE = "failure"  # a tool call ended in an error; `native_id` is that call's
     DENIAL = "denial"  # the person or the host refused a tool call; `native_id` is that call's
     INTERRUPT = "interrupt"  # the person stopped the agent
+    COMMAND = "command"  # the person ran a slash command or skill, which `text` names; its arguments are a HUMAN event
     PICK = "pick"  # an option chosen in a question dialog: the agent wrote its words
 
 

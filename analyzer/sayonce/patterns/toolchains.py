@@ -67,7 +67,7 @@ def _runs(events: Iterable[Event]) -> Iterator[list[tuple[str, Event]]]:
     answered = False
     for event in events:
         # A turn ends the run only if the agent had finished: after an interruption the chain may resume.
-        if event.kind is EventKind.HUMAN and answered:
+        if event.kind in (EventKind.HUMAN, EventKind.COMMAND) and answered:
             yield run
             run = []
         answered = event.kind is EventKind.AGENT

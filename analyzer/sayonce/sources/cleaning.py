@@ -42,7 +42,7 @@ def _clean(event: Event) -> bool:
         event.text = clean_typed(event.text)
     elif event.kind is EventKind.AGENT:
         event.text = _end(event.text.strip(), MAX_AGENT_CHARS)
-    elif event.kind in (EventKind.CALL, EventKind.PICK):
+    elif event.kind in (EventKind.CALL, EventKind.PICK, EventKind.COMMAND):
         event.text = _start(event.text, MAX_CALL_CHARS)
     else:
         event.text = ""  # tool output

@@ -11,6 +11,7 @@ _MEMORY_BLOCK = re.compile(
 _SURELY_OURS = re.compile(
     r"(?:critical|high|normal) priority, confidence \d\.\d\d, "
     r"|Read [\d,]+ typed turns? in [\d,]+ session|Next: `sayonce |[\d,]+ decisions? found: `sayonce"
+    r"|.{0,40}sayonce: \d+ suggested rules? (?:is|are) waiting\.|.{0,40}sayonce could not analyse your sessions: "
     r"|\{.{0,9}\"source\".*\"signals\": ?\["
 )
 _LIKELY_OURS = re.compile(

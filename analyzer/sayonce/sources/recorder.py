@@ -46,6 +46,11 @@ class Recorder:
         event.via = via
         return event
 
+    def command(self, name: str) -> None:
+        """Record that a slash command or skill was run, after its arguments if it had any."""
+        if name:
+            self.add(EventKind.COMMAND, name)
+
     def reply(self, text: str, id: object = "") -> None:
         if text := text.strip():
             self.add(EventKind.AGENT, text, id)

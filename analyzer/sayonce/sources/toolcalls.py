@@ -26,6 +26,7 @@ _NAMES = {
 _TOOLS = {name: tool for tool, names in _NAMES.items() for name in names.split()}
 _PATH_KEYS = ("file_path", "filePath", "path", "absolute_path", "target_file", "notebook_path")
 _ADDED_KEYS = ("new_string", "newString", "new_str", "newText", "code_edit", "content", "contents", "file_text")
+_REPLACED_KEYS = ("old_string", "oldString", "old_str", "oldText")
 _PATCH_KEYS = ("patch", "patchText", "input", "diff")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 
@@ -62,7 +63,16 @@ def describe_call(name: str, arguments: dict[str, Any]) -> tuple[Tool, str, tupl
     if patch := _first(arguments, _PATCH_KEYS):
         return tool, added_lines(patch), paths or tuple(file.strip() for file in _PATCHED_FILE.findall(patch))
     changes = [arguments, *dicts(arguments.get("edits"))]
-    return tool, "\n".join(filter(None, (_first(change, _ADDED_KEYS) for change in changes))), paths
+    added = (new_lines(_first(change, _REPLACED_KEYS), _first(change, _ADDED_KEYS)) for change in changes)
+    return tool, "\n".join(filter(None, added)), paths
+
+
+def new_lines(old: str, new: str) -> str:
+    """The lines that an edit brings in, without those that it only repeats as context."""
+    if not old:
+        return new
+    present = set(old.splitlines())
+    return "\n".join(line for line in new.splitlines() if line not in present)
 
 
 def added_lines(diff: str) -> str:

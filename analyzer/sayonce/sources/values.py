@@ -36,11 +36,12 @@ def dig(value: object, *keys: str) -> Any:
 
 
 def record_type(record: dict[str, Any]) -> str:
-    """A record's `type`, whatever an edit by hand did to its case, width or edges."""
-    kind = record.get("type")
-    if not isinstance(kind, str):
-        return ""
-    return (kind if kind.isascii() else unicodedata.normalize("NFKC", kind)).strip(" .").lower()
+    return tidied(as_text(record.get("type")))
+
+
+def tidied(name: str) -> str:
+    """A name in lower case, whatever an edit by hand did to its width or edges."""
+    return (name if name.isascii() else unicodedata.normalize("NFKC", name)).strip(" .").lower()
 
 
 def content_text(content: object) -> str:

@@ -44,8 +44,7 @@ def typed_text(raw: str) -> str:
     """The words that the person typed in a Claude-style user message; empty if there are none."""
     text = raw.strip()
     if is_command(text):
-        name = _element(text, "command-name").lstrip("/")
-        return "" if name in _BUILT_IN_COMMANDS or name.startswith("sayonce") else _element(text, "command-args")
+        return "" if _is_for_the_client(_command(text)) else _element(text, "command-args")
     if text.startswith(_CLIENT_OPENINGS):
         return ""
     text = _IMAGE.sub("", _without_client_elements(text)).strip()
@@ -59,8 +58,22 @@ def is_command(raw: str) -> bool:
     return raw.lstrip().startswith(("<command-name>", "<command-message>"))
 
 
+def command_name(raw: str) -> str:
+    """The slash command that a message runs, if it is one that sets the agent to work."""
+    name = _command(raw) if is_command(raw) else ""
+    return "" if _is_for_the_client(name) else name
+
+
 def is_interrupt(raw: str) -> bool:
     return raw.lstrip().startswith("[Request interrupted by user")
+
+
+def _command(text: str) -> str:
+    return _element(text, "command-name").lstrip("/")
+
+
+def _is_for_the_client(command: str) -> bool:
+    return command in _BUILT_IN_COMMANDS or command.startswith("sayonce")
 
 
 def _element(text: str, name: str) -> str:

@@ -17,7 +17,7 @@ from sayonce.sources.base import Log, Transcript
 from sayonce.sources.outline import outline
 from sayonce.sources.recorder import Recorder
 from sayonce.sources.sidecars import sidecar_lines
-from sayonce.sources.toolcalls import added_lines
+from sayonce.sources.toolcalls import added_lines, new_lines
 
 _HISTORY = ".aider.chat.history.md"
 _START = "# aider chat started at "
@@ -224,7 +224,8 @@ def _split_edits(reply: str) -> tuple[str, list[tuple[str, str]]]:
             path = before.pop().strip("`*#: ")
         prose[-1] = "\n".join(before[:-1] if before and before[-1].startswith("```") else before)
         block, _, after = piece.partition("\n>>>>>>> REPLACE")
-        edits.append((path, block.partition("\n=======")[2].strip("\n")))
+        old, _, new = block.partition("\n=======")
+        edits.append((path, new_lines(old.strip("\n"), new.strip("\n"))))
         prose.append(after.removeprefix("\n```"))
     for diff in reply.split("\n+++ ")[1:] if not pieces else ():
         name, _, hunks = diff.partition("\n")

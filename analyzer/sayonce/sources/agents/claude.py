@@ -13,7 +13,7 @@ from sayonce.sources.base import Log, Transcript
 from sayonce.sources.outline import outline
 from sayonce.sources.prompts import Prompts
 from sayonce.sources.values import as_dict, as_text, content_text, dig, first_string, parse_time, record_type
-from sayonce.sources.wrappers import is_command, is_interrupt, typed_text
+from sayonce.sources.wrappers import command_name, is_command, is_interrupt, typed_text
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _OWN_TYPES = ("file-history-snapshot", "queue-operation", "permission-mode", "last-prompt", "api-request-route")
@@ -162,6 +162,8 @@ class _Conversation:
             id, parent = as_text(record.get("uuid")), as_text(record.get("parentUuid"))
             event = Event(EventKind.HUMAN, line, time, text, id, via=Via.COMMAND if is_command(raw) else via)
             self.prompts.add(event, scripted=record.get("entrypoint") in _SCRIPTED_ENTRYPOINTS, parent=parent)
+        if name := command_name(raw):
+            self._events.append(Event(EventKind.COMMAND, line, time, name, as_text(record.get("uuid"))))
 
     def _attachment(self, line: int, record: dict[str, Any]) -> None:
         attachment = as_dict(record.get("attachment"))

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from sayonce.model.events import Event, EventKind, Tool, Via
+from sayonce.sources.toolcalls import new_lines
 from sayonce.sources.values import as_dict, as_list, as_text, content_text, dicts, dig, parse_time
 from sayonce.sources.wrappers import is_interrupt, typed_text
 
@@ -66,10 +67,7 @@ def result_events(result: dict[str, Any], record: dict[str, Any], line: int, ask
 
 
 def _added_text(edit: dict[str, Any]) -> str:
-    """The lines that an edit brings in, without those that it only repeats as context."""
-    old = set(as_text(edit.get("old_string")).splitlines())
-    new = as_text(edit.get("new_string") or edit.get("new_source"))
-    return "\n".join(line for line in new.splitlines() if line not in old)
+    return new_lines(as_text(edit.get("old_string")), as_text(edit.get("new_string") or edit.get("new_source")))
 
 
 def _error_events(output: str, record: dict[str, Any], outcome: Event) -> list[Event]:

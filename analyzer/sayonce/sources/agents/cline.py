@@ -15,7 +15,7 @@ from sayonce.sources.values import as_text, dicts
 
 _EXTENSIONS = ("saoudrizwan.claude-dev", "rooveterinaryinc.roo-cline")
 _WORKING_FOLDER = re.compile(r"# Current (?:Working|Workspace) Directory \((.{1,1000}?)\) Files")
-_REPLACEMENT = re.compile(r"^=======\n(.*?)(?:\n(?:>{7}|\+{7}) REPLACE|\Z)", re.MULTILINE | re.DOTALL)
+_END_OF_BLOCK = re.compile(r"\n(?:>{7}|\+{7}) REPLACE")
 _UNKNOWN_FOLDER = "cline"  # no project's: all projects' tasks lie together
 
 
@@ -30,6 +30,7 @@ class ClineReader:
         return [environment.folder("CLINE_DIR", environment.home / ".cline") / "data" / "tasks", *in_editors]
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
+        # A task's folder is named only deep within its log, so the project is told when that is read.
         return files_in(self.folders(environment, project), "*/ui_messages.json")
 
     def recognises(self, path: Path, head: str) -> bool:
@@ -78,8 +79,9 @@ def _record_agent(recorder: Recorder, kind: str, text: str) -> None:
     elif kind == "tool":
         call = arguments_of(text)
         content = as_text(call.get("diff")) or as_text(call.get("content"))
-        added = "\n".join(_REPLACEMENT.findall(content)) or content
-        recorder.call(call.get("tool"), {"path": call.get("path"), "content": added})
+        blocks = (block.partition("\n=======\n") for block in _END_OF_BLOCK.split(content))
+        edits = [{"oldText": old, "newText": new} for old, divider, new in blocks if divider]
+        recorder.call(call.get("tool"), {"path": call.get("path"), "edits": edits or [{"newText": content}]})
     elif kind in ("diff_error", "error"):
         recorder.failure()
     elif kind == "resume_task":

@@ -1,5 +1,6 @@
 """GitHub Copilot CLI's event logs."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from sayonce.sources.values import as_dict, as_text, dig
 
 _OWN_TYPES = ("session.start", "session.resume", "user.message", "assistant.message", "assistant.turn_start")
 _INJECTED = ("<skill-context", "<system_notification>", "<system_reminder>", "<reminder>")
+_TOOL_NAME = re.compile(r"\w(?:[\w.:/@-]*[\w-])?", re.ASCII)
 _REJECTED = "The user rejected this tool call"
 _ANSWERS = ("User selected: ", "User responded: ")
 
@@ -51,7 +53,7 @@ class CopilotReader:
             if kind.startswith("session."):
                 state["id"] = state.get("id") or as_text(data.get("sessionId"))
                 state["cwd"] = state.get("cwd") or _cwd(record)
-            elif kind == "user.message" and not isinstance(data.get("content"), str):
+            elif _is_damaged(kind, data):
                 log.skip()
             elif kind == "system.message":
                 scripted = "You are running in non-interactive mode" in as_text(data.get("content"))[:1000]
@@ -66,6 +68,12 @@ class CopilotReader:
             return bool(self.cwd_in(read_head(path, 4096)))
         except (OSError, UnreadableLog):
             return True  # reading it will report the fault
+
+
+def _is_damaged(kind: str, data: dict[str, Any]) -> bool:
+    if kind == "tool.execution_start":
+        return not _TOOL_NAME.fullmatch(as_text(data.get("toolName")))
+    return kind == "user.message" and not isinstance(data.get("content"), str)
 
 
 def _cwd(record: dict[str, Any]) -> str:

@@ -35,7 +35,7 @@ _COMMAND = re.compile(r"/[\w:.-]+(?:\s+|$)|\?$")
 _APPENDED_COMMAND = re.compile(r"\n\n(/[a-z][\w:-]* [^\n]+)$")
 _EXIT_CODE = re.compile(r"^Exit Code: [1-9]", re.MULTILINE)
 _CANCELLED = ("Request cancelled", "User cancelled the request")
-_REFUSED = ("User denied", "did not allow", "denied by policy")
+_REFUSED = ("User denied", "did not allow", "denied by policy", "Tool execution blocked")
 _PLAN_FEEDBACK = "Plan rejected. User feedback:"
 
 
@@ -77,8 +77,11 @@ def _record_user(recorder: Recorder, record: dict[str, Any], typed: Container[st
         text = appended[1]  # before `displayContent`, a custom command showed only in the last line of its prompt
     if command := _COMMAND.match(text):
         # A built-in command is sent to no model, so it stands for nothing but itself.
-        arguments = text[command.end() :] if text != sent and "sayonce" not in command[0] else ""
-        return recorder.typed(arguments, record.get("id"), Via.COMMAND)
+        if text == sent or "sayonce" in command[0]:
+            return None
+        turn = recorder.typed(text[command.end() :], record.get("id"), Via.COMMAND)
+        recorder.command(command[0].strip("/? \t\n"))
+        return turn
     if text not in typed and (text == _NUDGE or text.startswith(_CLIENT_OPENINGS)):
         return None
     return recorder.typed(text, record.get("id"))

@@ -14,7 +14,7 @@ from sayonce.sources.recorder import Recorder, opening_digest
 from sayonce.sources.values import as_dict, as_text, content_text, dicts, dig
 
 _LONE_COMMAND = re.compile(r"/[\w:-]*")
-_ATTACHMENT = re.compile(r'\s*<(file|skill) name="[^"\n]*"[^>\n]*>')
+_ATTACHMENT = re.compile(r'\s*<(file|skill) name="([^"\n]*)"[^>\n]*>')
 _OWN_PROMPTS = (
     "The conversation history before this point was compacted",
     "The following is a summary of a branch",
@@ -75,24 +75,27 @@ def _folder_named(name: str) -> str:
 
 def _record_user(recorder: Recorder, record: dict[str, Any], prompts: dict[str, str]) -> list[str]:
     """Returns the id of the prompt that this one sends again from the same point of the tree, if any."""
-    text, via = _without_attachments(content_text(record["message"].get("content")))
+    text, skill = _without_attachments(content_text(record["message"].get("content")))
     if _LONE_COMMAND.fullmatch(text) or text.startswith(_OWN_PROMPTS):
         return []
     # An entry's id is too short to be unique beyond its session.
     id = as_text(record.get("id")) and f"{record['id']}@{as_text(record.get('timestamp'))}"
-    if not recorder.typed(text, id, via) or not id or "parentId" not in record:
+    turn = recorder.typed(text, id, Via.COMMAND if skill else Via.PROMPT)
+    recorder.command(skill)
+    if not turn or not id or "parentId" not in record:
         return []
     place = f"{as_text(record['parentId'])} {opening_digest(text)}"
     earlier, prompts[place] = prompts.get(place), id
     return [earlier] if earlier and earlier != id else []
 
 
-def _without_attachments(text: str) -> tuple[str, Via]:
-    at, via = 0, Via.PROMPT
+def _without_attachments(text: str) -> tuple[str, str]:
+    """The typed words, and the name of the skill that they go with, if any."""
+    at, skill = 0, ""
     while (opening := _ATTACHMENT.match(text, at)) and (end := text.find(f"</{opening[1]}>", opening.end())) >= 0:
         at = end + len(f"</{opening[1]}>")
-        via = Via.COMMAND if opening[1] == "skill" else via
-    return text[at:].strip(), via
+        skill = opening[2] if opening[1] == "skill" else skill
+    return text[at:].strip(), skill
 
 
 def _record_agent(recorder: Recorder, message: dict[str, Any]) -> None:

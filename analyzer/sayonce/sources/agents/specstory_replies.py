@@ -86,6 +86,8 @@ def _join_prose(recorder: Recorder) -> None:
 
 
 def _record_call(recorder: Recorder, text: str, name: str = "") -> None:
+    if " \n" in text:  # left by an editor, where the patterns expect a line to end
+        text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
     if named := _NAME.search(text, 0, 400):
         name = named[1] or named[2]
     name = name or next((tool for opening, tool in _UNNAMED_TOOLS if opening in text[:200]), "tool")

@@ -11,9 +11,10 @@ from sayonce.sources.outline import outline
 from sayonce.sources.places import belongs_to, files_in, subfolders, vs_code_folders
 from sayonce.sources.recorder import Recorder
 from sayonce.sources.sidecars import sidecar_json
-from sayonce.sources.values import as_dict, as_list, as_text, dicts, dig
+from sayonce.sources.values import as_dict, as_list, as_text, dicts, dig, tidied
 
 _SNAPSHOT, _SET, _PUSH, _DELETE = range(4)
+_READ_KEYS = {key.lower(): key for key in ("requests", "message", "text", "response", "isCanceled", "modelState")}
 _CANCELLED = 2  # of `modelState.value`
 _DENIED = 0  # of `isConfirmed.type`
 
@@ -83,15 +84,26 @@ def _apply(session: dict[str, Any], change: dict[str, Any]) -> None:
     holder: Any = session
     for key in keys:
         holder = holder[key]
-    if isinstance(change.get("kind"), bool):
-        raise TypeError("true equals 1, but is no kind of change")
+    if type(change.get("kind")) is not int:  # true equals 1, but is no kind of change
+        raise TypeError("no kind of change")
+    if _is_misspelt(last, change.get("v")) and not (keys and keys[0] != "requests"):
+        raise KeyError(last)
     if change.get("kind") == _SET:
         holder[last] = change.get("v")
     elif change.get("kind") == _PUSH:
+        if not isinstance(change.get("v", [] if "i" in change else None), list):
+            raise TypeError("nothing to add, and nothing to cut")
         items = as_list(holder.get(last) if isinstance(holder, dict) else holder[last])
         holder[last] = items[: change.get("i")] + as_list(change.get("v"))
     elif change.get("kind") == _DELETE:
         holder.pop(last, None)
+
+
+def _is_misspelt(key: object, value: object) -> bool:
+    """A change may bring a new key, so a wrong one shows only by its likeness to ours, or by the turns under it."""
+    if not isinstance(key, str) or key in _READ_KEYS.values():
+        return False
+    return tidied(key) in _READ_KEYS or any("requestId" in item and "message" in item for item in dicts(value))
 
 
 def _opened_folder(storage: Path) -> str:
