@@ -81,13 +81,14 @@ def main() -> None:
     if not isinstance(cwd, str) or not os.path.isabs(cwd):
         return
     try:
-        enqueue(cwd, transcript if isinstance(transcript, str) else "")
-        start_worker()
-    finally:
+        # First, since the worker replaces what the last one left to tell.
         if event.get("hook_event_name") == "SessionStart" and event.get("source") != "compact":
             from sayonce_notice import show_notice
 
             show_notice(cwd)
+    finally:
+        enqueue(cwd, transcript if isinstance(transcript, str) else "")
+        start_worker()
 
 
 if __name__ == "__main__":

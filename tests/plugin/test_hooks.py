@@ -142,6 +142,11 @@ def test_a_failure_is_told_at_the_next_start_and_its_sessions_are_kept(home, pro
     assert host.fire("SessionStart") == ONE_WAITING
 
 
+def test_the_line_is_not_taken_for_typed_words_when_it_is_pasted(home, project):
+    claude_log(home, project, f"What is this?\n  ⎿  SessionStart:startup says: {ONE_WAITING}")
+    assert json.loads(sayonce("signals", "--json"))["text"] == "What is this?"
+
+
 def test_hooks_do_nothing_while_refining(host):
     assert host.send("SessionStart", host.input("SessionStart"), SAYONCE_REFINING="1") == ""
     assert not host.queue.parent.exists()

@@ -169,7 +169,8 @@ def test_the_scripts_are_written_for_python_3_6():
         tree = ast.parse(script.read_text(), feature_version=(3, 6))
         modules = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
         modules |= {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
-        assert modules <= sys.stdlib_module_names - {"__future__"} | {other.stem for other in scripts}
+        packages = {module.partition(".")[0] for module in modules}
+        assert packages <= sys.stdlib_module_names - {"__future__"} | {other.stem for other in scripts}
 
 
 @pytest.mark.skipif(not os.environ.get("SAYONCE_TEST_INDEX"), reason="set SAYONCE_TEST_INDEX=1 to download libraries")

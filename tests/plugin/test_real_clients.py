@@ -132,6 +132,12 @@ def test_a_rule_that_is_said_once_reaches_the_model_in_later_sessions(rig, name,
     output, sent = converse(rig, client, "What is next?")
     assert rule in sent and "suggested rule is waiting" not in output
     assert [listing(copy / "scripts") for copy in copies] == before
+    # The logs now hold the hooks' line, the skill and the memory file as well, and none of it was typed.
+    turns = [json.loads(line)["text"] for line in rig.run("sayonce signals --json 2>/dev/null").splitlines()]
+    assert [text for text in turns if not text.startswith(("RUN[", "SKILL[", "$sayonce:", "hello"))] == [
+        "From now on always use pnpm, never npm.",
+        "What is next?",
+    ]
 
 
 def test_in_the_sandbox_of_codex_reports_work_and_accept_says_what_to_do(rig):

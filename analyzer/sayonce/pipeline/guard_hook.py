@@ -37,8 +37,10 @@ def decide(agent: str, guards_file: str, request: Any) -> dict[str, Any] | None:
     broken = _broken(guards, guards_file, request, checkout or project)
     if not broken:
         return None
-    # The log readers know "denied by policy" as a refusal, so the call is not counted as a violation later.
-    return refusal(agent, f"Call denied by policy. A sayonce guard enforces this rule of the user's: {broken.rule}")
+    # The log readers know "denied by policy" as a refusal, so the call is not counted as a violation later,
+    # and the tag as our own words, so the rule is not taken for said again.
+    reason = f"A sayonce guard enforces this rule of the user's: {broken.rule}"
+    return refusal(agent, f"Call denied by policy. <sayonce-guard>{reason}</sayonce-guard>")
 
 
 def _broken(guards: list[Guard], guards_file: str, request: Any, root: str) -> Guard | None:
