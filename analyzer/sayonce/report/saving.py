@@ -1,0 +1,60 @@
+"""Save the page, which quotes the person: whole or not at all, for them alone, and never over another file."""
+
+import os
+import stat
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from sayonce.errors import UserError
+
+SIGNATURE = "<!doctype html>\n<!-- sayonce report -->"
+# An agent would load the page as its memory or settings, or sayonce would read it as a log.
+_OTHER_ENDINGS = (".md", ".mdc", ".markdown", ".txt", "rules", ".json", ".jsonl", ".toml", ".yaml", ".yml")
+
+
+def check_destination(path: Path) -> Path:
+    """The file that `path` leads to, provided that the page may go there."""
+    real = Path(os.path.realpath(path))
+    try:
+        problem = _problem(path, real)
+    except OSError as error:
+        problem = str(error.strerror)
+    if problem:
+        raise UserError(f"cannot write the report to {path}: {problem}")
+    return real
+
+
+def save(page: str, path: Path) -> None:
+    real, temporary = check_destination(path), ""
+    try:
+        descriptor, temporary = tempfile.mkstemp(prefix=".sayonce-", suffix=".tmp", dir=real.parent)  # mode 0600
+        with open(descriptor, "wb") as file:
+            file.write(page.encode())
+            file.flush()
+            os.fsync(descriptor)
+        os.replace(temporary, real)
+    except OSError as error:
+        raise UserError(f"cannot write the report to {path}: {error.strerror}; choose another --out") from error
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
+
+
+def _problem(path: Path, real: Path) -> str:
+    if path.is_dir():
+        return "it is a folder; name a file, such as report.html"
+    if not real.parent.is_dir():
+        return f"there is no folder {real.parent}"
+    if any(name.lower().endswith(_OTHER_ENDINGS) for name in (path.name, real.name)):
+        return "that is the name of a memory file, a log or settings; end it in .html"
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return "it is a link that leads nowhere" if path.is_symlink() else ""
+    if not stat.S_ISREG(status.st_mode):
+        return "it is not a regular file; `--out -` prints the page"
+    with real.open("rb") as file:
+        if file.read(len(SIGNATURE)) not in (b"", SIGNATURE.encode()):
+            return "it exists and is no sayonce report; remove it or choose another name"
+    return "" if status.st_mode & stat.S_IWUSR else "it is read-only"
