@@ -38,6 +38,7 @@ def gather(workspace: Workspace, selection: Selection, analysis: Analysis) -> Co
         decisions=analysis.decisions,
         narrowed=list(_narrowings(selection)),
         left_out={what: count for what, count in left_out.items() if count},
+        with_doubtful=(selection.sensitivity or workspace.config.sensitivity) == "high",
         made_up=[project.project for project in projects] == [workspace.environment.demo_project],
         version=__version__,
     )

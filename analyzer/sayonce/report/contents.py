@@ -7,12 +7,13 @@ from pathlib import Path
 
 from sayonce.model.adherence import RuleReport
 from sayonce.model.decisions import Decision
-from sayonce.model.signals import MEDIUM, Kind, Signal
+from sayonce.model.signals import FAMILIES, MEDIUM, Family, Kind, Signal
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern
 
-# The mildest first. A turn that shows several counts once, as the last of them.
-CORRECTIONS = (Kind.CORRECTION, Kind.REVERSION, Kind.REPETITION, Kind.EXPLICIT_FRUSTRATION)
+CORRECTIONS = FAMILIES[Family.FRUSTRATION]
+# A turn that shows several kinds counts once, as the one that says most about what went wrong.
+_MOST_TELLING_FIRST = (Kind.REPETITION, Kind.REVERSION, Kind.EXPLICIT_FRUSTRATION, Kind.CORRECTION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +49,12 @@ class Contents:
     decisions: Sequence[Decision] = ()
     narrowed: Sequence[str] = ()  # how the selection was narrowed, such as "agent codex"
     left_out: dict[str, int] = field(default_factory=dict)  # how many of what, such as "damaged line"
+    with_doubtful: bool = False  # the sensitivity is at its highest
     made_up: bool = False  # the demo
     version: str = ""
 
 
 def count_corrections(turns: Iterable[Iterable[Signal]]) -> dict[Kind, int]:
     shown = ({signal.kind for signal in signals if signal.confidence >= MEDIUM} for signals in turns)
-    strongest = (next((kind for kind in reversed(CORRECTIONS) if kind in kinds), None) for kinds in shown)
-    return dict(Counter(filter(None, strongest)))
+    counted = (next((kind for kind in _MOST_TELLING_FIRST if kind in kinds), None) for kinds in shown)
+    return dict(Counter(filter(None, counted)))

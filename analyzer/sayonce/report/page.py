@@ -44,7 +44,7 @@ def render(contents: Contents) -> str:
         **_history(contents),
         **_rules(contents),
         **_patterns(contents.patterns),
-        decisions=sorted(reversed(contents.decisions), key=lambda decision: -(decision.time or 0)),
+        decisions=sorted(contents.decisions, key=lambda decision: decision.time or 0)[::-1],
     )
     return html + "\n"
 
