@@ -65,7 +65,7 @@ def command(
         # A script that asks for JSON gets the preview unless it also says --yes.
         wanted = not (plan.is_empty or dry_run) and (yes or (not as_json and _confirm(plan, remove)))
         if wanted:
-            guards.carry_out(plan)
+            guards.carry_out(workspace, plan)
         if as_json:
             print_json(_plan_document(plan, wanted, remove) | document)
         else:

@@ -2,12 +2,13 @@
 
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
 from sayonce import __version__
-from sayonce.errors import UserError
+from sayonce.errors import StoreReplaced, UserError
 
 # The summaries stand here so that `--help` imports no command.
 COMMANDS = {
@@ -29,6 +30,8 @@ COMMANDS = {
     "forget": "Delete stored data.",
 }
 _HIDDEN = ("catch-up",)  # run by the plugin's hooks
+# Not run again by themselves after damage to the store: they use up their input, or would take a second step.
+_UNREPEATABLE = ("review", "propose", "undo", "catch-up")
 _INTERRUPTED = 130
 
 
@@ -73,7 +76,7 @@ def main() -> None:
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
-        status = cli.main(arguments, "sayonce", standalone_mode=False)
+        status = _invoke(arguments)
     except click.ClickException as error:
         error.show()
         return error.exit_code
@@ -88,6 +91,15 @@ def run(arguments: list[str]) -> int:
         click.echo(f"sayonce: {one_line(message, 2000)}", err=True)
         return 1
     return status if isinstance(status, int) else 0
+
+
+def _invoke(arguments: list[str]) -> object:
+    """Where the store is replaced under a command, the command starts again on the new one."""
+    attempts = 1 if arguments and arguments[0] in _UNREPEATABLE else 3
+    for _ in range(attempts):
+        with suppress(StoreReplaced):
+            return cli.main(arguments, "sayonce", standalone_mode=False)
+    raise UserError("the store was replaced while this command ran; `sayonce doctor` tells why, and you can go on")
 
 
 def _explain(error: Exception) -> str | None:

@@ -1,5 +1,6 @@
 """`sayonce signals`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -18,7 +19,9 @@ def command(as_json: bool, **options: Any) -> None:
     """List every typed turn with its signals; with --json, one turn a line."""
     with synced(**options) as (workspace, selection):
         previous = None
-        for turn, signals in scored_turns(workspace, selection):
+        # All is loaded before any is printed, since damage to the store starts the command again.
+        turns = [(replace(turn, before=()), signals) for turn, signals in scored_turns(workspace, selection)]
+        for turn, signals in turns:
             if as_json:
                 print_json(turn_document(turn, signals))
             else:

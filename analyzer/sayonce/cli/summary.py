@@ -9,6 +9,7 @@ from sayonce.cli.output import paragraph, quote, short_path
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern, PatternKind
 from sayonce.pipeline.analysis import Analysis, Totals
+from sayonce.pipeline.forget import kept_out
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.sources.registry import readers
 from sayonce.text.terminal import counted, one_line
@@ -90,6 +91,8 @@ def say_where_it_looked(workspace: Workspace, selection: Selection, *, to_stderr
     narrowed = " that match" if selection.since is not None or selection.session or selection.agent else ""
     lines = [f"Found no typed turns{whose}{narrowed}. Looked in:"]
     lines += [f"  {short_path(place, workspace.project)}" for place in places]
+    if forgotten := kept_out(workspace, all_projects=selection.all_projects):
+        lines.append(f"Passed over {counted(forgotten, 'forgotten session')}; `sayonce forget --reread` ends that.")
     lines.append("`sayonce doctor` tells more, and `sayonce analyze --demo` runs on a made-up history.")
     click.echo("\n".join(lines), err=to_stderr)
 

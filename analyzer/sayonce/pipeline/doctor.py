@@ -4,7 +4,6 @@ import os
 import shutil
 import sqlite3
 from collections import Counter
-from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -21,9 +20,9 @@ from sayonce.pipeline.ingest import ingest
 from sayonce.pipeline.inventory import AgentLogs, Inventory
 from sayonce.pipeline.workspace import Progress, Selection, Workspace
 from sayonce.sources.projects import project_root
-from sayonce.store.database import FILE_NAME, open_database
+from sayonce.store.database import FILE_NAME
 from sayonce.store.derived import SessionRow
-from sayonce.store.status import damage
+from sayonce.store.recovery import open_store, set_aside_stores
 
 _FOLDER_VARIABLES = (
     "CLAUDE_CONFIG_DIR",
@@ -116,9 +115,7 @@ def _check_store_and_logs(
 ) -> list[SessionRow]:
     store = checkup.state_folder / FILE_NAME
     try:
-        with closing(open_database(checkup.state_folder, checkup.warn)) as db:
-            if complaint := damage(db):
-                raise sqlite3.DatabaseError(complaint)
+        with open_store(checkup.state_folder, checkup.warn, thorough=True) as db:
             workspace = Workspace(environment, config, db, checkup.project, checkup.warn, progress)
             sessions = _check_logs(checkup, workspace, selection)
         _check_store_file(checkup, store)
@@ -127,11 +124,6 @@ def _check_store_and_logs(
         checkup.error(str(error))
     except sqlite3.OperationalError as error:
         checkup.error(f"cannot use {store}: {error}", "Check the folder's permissions and free space.")
-    except sqlite3.DatabaseError as error:
-        checkup.error(
-            f"{store} is damaged: {error}",
-            "Move it away to start afresh: logs that still exist are read again, but rejections are forgotten.",
-        )
     checkup.agents = _list_logs(Inventory(None), environment, checkup.project, selection).agents
     return []
 
@@ -141,6 +133,8 @@ def _check_store_file(checkup: Checkup, store: Path) -> None:
     checkup.store_bytes = status.st_size
     if os.name == "posix" and status.st_mode & _OTHERS_MAY_READ and store.parent.stat().st_mode & 0o011:
         checkup.warn(f"other users can read {store}, which holds what you typed", f"Run: chmod 700 {store.parent}")
+    for folder in set_aside_stores(store.parent):
+        checkup.warn(f"{folder} holds a damaged store, with what you typed", "Delete it once you have no use for it.")
 
 
 def _check_logs(checkup: Checkup, workspace: Workspace, selection: Selection) -> list[SessionRow]:

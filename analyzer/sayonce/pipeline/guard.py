@@ -18,11 +18,13 @@ from sayonce.guard import settings
 from sayonce.guard.progress import progress_folder
 from sayonce.guard.records import Guard, decode_guards, encode_guards
 from sayonce.guard.settings import Host
+from sayonce.memory.files import real_path
 from sayonce.memory.rules import read_rules
-from sayonce.memory.writer import read_for_writing, remove_empty_folders, replace_file
+from sayonce.memory.writer import read_for_writing, remove_empty_folders, remove_leftovers, replace_file
 from sayonce.model.build import digest
 from sayonce.model.events import Evidence
 from sayonce.model.suggestions import MemoryRule
+from sayonce.pipeline.journal import writing
 from sayonce.pipeline.rule_checks import checks_of
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.store import suggestions
@@ -144,8 +146,15 @@ def plan_removal(workspace: Workspace, id: str, agents: Sequence[str]) -> Plan:
     return Plan(guard, hosts, record, tuple(changes))
 
 
-def carry_out(plan: Plan) -> None:
-    """Make all of the changes, or none."""
+def carry_out(workspace: Workspace, plan: Plan) -> None:
+    """Make all of the changes, or none. Projects share settings files, so it takes the lock on the person's files."""
+    with writing(workspace):
+        for change in (*plan.settings, plan.record):
+            remove_leftovers(real_path(change.path))
+        _make_changes(plan)
+
+
+def _make_changes(plan: Plan) -> None:
     made: list[Change] = []
     plan.record.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:

@@ -11,6 +11,7 @@ from sayonce.environment import Environment
 from sayonce.errors import UserError
 from sayonce.model.logs import SessionFacts
 from sayonce.pipeline.placement import Placement, storable
+from sayonce.pipeline.retention import oldest_kept
 from sayonce.pipeline.scan import Batch, Job, scan
 from sayonce.pipeline.workers import scan_all
 from sayonce.sources.base import Transcript
@@ -51,7 +52,7 @@ def ingest(
         logs = [path for path in named if _is_readable(db, path, warn)] + inside
     else:
         logs = default_logs(environment, project, warn)
-    _Ingestion(db, placement, warn).run(logs, progress)
+    _Ingestion(db, placement, _cutoff(environment, config, project), warn).run(logs, progress)
 
 
 def ingest_logs(
@@ -68,7 +69,13 @@ def ingest_logs(
     Files that are gone, or are no logs, are passed over.
     """
     placement = Placement(environment.home, config.exclude, project)
-    _Ingestion(db, placement, warn).run((real_place(log, project) for log in logs), None)
+    _Ingestion(db, placement, _cutoff(environment, config, project), warn).run(
+        (real_place(log, project) for log in logs), None
+    )
+
+
+def _cutoff(environment: Environment, config: Config, project: Path | None) -> float | None:
+    return oldest_kept(config) if config.retention_days and project != environment.demo_project else None
 
 
 def _refuse(problem: str) -> None:
@@ -98,8 +105,8 @@ def _stamp(path: Path, status: os.stat_result) -> str:
 
 
 class _Ingestion:
-    def __init__(self, db: sqlite3.Connection, placement: Placement, warn: Warn) -> None:
-        self._db, self._placement, self._warn = db, placement, warn
+    def __init__(self, db: sqlite3.Connection, placement: Placement, cutoff: float | None, warn: Warn) -> None:
+        self._db, self._placement, self._cutoff, self._warn = db, placement, cutoff, warn
 
     def run(self, logs: Iterable[Path], progress: Progress | None) -> None:
         jobs = [job for job in map(self._plan, logs) if job]
@@ -150,7 +157,7 @@ class _Ingestion:
     def _store(self, job: Job, batches: Iterable[Batch]) -> bool:
         """Returns False if another process got there first."""
         seen: set[str] = set()
-        stored = None
+        stored, whole = None, True
         for batch in batches:
             if batch.problem:
                 self._warn(f"cannot read {job.path}: {batch.problem}")
@@ -162,15 +169,24 @@ class _Ingestion:
                 for transcript in batch.transcripts:
                     facts = self._facts(transcript, batch.agent, stored.get(transcript.id))
                     append = batch.resumed or transcript.id in seen
-                    retracted = set(transcript.retracted) - {""}
-                    save_session(self._db, job.source, facts, transcript.events, append=append, retracted=retracted)
+                    if not append and self._is_expired(transcript):
+                        whole = False
+                    else:
+                        retracted = set(transcript.retracted) - {""}
+                        events = transcript.events
+                        whole &= save_session(self._db, job.source, facts, events, append=append, retracted=retracted)
                     seen.add(transcript.id)
                 if batch.complete:
                     for name in stored.keys() - seen:
                         delete_session(self._db, stored[name].id)
                 if batch.file:
-                    save_file(self._db, job.source, batch.file, batch.cursor)
+                    # A cursor would hold the last prompts of what was left out.
+                    save_file(self._db, job.source, batch.file, batch.cursor if whole else None)
         return True
+
+    def _is_expired(self, transcript: Transcript) -> bool:
+        times = (event.time for event in transcript.events if event.time is not None)
+        return self._cutoff is not None and max(times, default=self._cutoff) < self._cutoff
 
     def _facts(self, transcript: Transcript, agent: str, earlier: StoredSession | None) -> SessionFacts:
         cwd = transcript.cwd or (earlier.cwd if earlier else "")

@@ -4,6 +4,7 @@ from functools import partial
 
 from sayonce.pipeline.ingest import ingest
 from sayonce.pipeline.journal import settle_interrupted
+from sayonce.pipeline.retention import expire
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.store.derived import list_sessions
 from sayonce.version import ANALYSIS_VERSION
@@ -22,6 +23,7 @@ def sync(workspace: Workspace, selection: Selection) -> None:
         progress=partial(workspace.progress, "Reading logs"),
         warn=workspace.warn,
     )
+    expire(workspace)
     derive_changed(workspace, everywhere=selection.all_projects or bool(selection.paths and not selection.pin))
 
 

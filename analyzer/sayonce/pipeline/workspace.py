@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from sayonce.environment import Environment
 from sayonce.errors import UserError
 from sayonce.model.events import Evidence
 from sayonce.sources.projects import project_root
-from sayonce.store.database import open_database
 from sayonce.store.derived import SessionRow, list_sessions
+from sayonce.store.recovery import open_store
 from sayonce.store.replays import originals
 from sayonce.store.snapshot import is_read_only, open_snapshot
 
@@ -118,7 +118,7 @@ def open_workspace(
     root = project.resolve() if project else project_root(Path.cwd())
     state = environment.state_folder
     read_only = is_read_only(state)
-    with open_snapshot(state) if read_only else closing(open_database(state, warn)) as db:
+    with open_snapshot(state) if read_only else open_store(state, warn) as db:
         if read_only:
             warn(f"the state folder {state} is read-only here; working on a temporary copy")
         yield Workspace(environment, config, db, root, warn, progress)

@@ -3,35 +3,71 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sayonce.errors import UserError
+from sayonce.errors import StoreReplaced, UserError
 
 SCHEMA_VERSION = 1
 FILE_NAME = "sayonce.db"
+BUSY_SECONDS = 60
+_LOCK_NAME = "store.lock"
 _MIGRATIONS = Path(__file__).with_name("migrations")
-_BUSY_SECONDS = 60
+# Failures of the moment or of the machine, which say nothing about the file.
+_PASSING = (
+    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_INTERRUPT),
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM),
+)
 
 
-def open_database(folder: Path, warn: Callable[[str], None] = lambda message: None) -> sqlite3.Connection:
+class Store(sqlite3.Connection):
+    """A connection that can tell when its file is no longer the store."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, timeout=BUSY_SECONDS, isolation_level=None)
+        self.path, self._file = path, path.stat()
+
+    def check_in_place(self) -> None:
+        try:
+            if os.path.samestat(self._file, self.path.stat()):
+                return
+        except FileNotFoundError:
+            pass
+        raise StoreReplaced
+
+
+def open_database(folder: Path) -> Store:
     """Open the store in `folder`, making both if need be, readable by the user alone."""
     path = folder / FILE_NAME
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with opening_lock(folder):
         if not path.exists():
-            folder.chmod(0o700)
-            os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
-    except OSError as error:
-        raise UserError(f"cannot use the state folder {folder}: {error.strerror}; set SAYONCE_HOME") from error
-    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
-    try:
-        _prepare(db, path)
-    except BaseException:
-        db.close()
-        raise
+            _create(path)
+        refuse_newer(path)
+        db = Store(path)
+        try:
+            _prepare(db)
+        except BaseException:
+            db.close()
+            raise
     return db
+
+
+@contextmanager
+def opening_lock(folder: Path) -> Iterator[None]:
+    """Keep others from opening the store, which is three files that cannot be exchanged in one step.
+
+    The lock is SQLite's own, on an empty file, since filelock takes too long to import for every run.
+    """
+    path = folder / _LOCK_NAME
+    if not path.exists():
+        _create(path)
+    with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as lock:
+        if path.stat().st_size:
+            os.truncate(path, 0)  # whatever damaged the store may have written here too
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
 
 
 @contextmanager
@@ -42,6 +78,8 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
         return
     db.execute("BEGIN IMMEDIATE")
     try:
+        if isinstance(db, Store):
+            db.check_in_place()
         yield
         db.execute("COMMIT")
     finally:
@@ -49,23 +87,62 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
             db.execute("ROLLBACK")
 
 
-def _prepare(db: sqlite3.Connection, path: Path) -> None:
-    version = _version(db)
+def is_passing(error: BaseException) -> bool:
+    """Whether SQLite failed for a reason such as a full disk or a busy store."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING
+
+
+def connect_read_only(path: Path) -> sqlite3.Connection:
+    """A connection that changes no byte of the store, and reads what it can of a file that was cut short."""
+    # On closing, one that may write folds a leftover log into the file, and one that may not leaves a new log behind.
+    mode = "ro" if os.path.exists(f"{path}-wal") else "rw"
+    db = sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True, timeout=BUSY_SECONDS)
+    db.execute("PRAGMA writable_schema = ON")
+    return db
+
+
+def refuse_newer(path: Path) -> None:
+    with closing(connect_read_only(path)) as db:
+        version = schema_version(db)
     if version > SCHEMA_VERSION:
         raise UserError(f"{path} was written by a newer sayonce (format {version}); upgrade sayonce to use it")
+
+
+def schema_version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection, version: int) -> None:
+    """Run the scripts up to `version` in the order of their names, all of them or none."""
+    with transaction(db):
+        for number in range(schema_version(db) + 1, version + 1):
+            for script in sorted(_MIGRATIONS.glob(f"{number:03}_*.sql")):
+                _run_script(db, script)
+            db.execute(f"PRAGMA user_version = {number}")
+
+
+def _create(path: Path) -> None:
+    folder = path.parent
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.chmod(0o700)
+        os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+    except OSError as error:
+        raise UserError(f"cannot use the state folder {folder}: {error.strerror}; set SAYONCE_HOME") from error
+
+
+def _prepare(db: sqlite3.Connection) -> None:
     _use_write_ahead_log(db)
     db.execute("PRAGMA synchronous = NORMAL")
-    db.execute("PRAGMA foreign_keys = ON")
-    if version < SCHEMA_VERSION:
-        with transaction(db):
-            # Another process may have migrated while this one waited for the lock.
-            for number in range(_version(db) + 1, SCHEMA_VERSION + 1):
-                _migrate(db, number)
+    db.execute("PRAGMA secure_delete = ON")
+    if schema_version(db) < SCHEMA_VERSION:
+        migrate(db, SCHEMA_VERSION)
+    db.execute("PRAGMA foreign_keys = ON")  # not earlier, or a script that rebuilds a table would empty its children
 
 
 def _use_write_ahead_log(db: sqlite3.Connection) -> None:
     # SQLite's busy timeout does not cover a change of journal mode.
-    deadline = time.monotonic() + _BUSY_SECONDS
+    deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
             db.execute("PRAGMA journal_mode = WAL")
@@ -76,17 +153,12 @@ def _use_write_ahead_log(db: sqlite3.Connection) -> None:
             time.sleep(0.02)
 
 
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _migrate(db: sqlite3.Connection, number: int) -> None:
-    # executescript would commit, and a migration must be all or nothing.
-    for script in sorted(_MIGRATIONS.glob(f"{number:03}_*.sql")):
-        statement = ""
-        for line in script.read_text(encoding="utf-8").splitlines(keepends=True):
-            statement += line
-            if sqlite3.complete_statement(statement):
-                db.execute(statement)
-                statement = ""
-    db.execute(f"PRAGMA user_version = {number}")
+def _run_script(db: sqlite3.Connection, script: Path) -> None:
+    # executescript would commit.
+    statement = ""
+    for line in script.read_text(encoding="utf-8").splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            db.execute(statement)
+            statement = ""
+    db.execute(statement)  # a last statement needs no semicolon

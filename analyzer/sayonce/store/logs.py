@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+import time
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import orjson
@@ -10,6 +11,7 @@ import orjson
 from sayonce.model.build import build_session
 from sayonce.model.events import Event, EventKind, Session, Tool, Via
 from sayonce.model.logs import SessionFacts
+from sayonce.store.forgotten import without_forgotten
 from sayonce.store.marks import session_marks
 from sayonce.store.replays import counted_events, replace_marks
 
@@ -28,16 +30,9 @@ def load_session(db: sqlite3.Connection, id: int) -> Session:
     """A stored session without its replayed history; an empty one if it is no longer stored."""
     row = db.execute("SELECT name, agent, source, cwd, replayed FROM sessions WHERE id = ?", (id,)).fetchone()
     name, agent, source, cwd, replayed = row or ("", "", "", "", "[]")
-    events = _load_events(db, id)
+    events = load_events(db, id)
     seqs = set(orjson.loads(replayed))
     return build_session(name, agent, source, counted_events(events, seqs) if seqs else events.values(), cwd)
-
-
-def load_calls(db: sqlite3.Connection, project: str | os.PathLike[str]) -> Iterator[Session]:
-    """Each session of a project, oldest first, one at a time."""
-    query = "SELECT id FROM sessions WHERE project = :project OR home = :project ORDER BY started, source, name"
-    for (id,) in db.execute(query, {"project": os.fspath(project)}).fetchall():
-        yield load_session(db, id)
 
 
 def sessions_in(db: sqlite3.Connection, source: str) -> dict[str, StoredSession]:
@@ -54,16 +49,20 @@ def save_session(
     *,
     append: bool,
     retracted: Collection[str] = (),
-) -> None:
-    """Add events to a session, or replace those that it has. Call it inside a transaction."""
+) -> bool:
+    """Add events to a session, or replace those that it has. Call it inside a transaction.
+
+    Returns False if some were left out as forgotten.
+    """
     row = db.execute("SELECT id FROM sessions WHERE source = ? AND name = ?", (source, facts.name)).fetchone()
-    stored = _load_events(db, row[0]) if row else {}
+    stored = load_events(db, row[0]) if row else {}
     kept = {seq: event for seq, event in stored.items() if event.native_id not in retracted} if append else {}
-    merged = _merge(kept, events)
+    offered = _merge(kept, events)
+    merged = without_forgotten(db, source, facts, offered)
     if not merged:
         if row:
             delete_session(db, row[0])
-        return
+        return not offered
     id = row[0] if row else _insert_session(db, source, facts)
     changed = [(seq, event) for seq, event in merged.items() if stored.get(seq) != event]
     db.executemany("DELETE FROM events WHERE session_id = ? AND seq = ?", ((id, s) for s in stored if s not in merged))
@@ -72,6 +71,7 @@ def save_session(
     replace_marks(db, id, session_marks(facts, merged))
     if not row:
         _drop_moved_copies(db, facts)
+    return len(merged) == len(offered)
 
 
 def move_session(db: sqlite3.Connection, id: int, project: str) -> None:
@@ -79,7 +79,7 @@ def move_session(db: sqlite3.Connection, id: int, project: str) -> None:
     db.execute("UPDATE sessions SET project = ?, dirty = dirty + 1 WHERE id = ?", (project, id))
     query = "SELECT name, agent, cwd, home, project, headless, rendering FROM sessions WHERE id = ?"
     if row := db.execute(query, (id,)).fetchone():
-        replace_marks(db, id, session_marks(SessionFacts(*row), _load_events(db, id)))
+        replace_marks(db, id, session_marks(SessionFacts(*row), load_events(db, id)))
 
 
 def delete_session(db: sqlite3.Connection, id: int) -> None:
@@ -114,7 +114,7 @@ def _update_session(
     db.execute(
         """UPDATE sessions SET dirty = dirty + (? OR (agent, cwd, home, project, headless) != (?, ?, ?, ?, ?)),
                agent = ?, cwd = ?, home = ?, project = ?, headless = ?,
-               rendering = ?, length = ?, started = ?, ended = ?
+               rendering = ?, length = ?, started = ?, ended = ?, changed = max(changed, ?)
            WHERE id = ?""",
         (
             changed,
@@ -124,6 +124,7 @@ def _update_session(
             len(events),
             min(times, default=None),
             max(times, default=None),
+            time.time() if changed else 0,
             id,
         ),
     )
@@ -151,7 +152,7 @@ def _row(session: int, seq: int, event: Event) -> tuple[Any, ...]:
     return session, seq, str(event.kind), event.line, event.time, event.native_id, tool, details, event.text
 
 
-def _load_events(db: sqlite3.Connection, session: int) -> dict[int, Event]:
+def load_events(db: sqlite3.Connection, session: int) -> dict[int, Event]:
     rows = db.execute(
         "SELECT seq, kind, line, time, native_id, tool, details, text FROM events WHERE session_id = ? ORDER BY seq",
         (session,),

@@ -6,12 +6,13 @@ import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from sayonce.errors import UserError
-from sayonce.store.database import FILE_NAME, open_database
+from sayonce.store.database import FILE_NAME
+from sayonce.store.recovery import open_store
 
 _DENIED = (errno.EROFS, errno.EACCES, errno.EPERM)
 _ATTEMPTS = 20
@@ -58,7 +59,7 @@ def open_snapshot(folder: Path) -> Iterator[sqlite3.Connection]:
         ) from error
     with scratch as name:
         _copy(folder / FILE_NAME, Path(name, FILE_NAME))
-        with closing(open_database(Path(name))) as db:
+        with _open_copy(Path(name), folder) as db:
             for number, change in enumerate(_DECISIONS):
                 refusal = f"SELECT RAISE(ABORT, '{_REFUSAL}')"
                 db.execute(f"CREATE TEMP TRIGGER refuse_{number} BEFORE {change} BEGIN {refusal}; END")
@@ -68,6 +69,15 @@ def open_snapshot(folder: Path) -> Iterator[sqlite3.Connection]:
                 if str(error) == _REFUSAL or _was_denied_in(folder, error):
                     raise read_only_error(folder) from error
                 raise
+
+
+@contextmanager
+def _open_copy(scratch: Path, folder: Path) -> Iterator[sqlite3.Connection]:
+    def refuse(damage: str) -> None:
+        raise UserError(f"the store in {folder} is damaged; run `sayonce doctor` outside the sandbox to replace it")
+
+    with open_store(scratch, refuse) as db:
+        yield db
 
 
 def _was_denied_in(folder: Path, error: Exception) -> bool:

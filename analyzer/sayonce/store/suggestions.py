@@ -13,6 +13,7 @@ from sayonce.model.build import digest
 from sayonce.model.suggestions import Status, Suggestion
 from sayonce.store import codec
 from sayonce.store.database import transaction
+from sayonce.store.forgotten import cites_forgotten
 
 _SELECT = "SELECT body, status, accepted_text, decided_at FROM suggestions"
 
@@ -49,6 +50,8 @@ def new_id(db: sqlite3.Connection, key: str) -> str:
 def save(db: sqlite3.Connection, suggestions: Iterable[Suggestion]) -> None:
     """Add the suggestions as pending, or update them while they still are."""
     with transaction(db):
+        # `forget` may have run since they were worked out.
+        suggestions = [suggestion for suggestion in suggestions if not cites_forgotten(db, suggestion.evidence)]
         db.executemany(
             """INSERT INTO suggestions (id, project, body) VALUES (?,?,?) ON CONFLICT (id)
                DO UPDATE SET body = excluded.body WHERE status = 'pending' AND body != excluded.body""",

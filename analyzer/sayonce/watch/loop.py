@@ -17,6 +17,7 @@ from sayonce.model.build import build_session
 from sayonce.model.events import Event, EventKind
 from sayonce.pipeline.derive import analyse_session
 from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.store.database import is_passing
 from sayonce.watch.events import FileEvents
 from sayonce.watch.news import News
 from sayonce.watch.places import Survey, log_folders
@@ -134,6 +135,8 @@ class _Loop:
             except BrokenPipeError:
                 raise
             except (UserError, OSError, sqlite3.OperationalError) as error:  # such as a full disk or a busy store
+                if isinstance(error, sqlite3.Error) and not is_passing(error):
+                    raise
                 self._workspace.warn(f"{error}; trying again")
                 time.sleep(_RETRY_SECONDS)
 

@@ -12,6 +12,7 @@ from sayonce.config import load_config
 from sayonce.errors import UserError
 from sayonce.pipeline.analysis import Analysis, analyse
 from sayonce.pipeline.ingest import ingest, ingest_logs
+from sayonce.pipeline.retention import expire
 from sayonce.pipeline.sync import derive_changed, sync
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.store.derived import SessionRow
@@ -51,6 +52,7 @@ class Tail:
             ingest_logs(
                 *store, logs, project=None if selection.all_projects else workspace.project, warn=workspace.warn
             )
+        expire(workspace)
         self._note_changes(set(map(str, logs)))
 
     @property

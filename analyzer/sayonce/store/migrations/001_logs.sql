@@ -26,6 +26,7 @@ CREATE TABLE sessions (
     replayed TEXT NOT NULL DEFAULT '[]',  -- JSON: seq of each turn or pick that counts elsewhere
     started REAL,
     ended REAL,
+    changed REAL NOT NULL DEFAULT 0,      -- when its events last changed here
     UNIQUE (source, name)
 );
 CREATE INDEX sessions_by_project ON sessions (project);

@@ -1,0 +1,81 @@
+"""Keep what was forgotten from coming back out of logs that still exist."""
+
+import sqlite3
+import time
+from collections.abc import Collection
+
+import orjson
+
+from sayonce.model.build import digest
+from sayonce.model.events import Event, Evidence
+from sayonce.model.logs import SessionFacts
+from sayonce.store.database import transaction
+from sayonce.store.marks import SPOKEN, WHOLE_SESSION, session_marks
+
+
+def mark_forgotten(db: sqlite3.Connection, session: int) -> None:
+    """Call it inside a transaction, before the session is deleted. Turns that it only copied are not its to forget."""
+    query = "SELECT source, name, project, ended, replayed FROM sessions WHERE id = ?"
+    source, name, project, ended, replayed = db.execute(query, (session,)).fetchone()
+    db.execute(
+        "INSERT OR REPLACE INTO forgotten_sessions VALUES (?, ?, ?)",
+        (digest(source, name), digest(project), max(time.time(), ended or 0)),
+    )
+    db.execute(
+        """INSERT OR IGNORE INTO forgotten_marks SELECT mark, ? FROM marks
+           WHERE session_id = ? AND offers AND seq NOT IN (SELECT value FROM json_each(?))""",
+        (digest(project), session, replayed),
+    )
+
+
+def without_forgotten(
+    db: sqlite3.Connection, source: str, facts: SessionFacts, events: dict[int, Event]
+) -> dict[int, Event]:
+    """The events, less the forgotten turns and what the agent did for them."""
+    until, copies = _forgotten_until(db, source, facts.name), _copies(db, facts, events)
+    if WHOLE_SESSION in copies:
+        return {}
+    if until is None and not copies:
+        return events
+    spoken = {seq: event for seq, event in events.items() if event.kind in SPOKEN}
+    gone = copies | {seq for seq, event in spoken.items() if until is not None and (event.time or 0) <= until}
+    kept, dropping = {}, until is not None or next(iter(spoken), None) in gone
+    for seq, event in events.items():
+        if seq in spoken:
+            dropping = seq in gone
+        if not dropping:
+            kept[seq] = event
+    return kept
+
+
+def cites_forgotten(db: sqlite3.Connection, evidence: Collection[Evidence]) -> bool:
+    moments = ((item.time or 0, _forgotten_until(db, item.source, item.session)) for item in evidence)
+    return any(until is not None and said <= until for said, until in moments)
+
+
+def count_forgotten(db: sqlite3.Connection, project: str | None) -> int:
+    """How many sessions of a project, or of all, are being kept out."""
+    query = "SELECT count(*) FROM forgotten_sessions WHERE ?1 IS NULL OR project = ?1"
+    return int(db.execute(query, (project and digest(project),)).fetchone()[0])
+
+
+def readmit(db: sqlite3.Connection, project: str | None) -> None:
+    """Have the next scan read every log again, with the forgotten sessions of a project, or of all."""
+    with transaction(db):
+        for table in ("forgotten_sessions", "forgotten_marks"):
+            db.execute(f"DELETE FROM {table} WHERE ?1 IS NULL OR project = ?1", (project and digest(project),))
+        db.execute("UPDATE files SET stamp = '', cursor = ''")
+
+
+def _forgotten_until(db: sqlite3.Connection, source: str, name: str) -> float | None:
+    row = db.execute("SELECT until FROM forgotten_sessions WHERE key = ?", (digest(source, name),)).fetchone()
+    return float(row[0]) if row else None
+
+
+def _copies(db: sqlite3.Connection, facts: SessionFacts, events: dict[int, Event]) -> set[int]:
+    if not db.execute("SELECT 1 FROM forgotten_marks LIMIT 1").fetchone():
+        return set()
+    marks = [mark for mark in session_marks(facts, events) if mark.seeks]
+    query = "SELECT mark FROM forgotten_marks WHERE mark IN (SELECT value FROM json_each(?))"
+    known = {value for (value,) in db.execute(query, (orjson.dumps([mark.value for mark in marks]).decode(),))}
+    return {mark.seq for mark in marks if mark.value in known}
