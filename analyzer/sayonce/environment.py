@@ -51,6 +51,10 @@ class Environment:
         return self.state_folder.resolve() / "demo"
 
     @property
+    def report_folder(self) -> Path:
+        return self.state_folder / "reports"
+
+    @property
     def config_file(self) -> Path:
         if self.variables.get("SAYONCE_HOME"):
             return self.state_folder / "config.toml"

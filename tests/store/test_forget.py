@@ -37,7 +37,7 @@ def test_it_deletes_this_project_and_nothing_else(desk, home, other):
     desk.put("- Never run `quokka --reset`.\n")
     guard = put(state(), "guards/rules.json", "{}")
     put(state(), "hooks/worker.log", "ValueError: quokka")
-    for command in (("analyze", "--all"), ("rules",), ("brief",), ("accept", *suggested(desk, "quokka"))):
+    for command in (("report", "--all"), ("rules",), ("brief",), ("accept", *suggested(desk, "quokka"))):
         assert desk(*command).status == 0
     before = files_in(desk.project), [log.read_bytes() for log in logs]
     assert "sayonce.db" in files_with("quokka")

@@ -31,7 +31,7 @@ def test_everything_is_kept_by_default_even_without_its_log(desk, logs, settings
 @pytest.mark.parametrize("stored_before", [True, False])
 def test_an_idle_session_leaves_the_disk_and_stays_out(desk, logs, stored_before):
     if stored_before:
-        desk("analyze")
+        assert desk("report").status == 0
     configure("retention_days = 30")
     for _ in range(2):
         assert len(typed(desk)) == 2 and files_with("quokka") == []

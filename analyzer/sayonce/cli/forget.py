@@ -66,16 +66,14 @@ def command(
             _reread(workspace, all_projects, dry_run, as_json)
             return
         erasure = plan(workspace, request)
-        if not dry_run:
-            if not (yes or erasure.is_empty or _confirm(workspace, request, erasure)):
-                warn("nothing was deleted")
-                dry_run = True
-                if not as_json:
-                    return
-            else:
-                erasure = forget(workspace, request)
+        # With nothing to delete it still runs, to clear any remains of an earlier deletion.
+        wanted = not dry_run and (yes or erasure.is_empty or _confirm(workspace, request, erasure))
+        if wanted:
+            erasure = forget(workspace, request)
     if as_json:
-        print_json(_document(workspace, request, erasure) | {"dry_run": dry_run})
+        print_json(_document(workspace, request, erasure) | {"dry_run": not wanted})
+    elif not (wanted or dry_run):
+        click.echo("Nothing was deleted.")
     else:
         _say_outcome(workspace, request, erasure, dry_run)
     for folder in erasure.damaged_left:

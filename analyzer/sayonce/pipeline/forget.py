@@ -7,6 +7,7 @@ from pathlib import Path
 from sayonce.errors import UserError
 from sayonce.pipeline.journal import writing
 from sayonce.pipeline.placement import storable
+from sayonce.pipeline.retention import delete_quoting_files
 from sayonce.pipeline.workspace import Workspace
 from sayonce.store import erase, forgotten
 from sayonce.store.database import transaction
@@ -14,7 +15,6 @@ from sayonce.store.derived import SessionRow, list_sessions
 from sayonce.store.recovery import set_aside_stores
 from sayonce.store.snapshot import is_read_only, read_only_error
 
-_HOOK_LOGS = ("hooks/worker.log", "hooks/problem.txt")  # an error message can quote a turn
 _PATIENCE_SECONDS = 30
 
 
@@ -45,7 +45,7 @@ class Erasure:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.sessions or self.suggestions.deleted or self.damaged_deleted)
+        return not (self.sessions or self.suggestions.deleted or self.suggestions.trimmed or self.damaged_deleted)
 
 
 def plan(workspace: Workspace, request: Request) -> Erasure:
@@ -59,7 +59,8 @@ def plan(workspace: Workspace, request: Request) -> Erasure:
 
 
 def forget(workspace: Workspace, request: Request) -> Erasure:
-    db, state = workspace.db, _writable_state(workspace)
+    _require_writable(workspace)
+    db = workspace.db
     with writing(workspace), transaction(db):
         erasure = plan(workspace, request)
         for session in erasure.sessions:
@@ -69,10 +70,10 @@ def forget(workspace: Workspace, request: Request) -> Erasure:
         erase.drop_files(db, {session.source for session in erasure.sessions})
         erase.erase_copies(db)
         erase.drop_caches(db, everything=request.is_everything)
+        if request.is_everything or not erasure.is_empty:
+            delete_quoting_files(workspace.environment)  # before the commit, after which nothing would call for it
     for folder in erasure.damaged_deleted:
         shutil.rmtree(folder)
-    for name in _HOOK_LOGS:
-        (state / name).unlink(missing_ok=True)
     if not erase.scrub(db, _PATIENCE_SECONDS):
         raise UserError(
             "the data is deleted, but remains of it stay on disk while another program is reading the store; "
@@ -86,7 +87,7 @@ def reread(workspace: Workspace, *, all_projects: bool, dry_run: bool) -> int:
     project = _project(workspace, all_projects)
     count = forgotten.count_forgotten(workspace.db, project)
     if not dry_run:
-        _writable_state(workspace)
+        _require_writable(workspace)
         forgotten.readmit(workspace.db, project)
     return count
 
@@ -99,11 +100,10 @@ def _project(workspace: Workspace, all_projects: bool) -> str | None:
     return None if all_projects else storable(workspace.project)
 
 
-def _writable_state(workspace: Workspace) -> Path:
+def _require_writable(workspace: Workspace) -> None:
     state = workspace.environment.state_folder
     if is_read_only(state):
         raise read_only_error(state)
-    return state
 
 
 def _chosen_sessions(workspace: Workspace, request: Request) -> list[SessionRow]:

@@ -46,7 +46,7 @@ def gather(workspace: Workspace, selection: Selection, analysis: Analysis) -> Co
 
 def default_file(workspace: Workspace, selection: Selection) -> Path:
     """A file in the state folder, where it is private and nobody commits it by accident. Makes its folder."""
-    folder = workspace.environment.state_folder / "reports"
+    folder = workspace.environment.report_folder
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:

@@ -2,8 +2,10 @@
 
 import sqlite3
 import time
+from contextlib import suppress
 
 from sayonce.config import Config
+from sayonce.environment import Environment
 from sayonce.pipeline.workspace import Workspace
 from sayonce.store import erase
 from sayonce.store.database import is_passing, transaction
@@ -30,6 +32,14 @@ def expire(workspace: Workspace) -> None:
             workspace.warn(f"cannot clear the remains of deleted text from the store yet: {error}")
 
 
+def delete_quoting_files(environment: Environment) -> None:
+    """Delete the files beside the store that can quote a turn: reports, and the errors of the plugin's worker."""
+    hooks = environment.state_folder / "hooks"
+    for file in (*environment.report_folder.glob("*"), hooks / "worker.log", hooks / "problem.txt"):
+        if not file.is_dir():
+            file.unlink(missing_ok=True)
+
+
 def _delete_idle(workspace: Workspace, cutoff: float) -> None:
     db, demo = workspace.db, str(workspace.environment.demo_project)
     with transaction(db):
@@ -37,3 +47,5 @@ def _delete_idle(workspace: Workspace, cutoff: float) -> None:
         expired = [row for row in list_sessions(db, None) if active[row.id] < cutoff and row.project != demo]
         if expired:
             erase.erase(db, expired, erase.fallout(db, expired, whole=(), keep_reviewed=True))
+            with suppress(OSError):  # a sandbox may leave the state folder read-only
+                delete_quoting_files(workspace.environment)

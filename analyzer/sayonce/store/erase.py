@@ -59,7 +59,8 @@ def fallout(
         lasting = reviewed or status == "dismissed" or suggestion.origin == "proposed"
         if (reviewed and keep_reviewed) or (lasting and left):
             replaces = suggestion.replaces if suggestion.existing else ""
-            trimmed.append(replace(suggestion, evidence=left, reasons=(), replaces=replaces))
+            bare = replace(suggestion, evidence=left, reasons=(), replaces=replaces)
+            trimmed += [bare] * (bare != suggestion)
         else:
             deleted[id] = status
     query = f"SELECT count(*) FROM edits WHERE state = 'done' AND suggestion {_AMONG}"

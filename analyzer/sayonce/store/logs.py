@@ -158,8 +158,8 @@ def load_events(db: sqlite3.Connection, session: int) -> dict[int, Event]:
         (session,),
     )
     events = {}
-    for seq, kind, line, time, native_id, tool, details, text in rows:
-        event = events[seq] = Event(_KINDS[kind], line, time, text, native_id, _TOOLS.get(tool))
+    for seq, kind, line, moment, native_id, tool, details, text in rows:
+        event = events[seq] = Event(_KINDS[kind], line, moment, text, native_id, _TOOLS.get(tool))
         if details:
             paths, via, event.question, options = orjson.loads(details)
             event.paths, event.via, event.options = tuple(paths), Via(via), tuple(options)
