@@ -10,7 +10,7 @@ import pytest
 from conversations import claude_log
 from sayonce.pipeline.review import reject
 from sayonce.pipeline.workspace import open_workspace
-from unattended import LOCKFILE, PNPM, SAYONCE, listing, pending, sayonce
+from unattended import LOCKFILE, PNPM, SAYONCE, configure, listing, pending, sayonce
 
 
 @pytest.fixture
@@ -72,3 +72,17 @@ def test_what_would_be_lost_with_the_copy_is_refused_with_the_way_out(project, s
     assert (done.returncode, done.stdout) == (1, "")
     assert "nothing was changed" in done.stderr and "run the same command outside the sandbox" in done.stderr
     assert [path.name for path in project.iterdir()] == [".git"]
+
+
+def test_forget_is_refused_but_retention_holds_in_the_copy(sandboxed):
+    assert pending()
+    assert "nothing was changed" in sandboxed("forget", "--yes").stderr
+    configure("retention_days = 1")
+    assert json.loads(sandboxed("analyze", "--json").stdout)["suggestions"] == []
+
+
+def test_a_damaged_store_is_left_for_a_run_outside(sandboxed):
+    assert pending()
+    Path(os.environ["SAYONCE_HOME"], "sayonce.db").write_text("not a database\n" * 100)
+    done = sandboxed("analyze")
+    assert done.returncode == 1 and "is damaged; run `sayonce doctor` outside the sandbox" in done.stderr
