@@ -31,13 +31,15 @@ _OPEN_ENDED = re.compile(r"\b(?:remember that|do not|never|avoid|should(?: not|n
 def word_in_english(sentence: str, before: str, literals: Literals) -> str:
     """`before` is the sentence before, in which a pronoun may find its noun."""
     clauses = split_clauses(calm(mend_spelling(calm(sentence))).rstrip(" .!?…:"))
+    if any(_is_taken_back(last, clauses) for last in rule_clauses(clauses)[-1:]):
+        return ""
     line = _word_orders(clauses, before, literals) or _word_fact(clauses, sentence, literals)
     return f"{for_an_agent(line)}." if _says_something(line) else ""
 
 
 def _word_orders(clauses: list[Clause], before: str, literals: Literals) -> str:
     chosen = rule_clauses(clauses)
-    if not chosen or _is_taken_back(chosen[-1], clauses):
+    if not chosen:
         return ""
     earlier = clauses[: clauses.index(chosen[0])]
     line = _compose(chosen, ", ".join(clause.typed for clause in earlier) or before, literals)

@@ -5,7 +5,7 @@ from functools import cache
 
 _MEMORY_FILE = (
     r"(?:(?:claude|agents?|gemini)[. ]?md|copilot[- ]instructions|\.?cursor ?rules?|\.(?:claude|cursor)/rules|\w\.mdc"
-    r"|(?:your|project|user|global|long[- ]term|to|in|into) memor(?:y|ies)(?! (?:usage|leak|cache|store|limit))"
+    r"|(?:your|project|user|global|long[- ]term|to|into|(?:this|that|it) in) memor(?:y|ies)(?! (?:usage|leak|cache|store|limit))"
     r"|mem[oó]ria|mémoire|memory file|(?:your|agent) (?:rules|instructions|notes))"
 )
 _SAVE = (
@@ -59,8 +59,8 @@ _PATTERNS = {
     r"|记住(?:这|\W*$)|把(?:这|它|那)|(?:これ|それ)[をも]|^覚えて",
     "everywhere": r"\b(?:(?:in|for|across|on) (?:all|any|every|each)(?: of)?(?: my| our)? (?:projects?|repos?"
     r"|repositor(?:y|ies)|codebases?)\b(?! (?:files?|docs?))|(?:global|user[- ]level) (?:memory|rules?|claude|agents)"
-    r"|no matter (?:the|which|what) (?:project|repo)|todos (?:los|mis|os|os meus) pro[yj]ec?tos|tous (?:les|mes) projets"
-    r"|allen (?:meinen )?projekten)"
+    r"|no matter (?:the|which|what) (?:project|repo)|todos (?:los|mis|os|os meus) pro[yj]ec?tos"
+    r"|tous (?:les|mes) projets|allen (?:meinen )?projekten)"
     r"|~/\.(?:claude|codex|gemini)/\w+\.md|所有项目|(?:全て|すべて)のプロジェクト",
 }
 _YET_IN_A_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|which|\w+s that) [^,;.]{1,60}? yet\b")
