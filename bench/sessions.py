@@ -51,7 +51,8 @@ class ClaudeSession(_Session):
 
     def records(self, turns: int) -> Iterator[Record]:
         for _ in range(turns):
-            backups = {self._wording["file"]: {"version": 1} for _ in range(self._wording.size(6, 1))}
+            files = [self._wording["file"] for _ in range(self._wording.size(6, 1))]
+            backups = {file: {"version": 1} for file in files}
             yield {"type": "file-history-snapshot", "messageId": self._new_id(), "snapshot": {"backups": backups}}
             yield from self._prompt()
             for tool in self._tools():
