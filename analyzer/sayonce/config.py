@@ -57,7 +57,7 @@ def _validate(settings: dict[str, Any], path: Path) -> Config:
     # Imported here because pydantic costs more to load than a run with nothing new takes.
     from pydantic import TypeAdapter, ValidationError
 
-    types = {field.name: field.type for field in fields(Config)}
+    types: dict[str, Any] = {field.name: field.type for field in fields(Config)}
     values = {}
     for name, value in settings.items():
         if name not in types:

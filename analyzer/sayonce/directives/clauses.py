@@ -37,7 +37,8 @@ _FEELING = re.compile(r"(?:I|we) (?:don't |do not )?(?:want|like|need|hate)(?! (
 _SUBJECT_SO_FAR = re.compile(r"(?:the|all|every|any) [\w ,]{1,60}", re.IGNORECASE)
 _ASIDE = re.compile(r"(?:^| )\(([^()]*)\)?")
 _SPLICED_CONTRAST = re.compile(
-    r"\b((?:don't|do not|never) use \S+(?: \S+)?)(?:(?<![,;])(?<! and)(?<! to)(?<! always)(?<! only)(?<! never) use |,? but (?=the |an? ))",
+    r"\b((?:don't|do not|never) use \S+(?: \S+)?)"
+    r"(?:(?<![,;])(?<! and)(?<! to)(?<! always)(?<! only)(?<! never) use |,? but (?=the |an? ))",
     re.IGNORECASE,
 )
 LONGEST_ASIDE = 50

@@ -5,8 +5,8 @@ from functools import cache
 
 _MEMORY_FILE = (
     r"(?:(?:claude|agents?|gemini)[. ]?md|copilot[- ]instructions|\.?cursor ?rules?|\.(?:claude|cursor)/rules|\w\.mdc"
-    r"|(?:your|project|user|global|long[- ]term|to|into|(?:this|that|it) in) memor(?:y|ies)(?! (?:usage|leak|cache|store|limit))"
-    r"|mem[oó]ria|mémoire|memory file|(?:your|agent) (?:rules|instructions|notes))"
+    r"|(?:your|project|user|global|long[- ]term|to|into|(?:this|that|it) in) memor(?:y|ies)"
+    r"(?! (?:usage|leak|cache|store|limit))|mem[oó]ria|mémoire|memory file|(?:your|agent) (?:rules|instructions|notes))"
 )
 _SAVE = (
     r"(?:add|put|save|write|note|record|store|update|extend|append|include|mention|document|capture|codify|commit"

@@ -6,15 +6,6 @@ from sayonce.model.signals import Kind
 
 
 @dataclass(frozen=True, slots=True)
-class SentenceScore:
-    start: int
-    end: int
-    rule: float  # the probability that it states a lasting rule
-    vector: bytes = b""
-
-
-@dataclass(frozen=True, slots=True)
 class TurnScores:
     kinds: dict[Kind, float] = field(default_factory=dict)
     decision: float = 0.0  # the probability that the turn settles a choice between alternatives
-    sentences: tuple[SentenceScore, ...] = ()

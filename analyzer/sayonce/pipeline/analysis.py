@@ -21,6 +21,7 @@ from sayonce.pipeline.identity import still_pending
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.pipeline.written import written_rules
 from sayonce.recommend.confidence import THRESHOLDS
+from sayonce.recommend.lookup import not_yet_said
 from sayonce.recommend.policy import suggest
 from sayonce.store import derived
 from sayonce.store import suggestions as stored
@@ -100,7 +101,8 @@ def _analyse_project(
     decisions = _decisions(workspace, sessions, sensitivity)
 
     fresh = suggest(topics, patterns, written, _mentions_elsewhere(workspace, sessions), sensitivity)
-    fresh += [item for item in decision_suggestions(decisions) if item.confidence >= THRESHOLDS[sensitivity]]
+    choices = [item for item in decision_suggestions(decisions) if item.confidence >= THRESHOLDS[sensitivity]]
+    fresh += not_yet_said(choices, fresh, written)
     if written:
         from sayonce.pipeline.adherence import strengthen_suggestions
 

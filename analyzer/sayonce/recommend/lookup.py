@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from sayonce.directives.compare import Relation, Sides, relate, sides
 from sayonce.directives.index import SubjectIndex
 from sayonce.directives.parse import rule_parts
-from sayonce.model.suggestions import MemoryRule
+from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.recommend.known import directive_of
 
 Item = TypeVar("Item")
@@ -52,3 +52,13 @@ class RuleLookup(Generic[Item]):
 
 def written_lookup(rules: Sequence[MemoryRule]) -> RuleLookup[MemoryRule]:
     return RuleLookup((text, rule) for rule in rules for text in dict.fromkeys((rule.text, *rule_parts(rule.text))))
+
+
+def not_yet_said(
+    choices: Sequence[Suggestion], stated: Sequence[Suggestion], written: Sequence[MemoryRule]
+) -> list[Suggestion]:
+    """The suggestions made from decisions that are neither a stated rule nor a written one, whatever their reasons."""
+    if not choices:
+        return []
+    known = RuleLookup((text, True) for item in (*stated, *written) for text in rule_parts(item.text))
+    return [item for item in choices if not any(map(known.same, (item.text, *rule_parts(item.text)[1:2])))]
