@@ -32,11 +32,14 @@ class Check:
 
     def judge(self, call: Event, place: Place, steps: Sequence[Step]) -> tuple[Outcome, list[Step]]:
         """`steps` is what the session's call before this one returned, and empty for its first."""
+        if len(self.bans) == 1 and not self.orders:  # most rules, and this runs for every call of every session
+            return self.bans[0].judge(call, place), []
         before = steps if len(steps) == len(self.orders) else [Step.UNSEEN] * len(self.orders)
         advanced = [order.advance(call, place, step) for order, step in zip(self.orders, before, strict=True)]
         outcomes = [ban.judge(call, place) for ban in self.bans] + [outcome for outcome, _ in advanced]
-        breaches = sorted((found for found in outcomes if isinstance(found, Breach)), key=lambda found: found.harmless)
-        return breaches[0] if breaches else any(outcomes), [step for _, step in advanced]
+        breaches = [found for found in outcomes if isinstance(found, Breach)]
+        worst = min(breaches, key=lambda found: found.harmless) if breaches else any(outcomes)
+        return worst, [step for _, step in advanced]
 
 
 @dataclass(frozen=True, slots=True)

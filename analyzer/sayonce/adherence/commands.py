@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sayonce.text.shell import Command, join_path
 
@@ -80,10 +80,14 @@ def canonical_program(program: str) -> str:
 
 
 def invocation_of(command: Command) -> Invocation:
-    program = canonical_program(command.program)
+    return _invocation(canonical_program(command.program), command.arguments)
+
+
+@lru_cache(maxsize=1024)
+def _invocation(program: str, given: tuple[str, ...]) -> Invocation:
     words: list[str] = []
     flags: set[str] = set()
-    arguments = iter(command.arguments)
+    arguments = iter(given)
     for argument in arguments:
         context = " ".join((program, *words[:1]))
         same = _SAME.get(context) or _SAME.get(program, {})
@@ -123,7 +127,7 @@ def _split_flag(argument: str, program: str, valued: list[str]) -> Iterator[str]
             yield argument
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CommandPattern:
     """A program, with the words and flags that must be among its arguments. With no name, any program."""
 
@@ -134,7 +138,7 @@ class CommandPattern:
     assignments: tuple[str, ...] = ()
     branch: str = ""  # the branch that a `git push` must name
 
-    @property
+    @cached_property
     def program(self) -> str:
         return canonical_program(self.name.rpartition("/")[2])
 
@@ -142,7 +146,7 @@ class CommandPattern:
     def is_whole_program(self) -> bool:
         return not (self.words or self.flags or self.assignments)
 
-    @property
+    @cached_property
     def needle(self) -> str:
         """Text without which a script cannot match, so that most scripts need no parsing."""
         if self.name:

@@ -63,6 +63,7 @@ def _unrooted(path: str) -> str:
     return "…" + path if path.startswith("/") else path
 
 
+@lru_cache(maxsize=1024)
 def _posix(path: str) -> str:
     return _DRIVE.sub(lambda match: f"/{match[1].lower()}/", path.replace("\\", "/"))
 
@@ -89,6 +90,7 @@ def _glob_pattern(glob: str) -> re.Pattern[str]:
     return re.compile(start + "".join(wildcards.get(part) or re.escape(part) for part in parts) + "(?:/|$)")
 
 
+@lru_cache(maxsize=256)
 def fixed_part(glob: str) -> str:
     """The longest piece of a name that every covered path holds."""
     return max(re.split(r"[*?/]", glob), key=len)

@@ -48,6 +48,8 @@ class Snippet:
 
     def line_in(self, written: str) -> str | None:
         """The first line of `written` that uses it."""
+        if self.form not in ("any type", "emoji") and self.text.rpartition(" ")[2] not in written:
+            return None  # far quicker than a pattern that opens with a look behind
         pattern = _pattern(self)
         match = pattern.search(written)
         if match and self.form in ("code", "any type"):

@@ -24,5 +24,5 @@ Outcome = Breach | bool
 
 def commands_in(call: Event, needles: list[str]) -> tuple[Command, ...]:
     """The call's commands, if its text holds one of the needles: most scripts need not be parsed."""
-    wanted = call.tool is Tool.SHELL and any(needle in call.text for needle in needles)
+    wanted = call.tool is Tool.SHELL and any(map(call.text.__contains__, needles))
     return parse_commands(call.text) if wanted else ()

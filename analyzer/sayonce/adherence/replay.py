@@ -29,6 +29,8 @@ def replay(check: Check, session: Session, root: str = "") -> Replay:
     written: set[str] = set()
     for call, requests, hidden in _calls(session, whole_session=check.unless_asked):
         outcome, steps = check.judge(call, place, steps)
+        if not outcome:
+            continue
         if isinstance(outcome, Breach) and outcome.quote in written:
             continue  # a later edit that only carries the same line along
         if isinstance(outcome, Breach):
@@ -43,8 +45,7 @@ def replay(check: Check, session: Session, root: str = "") -> Replay:
                 excused.append(evidence)
                 continue
             violations.append(evidence)
-        if outcome:
-            occasions.append(call.time)
+        occasions.append(call.time)
     return Replay(tuple(violations), tuple(excused), tuple(occasions))
 
 
@@ -56,10 +57,17 @@ def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[
     undone = _not_carried_out(session.events)
     requests: list[_Request] = []
     proposal, acted, hidden = "", False, True
+    spoke_at: int | None = None  # the line of the event before, if that was the agent's prose
     for index, event in enumerate(session.events):
-        hidden = hidden or _resumes_unprompted(session.events[max(index - 1, 0)], event)
-        if event.kind is EventKind.AGENT:
-            proposal, acted = event.text, True
+        # The agent goes on after a message of its own, with room for a slash command's two records between.
+        hidden = hidden or (spoke_at is not None and event.line - spoke_at > 2)
+        spoke_at = None
+        if event.kind is EventKind.CALL:
+            acted = True
+            if index not in undone:
+                yield event, requests, hidden
+        elif event.kind is EventKind.AGENT:
+            proposal, acted, spoke_at = event.text, True, event.line
         elif event.kind is EventKind.PICK:
             requests.append(_Request(f"yes, {event.text}", event.question))
         elif event.kind is EventKind.COMMAND:
@@ -70,15 +78,6 @@ def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[
                 requests = []
             requests.append(_Request(event.text, event.question or proposal))
             acted, hidden = False, event.via is Via.COMMAND or (hidden and event.via is not Via.PROMPT)
-        elif event.kind is EventKind.CALL:
-            acted = True
-            if index not in undone:
-                yield event, requests, hidden
-
-
-def _resumes_unprompted(previous: Event, event: Event) -> bool:
-    """Whether the agent goes on after a message of its own, with room for a slash command's two records between."""
-    return previous.kind is EventKind.AGENT and event.line - previous.line > 2
 
 
 def _not_carried_out(events: list[Event]) -> set[int]:

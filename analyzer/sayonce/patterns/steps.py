@@ -35,6 +35,8 @@ _SHELL_STEPS = {
     "edit": r"(?:apply_patch|sed -i|perl -pi)\b",
     "run": r"(?:python[\d.]*|node|ruby|bash|sh|tsx|go run|cargo run|bun run) +[\w./]|[\w-]+\.sh\b",
 }
+_SHELL_STEP_NAMES = tuple(_SHELL_STEPS)
+_ANY_SHELL_STEP = "|".join(f"({pattern})" for pattern in _SHELL_STEPS.values())
 _SAID_STEPS = {
     "search": r"search|grep",
     "read": r"read",
@@ -75,4 +77,5 @@ def steps_said(text: str) -> list[str]:
 def _first_step(command: str) -> str:
     launchers = compiled(_LAUNCHERS).match(command)
     start = launchers.end() if launchers else 0
-    return next((step for step, pattern in _SHELL_STEPS.items() if compiled(pattern).match(command, start)), "")
+    found = compiled(_ANY_SHELL_STEP).match(command, start)
+    return _SHELL_STEP_NAMES[found.lastindex - 1] if found and found.lastindex else ""

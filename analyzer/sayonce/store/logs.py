@@ -17,6 +17,7 @@ from sayonce.store.replays import counted_events, replace_marks
 
 _KINDS = {kind.value: kind for kind in EventKind}
 _TOOLS = {tool.value: tool for tool in Tool}
+_VIAS = {via.value: via for via in Via}
 
 
 class StoredSession(NamedTuple):
@@ -162,5 +163,5 @@ def load_events(db: sqlite3.Connection, session: int) -> dict[int, Event]:
         event = events[seq] = Event(_KINDS[kind], line, moment, text, native_id, _TOOLS.get(tool))
         if details:
             paths, via, event.question, options = orjson.loads(details)
-            event.paths, event.via, event.options = tuple(paths), Via(via), tuple(options)
+            event.paths, event.via, event.options = tuple(paths), _VIAS[via], tuple(options)
     return events

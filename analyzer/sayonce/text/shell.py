@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 MAX_NESTING = 8
 _OWN_FOLDER = frozenset({"subshell", "command_substitution", "process_substitution"})
 _SEPARATORS = frozenset({"&&", "||", ";", "|", "&", "\n"})
+_NESTING = re.compile(rb"[(`]")  # without one of these, a command holds no other
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _QUOTED_ESCAPE = re.compile(r'\\([$`"\\])')
 
@@ -73,23 +74,25 @@ def _commands(script: str, folder: str, launcher: Command | None, depth: int) ->
     stack = [(root, _Shell(folder))]
     while stack:
         node, shell = stack.pop()
-        children = node.children
+        kind, children = node.type, node.children
         if node.is_error:
             sound = list(_before_error(children))
             stack = [(child, shell) for child in reversed(sound)]
             continue
-        if node.type == "function_definition" and not _is_called(node, script):
+        if kind == "function_definition" and not _is_called(node, script):
             continue
-        if node.type in _OWN_FOLDER:
+        if kind in _OWN_FOLDER:
             shell = _Shell(shell.folder)
-        elif node.type == "redirected_statement":
+        elif kind == "redirected_statement":
             redirects = redirected.setdefault(_last_command(node).id, _Redirects())
             for child in children:
                 _add_redirect(child, redirects)
-        elif node.type == "command" or node.id in redirected:
+        elif kind == "command" or node.id in redirected:
             command = _command(node, redirected.pop(node.id, _Redirects()), shell.folder, launcher)
             shell.folder = _folder_after(command)
             yield from _unwrap(command, depth)
+            if kind == "command" and not node.has_error and not _NESTING.search(node.text or b""):
+                continue
         stack.extend((child, shell) for child in reversed(children) if child.child_count or child.is_error)
 
 
@@ -151,23 +154,24 @@ def _add_redirect(node: "Node", redirects: _Redirects) -> None:
 
 
 def _source(node: "Node | None") -> str:
-    return node.text.decode(errors="replace") if node is not None and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node is not None else ""
 
 
 def _word(node: "Node | None") -> str:
     """The text of a word once the shell has taken its quotes away."""
     if node is None:
         return ""
-    if node.type in ("command_name", "concatenation", "variable_assignment"):
+    kind = node.type
+    if kind in ("command_name", "concatenation", "variable_assignment"):
         return "".join(map(_word, node.children))
     text = _source(node)
-    if node.type == "raw_string":
-        return text[1:-1]
-    if node.type == "ansi_c_string":
+    if kind == "word":
+        return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+    if kind == "string":
+        return _QUOTED_ESCAPE.sub(r"\1", text[1:-1]) if "\\" in text else text[1:-1]
+    if kind == "ansi_c_string":
         return text[2:-1].replace("\\n", "\n")
-    if node.type == "string":
-        return _QUOTED_ESCAPE.sub(r"\1", text[1:-1])
-    return _ESCAPE.sub(r"\1", text) if node.type == "word" else text
+    return text[1:-1] if kind == "raw_string" else text
 
 
 def _folder_after(command: Command) -> str:
