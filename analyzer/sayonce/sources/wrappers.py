@@ -12,7 +12,7 @@ _CLIENT_ELEMENTS = (
     "|system-reminder|system_instruction|task-notification|teammate-message|user-prompt-submit-hook"
 )
 _OPENING = re.compile(rf"<({_CLIENT_ELEMENTS})(?:\s[^<>]{{0,2000}})?>")
-_IMAGE = re.compile(r"\[Image(?: #\d+|: [^\]\n]{1,500})\] ?")
+_IMAGE = re.compile(r"\[Image(?: #\d+|: [^\]\n]{1,500}+)\] ?")
 _BARE_COMMAND = re.compile(r"/[a-z][\w:-]*")
 _CLIENT_OPENINGS = (
     "[Request interrupted by user",

@@ -28,7 +28,7 @@ _CODE_ENDINGS = ("{", "}", "};", ");", "},", "],", "=>", "):{")
 _SYMBOL = re.compile(r"[{}\[\]<>=;|\\$#^~─━═]")
 _INLINE_CODE = re.compile(r"`([^`\n]{1,400})`")
 _QUOTATION = re.compile(r'(?<!\w)"([^"\n]{1,600})"')
-_BOUNDARY = re.compile(r"[.!?…]+[\"')]{0,2}(?=\s|$)|[。！？]+|\n")
+_BOUNDARY = re.compile(r"[.!?…](?<![.!?…]{2})[.!?…]*+[\"')]{0,2}(?=\s|$)|[。！？]+|\n")
 _NO_BOUNDARY = ("e.g.", "i.e.", " vs.", " eg.", " ie.", " ex.", " cf.", " z.b.")
 _BULLET = re.compile(r"\s*(?:(?:[-*•+]|#{1,6}|\(?\d{1,2}[.)])\s+)?")
 _LETTER = re.compile(r"[^\W_]")
@@ -47,7 +47,7 @@ def own_words(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def mask(text: str) -> str:
-    """`own_words`, with the inside of inline code and of long quotations turned into x's, so that no cue fires there."""
+    """`own_words`, with the inside of inline code and long quotations turned into x's, so that no cue fires there."""
     words = own_words(text)
     if "`" in words:
         words = _INLINE_CODE.sub(lambda code: f"`{'x' * len(code[1])}`", words)
