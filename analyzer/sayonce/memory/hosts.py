@@ -1,6 +1,7 @@
 """Which memory files each agent loads."""
 
 import json
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +41,7 @@ class Host:
             return []
         folder, suffix = self.folder
         try:
-            return sorted(filter(is_file, folder.rglob(f"*{suffix}")))
+            return sorted(filter(is_file, folder.rglob(f"*{suffix}"))) if os.path.isdir(folder) else []
         except OSError:
             return []
 
@@ -49,7 +50,7 @@ class Host:
         counts = has_content if self.skips_empty else is_file
 
         def present(paths: tuple[Path, ...]) -> list[Path]:
-            return [path for path in paths if counts(path) or (assuming and real_path(path) == assuming)]
+            return [path for path in paths if counts(path) or (assuming and _leads_to(path, assuming))]
 
         files, above = present(self.main), present(self.main_above)
         if not files and not above:
@@ -63,7 +64,12 @@ class Host:
     def _takes_rule_file(self, path: Path) -> bool:
         if self.folder is None:
             return False
-        return path.is_relative_to(real_path(self.folder[0])) and path.name.endswith(self.folder[1])
+        return path.name.endswith(self.folder[1]) and path.is_relative_to(real_path(self.folder[0]))
+
+
+def _leads_to(path: Path, real: Path) -> bool:
+    """Following links is slow, and only a link can end in another name."""
+    return (path.name.lower() == real.name.lower() or os.path.islink(path)) and real_path(path) == real
 
 
 def hosts_at(environment: Environment, project: Path, scope: Scope) -> dict[str, Host]:

@@ -30,24 +30,29 @@ def may_hold_credentials(path: Path) -> bool:
 
 def default_logs(environment: Environment, project: Path | None, warn: Callable[[str], None]) -> list[Path]:
     """The files in the agents' own folders that may be logs of `project`, or of any project."""
-    found: dict[Path, None] = {}
+    found: dict[str, Path] = {}
     for reader in readers():
         try:
             for path in reader.find(environment, project):
-                found[path] = None
+                found[str(path)] = path
         except OSError as error:
             warn(f"cannot list {error.filename}: {error.strerror}")
-    return [real_place(path, project) for path in found]
+    return [real_place(path, project) for path in found.values()]
 
 
 def real_place(log: Path, project: Path | None) -> Path:
     """The path under which a log is stored: the same as when it is named outright, though a link led to it."""
-    return log if project and log.is_relative_to(project) else _real_folder(log.parent) / log.name
+    # With strings, since this runs for every log on every run, and pathlib is slow.
+    if project and str(log).startswith(os.path.join(project, "")):
+        return log
+    folder, name = os.path.split(log)
+    real = _real_folder(folder)
+    return log if real == folder else Path(real, name)
 
 
 @lru_cache(maxsize=64)
-def _real_folder(folder: Path) -> Path:
-    return Path(os.path.realpath(folder))
+def _real_folder(folder: str) -> str:
+    return os.path.realpath(folder)
 
 
 def named_logs(paths: Sequence[Path], warn: Callable[[str], None]) -> tuple[list[Path], list[Path]]:

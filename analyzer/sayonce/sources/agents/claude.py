@@ -36,7 +36,8 @@ class ClaudeReader:
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
         # A folder's name is a lossy form of the path, and a worktree has its own: only `cwd` tells the project.
         for folder in self.folders(environment, project):
-            yield from sorted(log for log in folder.glob("*/*.jsonl") if not log.name.startswith("agent-"))
+            logs = (log for log in folder.glob("*/*.jsonl") if not log.name.startswith("agent-"))
+            yield from sorted(logs, key=lambda log: log.parts)
 
     def recognises(self, path: Path, head: str) -> bool:
         return any(map(_is_own_record, outline(head).records))
