@@ -4,12 +4,14 @@ from sayonce.model.signals import Kind
 from sayonce.model.topics import Pattern, PatternKind
 from sayonce.patterns.topics import group_mentions
 from sayonce.recommend.confidence import THRESHOLDS
+from sayonce.recommend.known import SaidRules
 from sayonce.recommend.policy import suggest
 from stated_rules import said, written
 
 
 def suggested(*mentions, patterns=(), rules=(), elsewhere=(), sensitivity="medium"):
-    return suggest(group_mentions(mentions), patterns, rules, elsewhere, sensitivity)
+    others = SaidRules([*((1, mention) for mention in mentions), *((2, mention) for mention in elsewhere)]).outside([1])
+    return suggest(group_mentions(mentions), patterns, rules, others, sensitivity)
 
 
 def test_a_rule_becomes_one_suggestion_in_its_fullest_words():

@@ -1,6 +1,9 @@
 """Find, among many directives, the few that could be about the same thing as another."""
 
 from collections import defaultdict
+from collections.abc import Set
+from copy import copy
+from itertools import filterfalse, islice
 
 from sayonce.directives.compare import COMMON_WEIGHT, LEAST_OVERLAP, Sides, weight
 from sayonce.directives.terms import common_terms
@@ -16,21 +19,36 @@ class SubjectIndex:
     def __init__(self) -> None:
         self._weights: list[float] = []
         self._by_term: defaultdict[str, list[int]] = defaultdict(list)
+        self._shown: dict[str, list[int]] = {}
+        self._hidden: Set[int] = frozenset()
 
     def add(self, said: Sides) -> None:
         for term in said.subject:
-            if len(entries := self._by_term[term]) < ENTRIES_PER_TERM:
-                entries.append(len(self._weights))
+            self._by_term[term].append(len(self._weights))
         self._weights.append(weight(said.subject))
+
+    def without(self, numbers: Set[int]) -> "SubjectIndex":
+        """A view that answers as if these had never been added."""
+        view = copy(self)
+        view._hidden, view._shown = numbers, {}
+        return view
 
     def nearest(self, said: Sides, least_overlap: float = LEAST_OVERLAP) -> list[int]:
         shared: dict[int, float] = {}
         common = common_terms()
         for term in said.subject - common or said.subject:
             share = COMMON_WEIGHT if term in common else 1
-            for number in self._by_term.get(term, ()):
+            for number in self._entries(term):
                 shared[number] = shared.get(number, 0) + share
         own, weights = weight(said.subject), self._weights
         least = least_overlap / 2
-        scored = ((-part / (own + weights[n]), n) for n, part in shared.items() if part >= least * (own + weights[n]))
+        scored = [(-part / both, n) for n, part in shared.items() if part >= least * (both := own + weights[n])]
         return [number for _, number in sorted(scored)[:CANDIDATES]]
+
+    def _entries(self, term: str) -> list[int]:
+        entries = self._by_term.get(term, [])
+        if not self._hidden:
+            return entries[:ENTRIES_PER_TERM]
+        if term not in self._shown:
+            self._shown[term] = list(islice(filterfalse(self._hidden.__contains__, entries), ENTRIES_PER_TERM))
+        return self._shown[term]

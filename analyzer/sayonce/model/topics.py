@@ -6,6 +6,8 @@ from enum import StrEnum
 from sayonce.model.events import Evidence
 from sayonce.model.signals import Kind
 
+Steps = tuple[str, ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Directive:
@@ -68,6 +70,6 @@ class Pattern:
 class Chain:
     """A sequence of tools, with how often one session ran it."""
 
-    steps: tuple[str, ...]
+    steps: Steps
     count: int
     evidence: tuple[Evidence, ...]

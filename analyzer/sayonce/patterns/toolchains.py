@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from sayonce.model.events import Event, EventKind, Evidence, Session, Tool
-from sayonce.model.topics import Chain, Pattern, PatternKind
+from sayonce.model.topics import Chain, Pattern, PatternKind, Steps
 from sayonce.patterns.steps import steps_of
-
-Steps = tuple[str, ...]
 
 _LONGEST = 4
 _KEPT_PER_SESSION = 16
@@ -45,7 +43,11 @@ def chain_patterns(chains: Iterable[Chain]) -> list[Pattern]:
     for chain in chains:
         counts[chain.steps] += chain.count
         evidence[chain.steps] += chain.evidence
-    patterns: list[Pattern] = []
+    return [_pattern(steps, counts[steps], evidence[steps]) for steps in worth_showing(counts)]
+
+
+def worth_showing(counts: Counter[Steps]) -> list[Steps]:
+    chosen: list[Steps] = []
     shown: set[frozenset[str]] = set()
     repeated = [steps for steps in _ranked(counts) if counts[steps] >= 2]
     for steps in [steps for steps in repeated if _is_telling(steps)] or repeated[:1]:
@@ -53,8 +55,8 @@ def chain_patterns(chains: Iterable[Chain]) -> list[Pattern]:
         links = set(map(frozenset, pairwise(steps)))
         if shown.isdisjoint(links):
             shown |= links
-            patterns.append(_pattern(steps, counts[steps], evidence[steps]))
-    return patterns[:_REPORTED]
+            chosen.append(steps)
+    return chosen[:_REPORTED]
 
 
 def _is_telling(steps: Steps) -> bool:

@@ -55,11 +55,11 @@ def rule_reports(workspace: Workspace, selection: Selection | None = None) -> li
 
 
 def strengthen_suggestions(
-    workspace: Workspace, written: Sequence[MemoryRule], mentions: Sequence[Mention]
+    workspace: Workspace, sessions: Sequence[SessionRow], written: Sequence[MemoryRule], mentions: Sequence[Mention]
 ) -> list[Suggestion]:
     """A firmer wording for each rule that was broken or said again since it was written."""
     keys = check_keys(workspace, written)
-    found = find_violations(workspace, workspace.sessions(), written, keys, with_occasions=False)
+    found = find_violations(workspace, sessions, written, keys, with_occasions=False)
     violations = {id: [item for one in replays.values() for item in one.violations] for id, replays in found.items()}
     restated = {rule.id: _restated(rule, mentions) for rule in written}
     doubted = {rule.id for rule in written if violations.get(rule.id) or restated[rule.id]}

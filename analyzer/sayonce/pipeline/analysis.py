@@ -9,18 +9,20 @@ from pathlib import Path
 from sayonce.config import Sensitivity
 from sayonce.decisions.suggest import decision_suggestions
 from sayonce.decisions.supersede import supersede
+from sayonce.directives.compare import LIKELY_RULE
 from sayonce.errors import UserError
 from sayonce.memory.targets import choose_target
 from sayonce.model.decisions import Decision
 from sayonce.model.suggestions import Scope, Suggestion
-from sayonce.model.topics import Mention, Pattern
+from sayonce.model.topics import Pattern
 from sayonce.patterns.temporal import topic_patterns
-from sayonce.patterns.toolchains import chain_patterns
+from sayonce.patterns.toolchains import chain_patterns, worth_showing
 from sayonce.patterns.topics import group_mentions
 from sayonce.pipeline.identity import still_pending
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.pipeline.written import written_rules
 from sayonce.recommend.confidence import THRESHOLDS
+from sayonce.recommend.known import SaidRules
 from sayonce.recommend.lookup import not_yet_said
 from sayonce.recommend.policy import suggest
 from sayonce.store import derived
@@ -30,7 +32,6 @@ from sayonce.store.suggestions import Record
 
 _DECISION_LEVELS = {"low": ("high",), "medium": ("high", "medium"), "high": ("high", "medium", "low")}
 _PRIORITIES = ("critical", "high", "normal")
-_LEAST_STANDING_ELSEWHERE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +56,10 @@ def analyse(workspace: Workspace, selection: Selection) -> Analysis:
     """Judge each selected project on its whole stored history, and keep what has evidence in the selection."""
     sensitivity = selection.sensitivity or workspace.config.sensitivity
     analysis = Analysis(_totals(workspace, selection))
-    for project in workspace.projects(selection):
-        suggestions, patterns, decisions = _analyse_project(project, sensitivity)
+    projects = workspace.projects(selection)
+    said = _said_rules(projects[0], only_elsewhere=len(projects) == 1)
+    for project in projects:
+        suggestions, patterns, decisions = _analyse_project(project, sensitivity, said)
         analysis.suggestions += [item for item in suggestions if any(map(selection.has_evidence, item.evidence))]
         analysis.patterns += [item for item in patterns if any(map(selection.has_evidence, item.evidence))]
         analysis.decisions += [item for item in decisions if any(map(selection.has_evidence, item.evidence))]
@@ -80,7 +83,7 @@ def find_suggestion(workspace: Workspace, id: str) -> Record:
     try:
         return stored.find(workspace.db, id)
     except UserError:
-        _analyse_project(workspace, "high")
+        _analyse_project(workspace, "high", _said_rules(workspace, only_elsewhere=True))
         return stored.find(workspace.db, id)
 
 
@@ -91,7 +94,7 @@ def target_for(workspace: Workspace, scope: Scope) -> Path:
 
 
 def _analyse_project(
-    workspace: Workspace, sensitivity: Sensitivity
+    workspace: Workspace, sensitivity: Sensitivity, said: SaidRules
 ) -> tuple[list[Suggestion], list[Pattern], list[Decision]]:
     db, sessions = workspace.db, workspace.sessions()
     mentions = derived.load_mentions(db, sessions)
@@ -100,19 +103,21 @@ def _analyse_project(
     patterns = [pattern for topic in topics for pattern in topic_patterns(topic, workspace.config)]
     decisions = _decisions(workspace, sessions, sensitivity)
 
-    fresh = suggest(topics, patterns, written, _mentions_elsewhere(workspace, sessions), sensitivity)
+    is_demo = workspace.project == workspace.environment.demo_project
+    elsewhere = None if is_demo else said.outside(session.id for session in sessions)
+    fresh = suggest(topics, patterns, written, elsewhere, sensitivity)
     choices = [item for item in decision_suggestions(decisions) if item.confidence >= THRESHOLDS[sensitivity]]
     fresh += not_yet_said(choices, fresh, written)
     if written:
         from sayonce.pipeline.adherence import strengthen_suggestions
 
-        fresh += strengthen_suggestions(workspace, written, mentions)
+        fresh += strengthen_suggestions(workspace, sessions, written, mentions)
     target = cache(lambda scope: target_for(workspace, scope))
     fresh = [replace(item, target=str(item.existing.file if item.existing else target(item.scope))) for item in fresh]
     pending = still_pending(workspace, fresh, written)
     stored.save(db, [item for item in pending if item.origin == "proposed"])
 
-    patterns += derived.load_patterns(db, sessions) + chain_patterns(derived.load_chains(db, sessions))
+    patterns += derived.load_patterns(db, sessions) + chain_patterns(derived.load_chains(db, sessions, worth_showing))
     return pending, patterns, decisions
 
 
@@ -121,12 +126,12 @@ def _decisions(workspace: Workspace, sessions: Sequence[SessionRow], sensitivity
     return [decision for decision in decisions if decision.confidence in _DECISION_LEVELS[sensitivity]]
 
 
-def _mentions_elsewhere(workspace: Workspace, sessions: Sequence[SessionRow]) -> list[Mention]:
-    if workspace.project == workspace.environment.demo_project:
-        return []
-    own = {session.id for session in sessions}
-    others = [row for row in workspace.counting(workspace.selected(Selection(all_projects=True))) if row.id not in own]
-    return derived.load_mentions(workspace.db, others, _LEAST_STANDING_ELSEWHERE)
+def _said_rules(workspace: Workspace, *, only_elsewhere: bool) -> SaidRules:
+    """What was said in any project. With one project to judge, its own share need not be loaded."""
+    own = {session.id for session in workspace.sessions()} if only_elsewhere else set()
+    sessions = workspace.counting(workspace.selected(Selection(all_projects=True)))
+    others = (session for session in sessions if session.id not in own)
+    return SaidRules(derived.mentions_by_session(workspace.db, others, LIKELY_RULE))
 
 
 def _rank(suggestion: Suggestion) -> tuple[bool, int, float, str]:

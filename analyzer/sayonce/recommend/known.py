@@ -1,6 +1,8 @@
 """Recognise a rule that is already written down, or that was said elsewhere."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from copy import copy
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -78,6 +80,12 @@ class KnownRules(Generic[Known]):
         for _, said, _ in self._entries:
             self._index.add(said)
 
+    def without(self, numbers: Set[int]) -> "KnownRules[Known]":
+        """A view without the entries at these places."""
+        view = copy(self)
+        view._index = self._index.without(numbers)
+        return view
+
     def related(self, mention: Mention) -> Iterator[tuple[Relation, Known]]:
         """Those that could be the mention's rule or its opposite. Its wording is tried too, being free of the task."""
         for directive in (mention.directive, directive_of(mention.wording)):
@@ -91,8 +99,17 @@ def index_written(rules: Sequence[MemoryRule]) -> KnownRules[MemoryRule]:
     return KnownRules((rule, reading, rule.vector) for rule in rules for reading in _readings(rule))
 
 
-def index_said(mentions: Iterable[Mention]) -> KnownRules[Mention]:
-    likely = sorted(
-        (m for m in mentions if m.standing >= LIKELY_RULE and not m.one_off), key=lambda m: (-m.standing, m.key)
-    )
-    return KnownRules((mention, sides(mention.directive), mention.vector) for mention in likely)
+class SaidRules:
+    """The likely rules among all projects' mentions. They are indexed once, however many projects ask."""
+
+    def __init__(self, mentions: Iterable[tuple[int, Mention]]) -> None:
+        """Each mention follows the id of its session."""
+        likely = [(session, m) for session, m in mentions if m.standing >= LIKELY_RULE and not m.one_off]
+        likely.sort(key=lambda pair: (-pair[1].standing, pair[1].key))
+        self._known = KnownRules((mention, sides(mention.directive), mention.vector) for _, mention in likely)
+        self._places: defaultdict[int, list[int]] = defaultdict(list)
+        for number, (session, _) in enumerate(likely):
+            self._places[session].append(number)
+
+    def outside(self, sessions: Iterable[int]) -> KnownRules[Mention]:
+        return self._known.without({number for session in sessions for number in self._places.get(session, ())})

@@ -10,7 +10,7 @@ from sayonce.model.suggestions import MAX_ENTRY_LENGTH, MemoryRule, Priority, Su
 from sayonce.model.topics import Mention, Pattern, PatternKind, Topic
 from sayonce.recommend.choice import best_wording, strongest, worth_citing
 from sayonce.recommend.confidence import THRESHOLDS, topic_confidence
-from sayonce.recommend.known import KnownRules, index_said, index_written
+from sayonce.recommend.known import KnownRules, index_written
 
 _RAISED_BY: dict[PatternKind, tuple[Priority, str]] = {
     PatternKind.PERSISTENT_VIOLATION: ("critical", "the agent kept breaking it"),
@@ -24,7 +24,7 @@ def suggest(
     topics: Sequence[Topic],
     patterns: Sequence[Pattern],
     written: Sequence[MemoryRule],
-    elsewhere: Sequence[Mention],
+    elsewhere: KnownRules[Mention] | None,
     sensitivity: Sensitivity,
 ) -> list[Suggestion]:
     """The suggestions, best first. `elsewhere` holds the mentions of the person's other projects."""
@@ -32,7 +32,7 @@ def suggest(
     for number, pattern in enumerate(patterns):
         for key in pattern.mentions:
             patterns_of[key].append(number)
-    in_files, in_other_projects = index_written(written), index_said(elsewhere)
+    in_files = index_written(written)
     suggestions = []
     for topic in topics:
         if strongest(topic).one_off:
@@ -42,7 +42,7 @@ def suggest(
         confidence, reasons = topic_confidence(topic, own)
         if confidence < THRESHOLDS[sensitivity]:
             continue
-        draft = _with_scope(_draft(topic, own, confidence, reasons), topic, in_other_projects)
+        draft = _with_scope(_draft(topic, own, confidence, reasons), topic, elsewhere)
         if suggestion := _against_known(draft, topic, in_files):
             suggestions.append(suggestion)
     return sorted(suggestions, key=_rank)
@@ -75,10 +75,10 @@ def _priority(cited: Sequence[Mention], patterns: Sequence[Pattern]) -> tuple[Pr
     return "normal", ""
 
 
-def _with_scope(suggestion: Suggestion, topic: Topic, in_other_projects: KnownRules[Mention]) -> Suggestion:
+def _with_scope(suggestion: Suggestion, topic: Topic, elsewhere: KnownRules[Mention] | None) -> Suggestion:
     if any(holds_everywhere(evidence.quote) for evidence in suggestion.evidence):
         why = "said to hold in every project"
-    elif any(verdict == "same" for verdict, _ in in_other_projects.related(strongest(topic))):
+    elif elsewhere and any(verdict == "same" for verdict, _ in elsewhere.related(strongest(topic))):
         why = "also said in another project"
     else:
         return suggestion

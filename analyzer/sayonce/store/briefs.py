@@ -28,7 +28,7 @@ def save_pages(db: sqlite3.Connection, brief: str, pages: Mapping[str, int]) -> 
 
 def sessions_naming_sayonce(db: sqlite3.Connection, ids: Iterable[int]) -> list[int]:
     """Those of the sessions in which a shell command names this tool or its launcher."""
-    query = """SELECT value FROM json_each(?) WHERE EXISTS (
-                   SELECT 1 FROM events WHERE session_id = value AND tool = 'shell'
-                   AND (instr(text, 'sayonce') OR instr(text, 'scripts/launch.py')))"""
+    query = """SELECT value FROM json_each(?) WHERE value IN (
+                   SELECT session_id FROM events
+                   WHERE tool = 'shell' AND (instr(text, 'sayonce') OR instr(text, 'scripts/launch.py')))"""
     return [id for (id,) in db.execute(query, (orjson.dumps(list(ids)).decode(),))]

@@ -1,24 +1,23 @@
 """Keep and load what was derived from each session."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import orjson
 
 from sayonce.model.analysis import SessionAnalysis
 from sayonce.model.decisions import Decision
 from sayonce.model.signals import Signal
-from sayonce.model.topics import Chain, Mention, Pattern
+from sayonce.model.topics import Chain, Mention, Pattern, Steps
 from sayonce.store import codec
 from sayonce.store.database import transaction
 
 _AMONG = "session_id IN (SELECT value FROM json_each(?))"
 
 
-@dataclass(frozen=True, slots=True)
-class SessionRow:
+class SessionRow(NamedTuple):
     id: int
     name: str
     agent: str
@@ -34,13 +33,14 @@ class SessionRow:
 
 def list_sessions(db: sqlite3.Connection, project: str | None) -> list[SessionRow]:
     """The sessions of a project, or all of them, oldest first."""
+    condition = "?1 IS NULL" if project is None else "project = ?1 OR home = ?1"  # joined, they would use no index
     rows = db.execute(
-        """SELECT s.id, name, agent, source, project, headless, turns, started, ended, dirty, version
-           FROM sessions s LEFT JOIN analyses a ON a.session_id = s.id
-           WHERE ?1 IS NULL OR project = ?1 OR home = ?1 ORDER BY started, source, name""",
+        f"""SELECT s.id, name, agent, source, project, headless, turns, started, ended, dirty, version
+            FROM sessions s LEFT JOIN analyses a ON a.session_id = s.id
+            WHERE {condition} ORDER BY started, source, name""",
         (project,),
     )
-    return [SessionRow(*row) for row in rows]
+    return list(map(SessionRow._make, rows))
 
 
 def skipped_lines(db: sqlite3.Connection) -> dict[str, int]:
@@ -55,7 +55,7 @@ def save_analysis(db: sqlite3.Connection, session: SessionRow, version: str, ana
         ).rowcount:
             return
         db.execute("DELETE FROM analyses WHERE session_id = ?", (session.id,))
-        summary = map(codec.encode, (analysis.patterns, analysis.chains, analysis.decisions))
+        summary = map(codec.encode, (analysis.patterns, codec.chain_fields(analysis.chains), analysis.decisions))
         row = db.execute(
             "INSERT INTO analyses (session_id, version, uncovered, patterns, chains, decisions) VALUES (?,?,?,?,?,?)",
             (session.id, version, analysis.uncovered, *summary),
@@ -78,22 +78,44 @@ def load_encodings(db: sqlite3.Connection, session_id: int) -> dict[str, str]:
     return _turn_result(db, "encodings", session_id) or {}
 
 
-def load_mentions(db: sqlite3.Connection, sessions: Iterable[SessionRow], least: float = 0.0) -> list[Mention]:
-    """The sessions' mentions with a standing of at least `least`, in an order that does not depend on reading order."""
+def load_mentions(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> list[Mention]:
+    """The sessions' mentions, in an order that does not depend on reading order."""
+    mentions = (mention for _, mention in mentions_by_session(db, sessions, 0.0))
+    return sorted(mentions, key=lambda m: (m.evidence.time or 0, m.evidence.source, m.evidence.line, m.key))
+
+
+def mentions_by_session(
+    db: sqlite3.Connection, sessions: Iterable[SessionRow], least: float
+) -> list[tuple[int, Mention]]:
+    """The sessions' mentions with a standing of at least `least`, each after the id of its session."""
     rows = db.execute(
-        f"SELECT body, vector FROM mentions m JOIN analyses a ON a.id = analysis_id WHERE {_AMONG} AND standing >= ?",
+        f"""SELECT session_id, body, vector FROM mentions m JOIN analyses a ON a.id = analysis_id
+            WHERE {_AMONG} AND standing >= ?""",
         (_ids(sessions), least),
     )
-    mentions = [codec.mention(orjson.loads(body), vector) for body, vector in rows]
-    return sorted(mentions, key=lambda m: (m.evidence.time or 0, m.evidence.source, m.evidence.line, m.key))
+    return [(id, codec.mention(orjson.loads(body), vector)) for id, body, vector in rows]
 
 
 def load_patterns(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> list[Pattern]:
     return [codec.pattern(item) for item in _items(db, "patterns", sessions)]
 
 
-def load_chains(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> list[Chain]:
-    return [codec.chain(item) for item in _items(db, "chains", sessions)]
+def load_chains(
+    db: sqlite3.Connection, sessions: Iterable[SessionRow], choose: Callable[[Counter[Steps]], Collection[Steps]]
+) -> list[Chain]:
+    """The chains that `choose` takes, given how often each ran in all. Of a long history's many, few are shown."""
+    counts: Counter[str] = Counter()
+    stored = list(_blobs(db, "chains", sessions))
+    for _, chains in stored:
+        for name, (count, _) in chains.items():
+            counts[name] += count
+    chosen = choose(Counter({codec.chain_steps(name): count for name, count in counts.items()}))
+    return [
+        codec.chain(name, chains[name], row.source, row.name, row.agent)
+        for name in map(codec.chain_name, chosen)
+        for row, chains in stored
+        if name in chains
+    ]
 
 
 def load_decisions(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> list[Decision]:
@@ -119,11 +141,13 @@ def _ids(sessions: Iterable[SessionRow]) -> str:
 
 
 def _items(db: sqlite3.Connection, column: str, sessions: Iterable[SessionRow]) -> Iterator[codec.Fields]:
-    order = [session.id for session in sessions]
-    query = f"SELECT session_id, {column} FROM analyses WHERE {_AMONG}"
-    blobs = dict(db.execute(query, (orjson.dumps(order).decode(),)))
-    for session_id in order:
-        yield from orjson.loads(blobs.get(session_id, b"[]"))
+    return (item for _, items in _blobs(db, column, sessions) for item in items)
+
+
+def _blobs(db: sqlite3.Connection, column: str, sessions: Iterable[SessionRow]) -> Iterator[tuple[SessionRow, Any]]:
+    rows = list(sessions)
+    blobs = dict(db.execute(f"SELECT session_id, {column} FROM analyses WHERE {_AMONG}", (_ids(rows),)))
+    return ((row, orjson.loads(blobs[row.id])) for row in rows if row.id in blobs)
 
 
 def _turn_result(db: sqlite3.Connection, column: str, session_id: int) -> Any:
