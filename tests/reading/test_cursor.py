@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from native_logs import SAMPLES, Store, assistant, claude, encoded, write
-from sayonce.pipeline import workers
+from sayonce.pipeline import scan
 from sayonce.sources.logfile import open_log
 
 FACTS = "SELECT name, cwd, headless, turns, started, ended FROM sessions"
@@ -97,6 +97,6 @@ def test_several_processes_at_once_store_each_turn_once(store, tmp_path):
 
 
 def test_a_scan_in_workers_gives_the_same(store, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "WORTH_WORKERS_BYTES", 0)
+    monkeypatch.setattr(scan, "BYTES_WORTH_A_PROCESS", 1)
     expected = many_logs(tmp_path / "logs", 6)
     assert store.read(tmp_path / "logs").texts == expected

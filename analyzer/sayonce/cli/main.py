@@ -9,6 +9,7 @@ import click
 
 from sayonce import __version__
 from sayonce.errors import StoreReplaced, UserError
+from sayonce.runtime import tune_process
 
 # The summaries stand here so that `--help` imports no command.
 COMMANDS = {
@@ -67,6 +68,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    tune_process()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -12,8 +12,7 @@ from sayonce.errors import UserError
 from sayonce.model.logs import SessionFacts
 from sayonce.pipeline.placement import Placement, storable
 from sayonce.pipeline.retention import oldest_kept
-from sayonce.pipeline.scan import Batch, Job, scan
-from sayonce.pipeline.workers import scan_all
+from sayonce.pipeline.scan import Batch, Job, scan, scan_all
 from sayonce.sources.base import Transcript
 from sayonce.sources.discover import default_logs, may_hold_credentials, named_logs, real_place
 from sayonce.sources.logfile import read_head

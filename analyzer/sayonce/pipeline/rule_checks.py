@@ -4,7 +4,7 @@ The checks take longer to load than to look up, so they are imported only once a
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +15,9 @@ from sayonce.memory.files import real_path
 from sayonce.memory.hosts import hosts_at
 from sayonce.model.adherence import CHECKS_VERSION, Replay
 from sayonce.model.build import digest
+from sayonce.model.events import Session
 from sayonce.model.suggestions import MemoryRule
+from sayonce.pipeline.workers import spread, workers_for
 from sayonce.pipeline.workspace import Workspace
 from sayonce.store import adherence as stored
 from sayonce.store.derived import SessionRow
@@ -24,6 +26,8 @@ from sayonce.store.logs import load_session
 
 if TYPE_CHECKING:
     from sayonce.adherence.checks import Check, Uncheckable
+
+TURNS_WORTH_A_PROCESS = 2_000
 
 
 def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> "dict[str, Check | Uncheckable]":
@@ -84,23 +88,38 @@ def find_violations(
     analyses = stored.analysis_ids(workspace.db, [session.id for session in sessions])
     known = stored.load_results(workspace.db, analyses.values(), with_occasions=with_occasions)
     found: dict[str, dict[int, Replay]] = {key: {} for key in texts}
-    for done, row in enumerate(sessions, 1):
-        analysis, fresh = analyses.get(row.id, 0), {}
-        if missing := {key: text for key, text in texts.items() if (analysis, key) not in known}:
-            fresh = _replay(workspace, row, missing)
-            stored.save_results(workspace.db, analysis, fresh, texts)
-        for key in texts:
-            found[key][row.id] = fresh.get(key) or known[analysis, key]
-        workspace.progress("Checking rules", done, len(sessions))
+    unchecked = []
+    for row in sessions:
+        missing = {}
+        for key, text in texts.items():
+            if (result := known.get((analyses.get(row.id, 0), key))) is None:
+                missing[key] = text
+            found[key][row.id] = result or Replay()
+        if missing:
+            unchecked.append((row, missing))
+    for done, (row, fresh) in enumerate(_replay_all(workspace, unchecked), 1):
+        stored.save_results(workspace.db, analyses.get(row.id, 0), fresh, texts)
+        for key, result in fresh.items():
+            found[key][row.id] = result
+        workspace.progress("Checking rules", done, len(unchecked))
     return {id: found[key] for id, key in keys.items()}
 
 
-def _replay(workspace: Workspace, row: SessionRow, texts: Mapping[str, str]) -> dict[str, Replay]:
+def _replay_all(
+    workspace: Workspace, work: Sequence[tuple[SessionRow, Mapping[str, str]]]
+) -> Iterator[tuple[SessionRow, dict[str, Replay]]]:
+    """`work` holds sessions, each with the rules to check it against, by their keys."""
+    workers = workers_for(sum(row.turns for row, _ in work), TURNS_WORTH_A_PROCESS)
+    loaded = ((load_session(workspace.db, row.id), texts, str(workspace.project)) for row, texts in work)
+    return zip((row for row, _ in work), spread(_replay, loaded, workers), strict=True)
+
+
+def _replay(work: tuple[Session, Mapping[str, str], str]) -> dict[str, Replay]:
     from sayonce.adherence.checks import Check
     from sayonce.adherence.compile import compile_rule
     from sayonce.adherence.replay import replay
 
-    session, root = load_session(workspace.db, row.id), str(workspace.project)
+    session, texts, root = work
     checks = {key: compile_rule(text) for key, text in texts.items()}
     return {
         key: replay(check, session, root) if isinstance(check, Check) else Replay() for key, check in checks.items()

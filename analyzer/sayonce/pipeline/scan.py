@@ -1,17 +1,23 @@
 """Read one file into batches that are ready to store. This touches no store, so it can run in another process."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from sayonce.model.logs import Cursor, KnownFile
 from sayonce.pipeline.placement import Placement
+from sayonce.pipeline.workers import parcels, spread, workers_for
 from sayonce.sources.base import Locator, Reader, Transcript
 from sayonce.sources.cleaning import clean_state, clean_transcript
+from sayonce.sources.limits import MIB
 from sayonce.sources.logfile import open_log, read_head
 from sayonce.sources.registry import reader_named, recognise
 from sayonce.sources.unpacking import UnreadableLog
 
+BYTES_WORTH_A_PROCESS = 96 * MIB
+_PARCEL_BYTES = 8 * MIB
+_STREAMED_BYTES = 256 * MIB
 _BATCH_EVENTS = 5_000
 
 
@@ -37,6 +43,23 @@ class Batch:
     cursor: Cursor | None = None
     complete: bool = False  # whether the whole log was read, so that a session not seen is no longer in it
     problem: str = ""
+
+
+def scan_all(jobs: list[Job], placement: Placement) -> Iterator[tuple[Job, Iterable[Batch]]]:
+    """Each job with its batches, in no particular order."""
+    # A worker hands back a file's batches all at once, which a huge export would not fit.
+    shared = [job for job in jobs if not job.cursor and job.size < _STREAMED_BYTES and job.path.suffix != ".zip"]
+    done = set()
+    if workers := workers_for(sum(job.size for job in shared), BYTES_WORTH_A_PROCESS):
+        done = {job.source for job in shared}
+        work = parcels(shared, lambda job: job.size, _PARCEL_BYTES)
+        for scanned in spread(partial(_scan_parcel, placement=placement), work, workers):
+            yield from scanned
+    yield from ((job, scan(job, placement)) for job in jobs if job.source not in done)
+
+
+def _scan_parcel(jobs: list[Job], placement: Placement) -> list[tuple[Job, list[Batch]]]:
+    return [(job, list(scan(job, placement))) for job in jobs]
 
 
 def scan(job: Job, placement: Placement) -> Iterator[Batch]:

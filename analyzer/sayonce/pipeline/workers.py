@@ -1,49 +1,82 @@
-"""Spread a large scan over the machine's cores."""
+"""Spread a large job over the machine's cores."""
 
 import os
 import signal
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
 
-from sayonce.pipeline.placement import Placement
-from sayonce.pipeline.scan import Batch, Job, scan
-from sayonce.sources.limits import MIB
+from sayonce.runtime import tune_process
 
-WORTH_WORKERS_BYTES = 128 * MIB  # below this, starting them costs about what they save
-_MOST_WORKERS = 8  # more would wait for the one process that writes
-_PARCEL_BYTES = 8 * MIB
-_STREAMED_BYTES = 256 * MIB
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
-def scan_all(jobs: list[Job], placement: Placement) -> Iterator[tuple[Job, Iterable[Batch]]]:
-    """Each job with its batches, in no particular order."""
-    # A worker hands back a file's batches all at once, which a huge export would not fit.
-    shared = [job for job in jobs if not job.cursor and job.size < _STREAMED_BYTES and job.path.suffix != ".zip"]
-    workers = min(_cores(), _MOST_WORKERS, len(shared))
-    done = set()
-    if workers > 1 and sum(job.size for job in shared) >= WORTH_WORKERS_BYTES:
-        for job, batches in _scan_in_workers(shared, placement, workers):
-            done.add(job.source)
-            yield job, batches
-    yield from ((job, scan(job, placement)) for job in jobs if job.source not in done)
+_MOST_PROCESSES = 8  # more would wait for the one that writes
+_QUEUED_FOR_EACH = 3
+_MOST_HELD = 32  # items whose results wait for an earlier one
 
 
-def _scan_in_workers(jobs: list[Job], placement: Placement, workers: int) -> Iterator[tuple[Job, list[Batch]]]:
-    """Ends early where processes cannot be started, or one dies."""
+def workers_for(work: int, least_share: int) -> int:
+    """How many processes to start beside this one, so that each has a share of the work that repays its start."""
+    return max(min(_cores(), _MOST_PROCESSES, work // least_share) - 1, 0)
+
+
+def parcels(items: Iterable[Item], size_of: Callable[[Item], int], size: int) -> Iterator[list[Item]]:
+    """The items in order, in lists that are each worth handing to a worker."""
+    parcel, filled = [], 0
+    for item in items:
+        parcel.append(item)
+        filled += size_of(item)
+        if filled >= size:
+            yield parcel
+            parcel, filled = [], 0
+    if parcel:
+        yield parcel
+
+
+def spread(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """Like `map`. This process works too, and makes up for workers that cannot be started, or that die."""
+    return _with_workers(function, items, workers) if workers else map(function, items)
+
+
+def _with_workers(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    waiting: deque[Future[list[tuple[Job, list[Batch]]]]] = deque()
     try:
-        with ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker) as pool:
-            for parcel in _parcels(jobs):
-                waiting.append(pool.submit(_scan_parcel, parcel, placement))
-                if len(waiting) > 2 * workers:
-                    yield from waiting.popleft().result()
-            while waiting:
-                yield from waiting.popleft().result()
-    except (BrokenExecutor, OSError, NotImplementedError):
+        pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker)
+    except (OSError, NotImplementedError):
+        yield from map(function, items)
         return
+    begun: deque[tuple[Item, Future[Result]]] = deque()
+
+    def begin(item: Item) -> "Future[Result]":
+        if sum(not future.done() for _, future in begun) < _QUEUED_FOR_EACH * workers:
+            with suppress(BrokenExecutor, OSError):
+                return pool.submit(function, item)
+        own: Future[Result] = Future()
+        own.set_result(function(item))
+        return own
+
+    def finish(item: Item, future: "Future[Result]") -> Result:
+        try:
+            return future.result()
+        except BrokenExecutor:
+            return function(item)
+
+    try:
+        for item in items:
+            begun.append((item, begin(item)))
+            while begun and (begun[0][1].done() or len(begun) > _MOST_HELD):
+                yield finish(*begun.popleft())
+        while begun:
+            yield finish(*begun.popleft())
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _start_worker() -> None:
@@ -58,22 +91,7 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=follow_parent, daemon=True).start()
-
-
-def _scan_parcel(jobs: list[Job], placement: Placement) -> list[tuple[Job, list[Batch]]]:
-    return [(job, list(scan(job, placement))) for job in jobs]
-
-
-def _parcels(jobs: list[Job]) -> Iterator[list[Job]]:
-    parcel, size = [], 0
-    for job in jobs:
-        parcel.append(job)
-        size += job.size
-        if size >= _PARCEL_BYTES:
-            yield parcel
-            parcel, size = [], 0
-    if parcel:
-        yield parcel
+    tune_process()
 
 
 def _cores() -> int:
