@@ -4,7 +4,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from sayonce.runtime import tune_process
@@ -48,7 +48,8 @@ def _with_workers(function: Callable[[Item], Result], items: Iterable[Item], wor
     from multiprocessing import get_context
 
     try:
-        pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker)
+        with _working_folder_off_the_path():
+            pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker)
     except (OSError, NotImplementedError):
         yield from map(function, items)
         return
@@ -56,7 +57,7 @@ def _with_workers(function: Callable[[Item], Result], items: Iterable[Item], wor
 
     def begin(item: Item) -> "Future[Result]":
         if sum(not future.done() for _, future in begun) < _QUEUED_FOR_EACH * workers:
-            with suppress(BrokenExecutor, OSError):
+            with suppress(BrokenExecutor, OSError), _working_folder_off_the_path():
                 return pool.submit(function, item)
         own: Future[Result] = Future()
         own.set_result(function(item))
@@ -77,6 +78,19 @@ def _with_workers(function: Callable[[Item], Result], items: Iterable[Item], wor
             yield finish(*begun.popleft())
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _working_folder_off_the_path() -> Iterator[None]:
+    """A worker starts as `python -c`, which would import the project's own `signal.py` or `socket.py`."""
+    if os.environ.get("PYTHONSAFEPATH"):
+        yield
+        return
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        del os.environ["PYTHONSAFEPATH"]
 
 
 def _start_worker() -> None:
