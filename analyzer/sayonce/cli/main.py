@@ -1,5 +1,6 @@
 """The entry point: find the command, load only that one, and turn errors into exit statuses."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -72,7 +73,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or the interpreter searches all that is left for cycles as it ends
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

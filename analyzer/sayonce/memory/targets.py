@@ -80,9 +80,12 @@ def _readers(hosts: Mapping[str, Host], environment: Environment, path: Path) ->
 
 
 def _lost(host: Host, environment: Environment, path: Path) -> list[Path]:
+    fallbacks = list(filter(is_file, (*host.fallback, *host.fallback_above)))
+    if not fallbacks:
+        return []
     before, after = host.loaded(environment.home), host.loaded(environment.home, assuming=real_path(path))
     lost = set(before) - set(after)
-    return [file for file in (*host.fallback, *host.fallback_above) if real_path(file) in lost]
+    return [file for file in fallbacks if real_path(file) in lost]
 
 
 def _may_use(
