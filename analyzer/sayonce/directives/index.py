@@ -1,9 +1,9 @@
 """Find, among many directives, the few that could be about the same thing as another."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Set
 from copy import copy
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 
 from sayonce.directives.compare import COMMON_WEIGHT, LEAST_OVERLAP, Sides, weight
 from sayonce.directives.terms import common_terms
@@ -34,15 +34,16 @@ class SubjectIndex:
         return view
 
     def nearest(self, said: Sides, least_overlap: float = LEAST_OVERLAP) -> list[int]:
-        shared: dict[int, float] = {}
-        common = common_terms()
-        for term in said.subject - common or said.subject:
-            share = COMMON_WEIGHT if term in common else 1
-            for number in self._entries(term):
-                shared[number] = shared.get(number, 0) + share
+        telling = said.subject - common_terms()
+        share = 1 if telling else COMMON_WEIGHT
+        shared = Counter(chain.from_iterable(map(self._entries, telling or said.subject)))
         own, weights = weight(said.subject), self._weights
         least = least_overlap / 2
-        scored = [(-part / both, n) for n, part in shared.items() if part >= least * (both := own + weights[n])]
+        scored = [
+            (-count * share / both, number)
+            for number, count in shared.items()
+            if count * share >= least * (both := own + weights[number])
+        ]
         return [number for _, number in sorted(scored)[:CANDIDATES]]
 
     def _entries(self, term: str) -> list[int]:

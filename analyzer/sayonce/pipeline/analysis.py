@@ -87,9 +87,9 @@ def find_suggestion(workspace: Workspace, id: str) -> Record:
         return stored.find(workspace.db, id)
 
 
-def target_for(workspace: Workspace, scope: Scope) -> Path:
+def _target_for(workspace: Workspace, sessions: Sequence[SessionRow], scope: Scope) -> Path:
     """The memory file that this project's agents load."""
-    agents = Counter(session.agent for session in workspace.sessions())
+    agents = Counter(session.agent for session in sessions)
     return choose_target(workspace.environment, workspace.project, scope, agents, workspace.config.target)
 
 
@@ -112,7 +112,7 @@ def _analyse_project(
         from sayonce.pipeline.adherence import strengthen_suggestions
 
         fresh += strengthen_suggestions(workspace, sessions, written, mentions)
-    target = cache(lambda scope: target_for(workspace, scope))
+    target = cache(lambda scope: _target_for(workspace, sessions, scope))
     fresh = [replace(item, target=str(item.existing.file if item.existing else target(item.scope))) for item in fresh]
     pending = still_pending(workspace, fresh, written)
     stored.save(db, [item for item in pending if item.origin == "proposed"])
@@ -128,10 +128,9 @@ def _decisions(workspace: Workspace, sessions: Sequence[SessionRow], sensitivity
 
 def _said_rules(workspace: Workspace, *, only_elsewhere: bool) -> SaidRules:
     """What was said in any project. With one project to judge, its own share need not be loaded."""
-    own = {session.id for session in workspace.sessions()} if only_elsewhere else set()
     sessions = workspace.counting(workspace.selected(Selection(all_projects=True)))
-    others = (session for session in sessions if session.id not in own)
-    return SaidRules(derived.mentions_by_session(workspace.db, others, LIKELY_RULE))
+    wanted = (session for session in sessions if not (only_elsewhere and session.project == str(workspace.project)))
+    return SaidRules(derived.mentions_by_session(workspace.db, wanted, LIKELY_RULE))
 
 
 def _rank(suggestion: Suggestion) -> tuple[bool, int, float, str]:

@@ -19,7 +19,7 @@ from sayonce.sources.logfile import read_head
 from sayonce.sources.registry import recognise
 from sayonce.sources.unpacking import UnreadableLog
 from sayonce.store.database import transaction
-from sayonce.store.files import known_file, load_cursor, save_file
+from sayonce.store.files import known_file, load_cursor, save_file, settled_stamps
 from sayonce.store.logs import StoredSession, delete_session, move_session, save_session, sessions_in
 
 READING_VERSION = 1  # raise it when readers find something new, to have the logs that still exist read again
@@ -50,7 +50,8 @@ def ingest(
             warn = _refuse  # there are no others to go on with
         logs = [path for path in named if _is_readable(db, path, warn)] + inside
     else:
-        logs = default_logs(environment, project, warn)
+        settled = settled_stamps(db)
+        logs = [log for log in default_logs(environment, project, warn) if not _has_stamp(log, settled.get(str(log)))]
     _Ingestion(db, placement, _cutoff(environment, config, project), warn).run(logs, progress)
 
 
@@ -101,6 +102,13 @@ def _stamp(path: Path, status: os.stat_result) -> str:
     if path.suffix == ".db" and os.path.exists(journal := f"{path}-wal"):
         stamp += f" {os.stat(journal).st_mtime_ns}"  # a database's newest rows lie beside it
     return stamp
+
+
+def _has_stamp(path: Path, stamp: str | None) -> bool:
+    try:
+        return stamp is not None and stamp == _stamp(path, path.stat())
+    except OSError:
+        return False  # planning reports it
 
 
 class _Ingestion:

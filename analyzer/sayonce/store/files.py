@@ -15,6 +15,13 @@ def known_file(db: sqlite3.Connection, path: str) -> KnownFile:
     return KnownFile(stamp, format, skipped, tuple(orjson.loads(passed)) if passed else ())
 
 
+def settled_stamps(db: sqlite3.Connection) -> dict[str, str]:
+    """The stamps of the files that need nothing until they change: all their sessions are stored, and placed."""
+    query = """SELECT path, stamp FROM files
+               WHERE passed = '' AND path NOT IN (SELECT source FROM sessions WHERE project = '')"""
+    return dict(db.execute(query))
+
+
 def load_cursor(db: sqlite3.Connection, path: str) -> Cursor | None:
     row = db.execute("SELECT cursor FROM files WHERE path = ?", (path,)).fetchone()
     return Cursor(**orjson.loads(row[0])) if row and row[0] else None
