@@ -3,14 +3,16 @@ from itertools import pairwise
 import pytest
 
 from conversations import session
-from sayonce.classify.cues import find_signals
+from sayonce.classify.calibration import calibration
+from sayonce.classify.session import classify, read_session
 from sayonce.model.signals import Family
 from taxonomy_cases import CASES, RISING, WORK
 
 
 def signals_of(*steps):
     """The signals of the conversation's last turn. Every test here goes through this."""
-    return find_signals(session(*steps).turns)[-1]
+    readings, _ = read_session(session(*steps), {})
+    return classify(readings, calibration()).signals[-1]
 
 
 def is_met(expectation, signals):

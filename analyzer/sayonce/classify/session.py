@@ -1,50 +1,53 @@
-"""Classify a whole session."""
+"""Classify a whole session: cues and the encoder on each turn, then the layer that weighs them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from sayonce.classify.blend import blend
+from sayonce.classify.calibration import Calibration
 from sayonce.classify.cues import find_signals
-from sayonce.directives.lasting import is_one_off, lasting_cue
-from sayonce.directives.parse import parse_directive
-from sayonce.directives.wording import word_rule
+from sayonce.classify.encoder import Encoding, encoder
+from sayonce.classify.features import Reading, turn_features
+from sayonce.classify.inputs import EncoderInput, compact, encoder_input
+from sayonce.classify.mentions import find_mentions
+from sayonce.model.build import digest
 from sayonce.model.events import Session
 from sayonce.model.scores import TurnScores
-from sayonce.model.signals import MEDIUM, Family, Signal
+from sayonce.model.signals import TURN_KINDS, Signal
 from sayonce.model.topics import Mention
-from sayonce.text.prose import sentences
 
 
 @dataclass(frozen=True, slots=True)
 class Classified:
     signals: list[list[Signal]]
     mentions: list[Mention]
-    scores: list[TurnScores] | None
-    encodings: dict[str, str]
+    scores: list[TurnScores]
+
+
+def read_session(session: Session, known: Mapping[str, str]) -> tuple[list[Reading], dict[str, str]]:
+    """The turns' readings, and the encodings to pass as `known` when the session has grown."""
+    readings: list[Reading] = []
+    packed: dict[str, str] = {}
+    for turn, cues in zip(session.turns, find_signals(session.turns), strict=True):
+        shown = encoder_input(turn)
+        key = digest(shown.context, *shown.pieces, size=10)
+        if key not in packed:
+            packed[key] = known.get(key) or encoder().encode(shown).pack()
+        readings.append(Reading(turn, shown, Encoding.unpack(packed[key]), cues))
+    return readings, packed
+
+
+def classify(readings: Sequence[Reading], layer: Calibration) -> Classified:
+    if not readings:
+        return Classified([], [], [])
+    signals, scores = [], []
+    for reading, features in zip(readings, turn_features(readings), strict=True):
+        *kinds, decision = layer.turn(features).round(4).tolist()
+        signals.append(blend(reading, kinds, layer.cuts))
+        scores.append(TurnScores(dict(zip(TURN_KINDS, kinds, strict=True)), decision))
+    return Classified(signals, find_mentions(readings, signals, layer.sentence), scores)
 
 
 def embed(text: str) -> bytes:
-    return b""
-
-
-def classify_session(session: Session, encodings: dict[str, str]) -> Classified:
-    signals = find_signals(session.turns)
-    mentions = []
-    for turn, found in zip(session.turns, signals, strict=True):
-        asking = [signal for signal in found if signal.kind.family in (Family.REQUEST, Family.FRUSTRATION)]
-        kinds = tuple(signal.kind for signal in found if signal.confidence >= MEDIUM)
-        for start, end in sentences(turn.text):
-            if any(start <= signal.start < end for signal in asking):
-                quote = turn.text[start:end]
-                mentions.append(
-                    Mention(
-                        f"{turn.key}:{start}",
-                        turn.evidence(quote),
-                        turn.position,
-                        0.75 if lasting_cue(quote) else 0.3,
-                        parse_directive(quote),
-                        word_rule(turn.text, start, end),
-                        max(signal.intensity for signal in asking),
-                        kinds,
-                        is_one_off(quote),
-                    )
-                )
-    return Classified(signals, mentions, None, encodings)
+    """A written rule's meaning, comparable with a mention's."""
+    return bytes(encoder().encode(EncoderInput("", (compact(text),), ())).vectors[0].tobytes())

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from sayonce.classify.calibration import calibration
 from sayonce.classify.language import is_covered
-from sayonce.classify.session import classify_session
+from sayonce.classify.session import classify, read_session
 from sayonce.decisions.detect import find_decisions
 from sayonce.model.analysis import SessionAnalysis
 from sayonce.model.events import Session
 from sayonce.patterns.combinations import session_patterns
 from sayonce.patterns.toolchains import session_chains
 from sayonce.pipeline.workspace import Workspace
+from sayonce.refine.dialogue import review_answers
 from sayonce.store.derived import SessionRow, load_encodings, save_analysis
 from sayonce.store.logs import load_session
 from sayonce.version import ANALYSIS_VERSION
@@ -25,14 +27,17 @@ def derive(workspace: Workspace, rows: Sequence[SessionRow]) -> None:
         workspace.progress("Scoring turns", done, total)
 
 
-def analyse_session(session: Session, encodings: dict[str, str]) -> SessionAnalysis:
-    classified = classify_session(session, encodings)
+def analyse_session(session: Session, known: dict[str, str]) -> SessionAnalysis:
+    readings, encodings = read_session(session, known)
+    classified = classify(readings, calibration())
+    # What the person says about suggestions must not become evidence for more of them.
+    answers = review_answers(session)
     return SessionAnalysis(
         signals=classified.signals,
-        mentions=classified.mentions,
+        mentions=[mention for mention in classified.mentions if mention.evidence.turn not in answers],
         patterns=session_patterns(session, classified.signals),
         chains=session_chains(session),
         decisions=find_decisions(session, classified.scores),
         uncovered=sum(not is_covered(turn.text) for turn in session.turns),
-        encodings=classified.encodings,
+        encodings=encodings,
     )

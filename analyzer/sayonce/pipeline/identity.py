@@ -7,7 +7,6 @@ from functools import cache
 
 from sayonce.memory.targets import choose_target
 from sayonce.model.suggestions import MemoryRule, Scope, Suggestion
-from sayonce.pipeline.dialogue import without_review_answers
 from sayonce.pipeline.workspace import Workspace
 from sayonce.recommend.lookup import RuleLookup, written_lookup
 from sayonce.recommend.proposals import last_said, with_evidence_of
@@ -19,7 +18,6 @@ from sayonce.store.suggestions import Record
 def still_pending(workspace: Workspace, fresh: Sequence[Suggestion], written: Sequence[MemoryRule]) -> list[Suggestion]:
     """The suggestions that the person has not settled, with their lasting ids, and those that a model proposed."""
     db, project = workspace.db, str(workspace.project)
-    fresh = without_review_answers(workspace, fresh)
     with transaction(db):
         records = stored.of_project(db, project)
         by_key: defaultdict[str, list[Record]] = defaultdict(list)

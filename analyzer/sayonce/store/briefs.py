@@ -1,9 +1,7 @@
 """What was handed to a language model, and which turns it found no rule in."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping
-
-import orjson
+from collections.abc import Mapping
 
 from sayonce.store.database import transaction
 
@@ -24,11 +22,3 @@ def save_pages(db: sqlite3.Connection, brief: str, pages: Mapping[str, int]) -> 
     with transaction(db):
         db.execute("DELETE FROM brief_pages WHERE brief = ?", (brief,))
         db.executemany("INSERT INTO brief_pages VALUES (?,?,?)", [(brief, *place) for place in pages.items()])
-
-
-def sessions_naming_sayonce(db: sqlite3.Connection, ids: Iterable[int]) -> list[int]:
-    """Those of the sessions in which a shell command names this tool or its launcher."""
-    query = """SELECT value FROM json_each(?) WHERE value IN (
-                   SELECT session_id FROM events
-                   WHERE tool = 'shell' AND (instr(text, 'sayonce') OR instr(text, 'scripts/launch.py')))"""
-    return [id for (id,) in db.execute(query, (orjson.dumps(list(ids)).decode(),))]

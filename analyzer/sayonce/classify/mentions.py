@@ -1,0 +1,93 @@
+"""Pick out the sentences that may state a rule, and say how likely each is to be a lasting one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sayonce.classify.calibration import Logistic
+from sayonce.classify.features import Reading, sentence_features
+from sayonce.directives.lasting import asks_to_remember, is_one_off, lasting_cue, points_back
+from sayonce.directives.parse import parse_directive
+from sayonce.directives.wording import word_rule
+from sayonce.model.signals import MEDIUM, Family, Kind, Signal
+from sayonce.model.topics import Mention
+
+LEAST_LOGIT = -5.5  # below this the encoder's word is final, which spares most sentences the rest
+_LEAST_STANDING = 0.02
+_MOST_PER_TURN = 4
+_FURTHER_SENTENCE = 0.75  # a turn's later candidates often only explain its best one
+_LEAST_FURTHER_STANDING = 0.3
+_ASKED_TO_REMEMBER = 0.9
+_ASKING = (Family.REQUEST, Family.FRUSTRATION)
+
+
+def find_mentions(readings: Sequence[Reading], signals: Sequence[Sequence[Signal]], score: Logistic) -> list[Mention]:
+    by_turn = [_of_turn(reading, found, score) for reading, found in zip(readings, signals, strict=True)]
+    for position, reading in enumerate(readings):
+        for index, (start, end) in enumerate(reading.shown.spans):
+            if not points_back(reading.turn.text[start:end]):
+                continue
+            # The rule is in the sentences before this one, or else in the turn before.
+            by_turn[position] = [item for item in by_turn[position] if item.key != f"{reading.turn.key}:{start}"]
+            at = position if index and _candidates(reading, index, wordable=True) else position - 1
+            if at >= 0 and (indexes := _candidates(readings[at], index if at == position else None)):
+                meant = _mention(readings[at], indexes[0], signals[at], score)
+                meant = replace(meant, standing=_ASKED_TO_REMEMBER, reasons=("you asked for it to be remembered",))
+                by_turn[at] = [meant, *(item for item in by_turn[at] if item.key != meant.key)]
+    return [mention for mentions in by_turn for mention in mentions]
+
+
+def ranked(reading: Reading, limit: int | None = None) -> list[int]:
+    """The indexes of the turn's sentences (of the first `limit`), likeliest rule first."""
+    scores = reading.encoding.rules.astype(float).sum(1).tolist()
+    return sorted(range(len(reading.shown.spans[:limit])), key=lambda index: -scores[index])
+
+
+def _candidates(reading: Reading, limit: int | None, *, wordable: bool = False) -> list[int]:
+    indexes = ranked(reading, limit)[:_MOST_PER_TURN]
+    worded = [index for index in indexes if word_rule(reading.turn.text, *reading.shown.spans[index])]
+    return worded if worded or wordable else indexes
+
+
+def _of_turn(reading: Reading, signals: Sequence[Signal], score: Logistic) -> list[Mention]:
+    indexes = ranked(reading)[:_MOST_PER_TURN]
+    # A bare order or a complaint is no rule alone, but shows one recurring or escalating.
+    insists = any(
+        signal.confidence >= MEDIUM and (signal.kind.family is Family.REQUEST or signal.kind is Kind.REPETITION)
+        for signal in signals
+    )
+    logits = reading.encoding.rules[:, 0].tolist()
+    if not indexes or (logits[indexes[0]] < LEAST_LOGIT and not insists):
+        return []
+    first = _mention(reading, indexes[0], signals, score)
+    if first.standing < _LEAST_STANDING and not insists:
+        return []
+    others = [_mention(reading, index, signals, score) for index in indexes[1:] if logits[index] > -2]
+    best, *rest = sorted([first, *others], key=lambda mention: -mention.standing)
+    further = (replace(mention, standing=round(mention.standing * _FURTHER_SENTENCE, 4)) for mention in rest)
+    return [best, *(mention for mention in further if mention.standing >= _LEAST_FURTHER_STANDING)]
+
+
+def _mention(reading: Reading, index: int, signals: Sequence[Signal], score: Logistic) -> Mention:
+    turn, (start, end) = reading.turn, reading.shown.spans[index]
+    sentence, wording = turn.text[start:end], word_rule(turn.text, start, end)
+    any_rule, clear_rule = score(sentence_features(reading, index, wording)).tolist()
+    reasons = [f"the learned model gives {any_rule:.0%} that it states a rule, and {clear_rule:.0%} a clear one"]
+    if cue := lasting_cue(sentence):
+        reasons.append(f"worded as lasting ({cue})")
+    if asks_to_remember(sentence):
+        reasons.append("it speaks of the memory file")
+    if turn.stopped_agent:
+        reasons.append("you stopped the agent to say it")
+    return Mention(
+        key=f"{turn.key}:{start}",
+        evidence=turn.evidence(sentence),
+        position=turn.position,
+        standing=round(any_rule, 4),
+        directive=parse_directive(sentence),
+        wording=wording,
+        intensity=max((signal.intensity for signal in signals if signal.kind.family in _ASKING), default=0.0),
+        kinds=tuple(signal.kind for signal in signals if signal.confidence >= MEDIUM),
+        one_off=is_one_off(sentence),
+        vector=reading.encoding.vectors[index].tobytes(),
+        reasons=tuple(reasons),
+    )

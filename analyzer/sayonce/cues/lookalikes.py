@@ -1,0 +1,34 @@
+"""The wordings that only look like a signal."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from sayonce.cues.loader import FOLDER
+from sayonce.model.signals import TURN_KINDS, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Lookalike:
+    pattern: re.Pattern[str]
+    kinds: frozenset[Kind]
+    examples: tuple[str, ...]
+
+
+@cache
+def lookalikes() -> list[Lookalike]:
+    entries = tomllib.loads((FOLDER / "lookalikes.toml").read_text(encoding="utf-8"))["lookalike"]
+    return [
+        Lookalike(
+            re.compile(entry["pattern"]),
+            frozenset(kind for kind in TURN_KINDS if kind in entry["not"] or kind.family in entry["not"]),
+            tuple(entry["examples"]),
+        )
+        for entry in entries
+    ]
+
+
+def ruled_out(text: str) -> set[Kind]:
+    """The kinds that a short text, in lower case, only seems to show."""
+    return {kind for lookalike in lookalikes() if lookalike.pattern.search(text) for kind in lookalike.kinds}

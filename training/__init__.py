@@ -1,0 +1,1 @@
+"""Rebuild the learned model. See README.md in this folder."""

@@ -1,0 +1,101 @@
+"""Fit the calibrating layer on what the encoder said about projects that it had not seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import precision_recall_curve
+
+from sayonce.classify.calibration import Calibration, Logistic
+from sayonce.classify.cues import find_signals
+from sayonce.classify.encoder import Encoding
+from sayonce.classify.features import Reading, Vector, sentence_features, turn_features
+from sayonce.classify.inputs import encoder_input
+from sayonce.classify.mentions import LEAST_LOGIT, ranked
+from sayonce.directives.wording import word_rule
+from sayonce.model.signals import TURN_KINDS
+from training.labelled import MADE_UP, LabelledSession
+from training.network import Outputs
+
+_STRENGTH = 0.02  # of the inverse L2 penalty, on standardised features
+_OWN_LOGIT_SCALE = 10.0  # an output's own logit is hardly penalised
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """A real session as read by an encoder that never saw its project, with the rows that it gives the layer."""
+
+    labelled: LabelledSession
+    fold: int
+    readings: list[Reading]
+    turn_rows: list[tuple[Vector, list[bool]]]
+    sentence_rows: list[tuple[Vector, list[bool]]]
+
+
+def held_out(sessions: Sequence[LabelledSession], folds: dict[str, int], outputs: Outputs) -> list[HeldOut]:
+    """`outputs` has a row for every turn of `sessions`, in order."""
+    found, row, piece = [], 0, 0
+    for labelled in sessions:
+        if labelled.project == MADE_UP:
+            break
+        readings, turns = [], labelled.session.turns
+        for turn, cues in zip(turns, find_signals(turns), strict=True):
+            shown = encoder_input(turn)
+            pieces = slice(piece, piece + len(shown.pieces))
+            encoding = Encoding(outputs.turns[row], outputs.pieces[pieces], outputs.vectors[pieces])
+            readings.append(Reading(turn, shown, encoding, cues))
+            row, piece = row + 1, pieces.stop
+        found.append(_with_rows(labelled, folds[labelled.project], readings))
+    return found
+
+
+def _with_rows(labelled: LabelledSession, fold: int, readings: list[Reading]) -> HeldOut:
+    session = HeldOut(labelled, fold, readings, [], [])
+    for reading, features, label in zip(readings, turn_features(readings), labelled.labels, strict=True):
+        if label is None:
+            continue
+        session.turn_rows.append((features, [*(kind in label.kinds for kind in TURN_KINDS), label.decision]))
+        for index in ranked(reading)[:1]:
+            if reading.encoding.rules[index, 0] >= LEAST_LOGIT:
+                wording = word_rule(reading.turn.text, *reading.shown.spans[index])
+                grade = max((rule.grade for rule in label.rules), default=0)
+                session.sentence_rows.append((sentence_features(reading, index, wording), [grade >= 1, grade == 2]))
+    return session
+
+
+def fit_calibration(sessions: Sequence[HeldOut]) -> Calibration:
+    features, truth = map(np.array, zip(*(row for session in sessions for row in session.turn_rows), strict=True))
+    turn = _fit(features, truth)
+    probabilities = turn(features)
+    cuts = [_best_cut(truth[:, kind], probabilities[:, kind]) for kind in range(len(TURN_KINDS))]
+    rows = zip(*(row for session in sessions for row in session.sentence_rows), strict=True)
+    return Calibration(turn, cuts, _fit(*map(np.array, rows)))
+
+
+def calibration_document(layer: Calibration) -> dict[str, Any]:
+    def rounded(logistic: Logistic) -> dict[str, Any]:
+        return {"weights": logistic.weights.round(5).tolist(), "bias": logistic.bias.round(5).tolist()}
+
+    return {"turn": rounded(layer.turn), "cuts": layer.cuts, "sentence": rounded(layer.sentence)}
+
+
+def _fit(features: Vector, truth: Vector) -> Logistic:
+    """The first features are the encoder's logits for the outputs, in the outputs' order."""
+    centre, spread = features.mean(0), np.maximum(features.std(0), 0.2)
+    weights, biases = [], []
+    for output in range(truth.shape[1]):
+        scale = 1 / spread
+        scale[output] *= _OWN_LOGIT_SCALE
+        model = LogisticRegression(C=_STRENGTH, solver="newton-cholesky")
+        model.fit((features - centre) * scale, truth[:, output])
+        weights.append(model.coef_[0] * scale)
+        biases.append(model.intercept_[0] - weights[-1] @ centre)
+    return Logistic(np.array(weights).T, np.array(biases))
+
+
+def _best_cut(truth: Vector, probabilities: Vector) -> float:
+    # For calibrated probabilities F1 peaks at half its best value, which is steadier than the cut that happened to win.
+    precision, recall, _ = precision_recall_curve(truth, probabilities)
+    return round(float((precision * recall / (precision + recall + 1e-9)).max()), 3)

@@ -1,0 +1,99 @@
+"""Score signals and suggestions on projects that neither the encoder nor the calibrating layer has seen."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from sayonce.classify.session import Classified, classify
+from sayonce.config import Config, Sensitivity
+from sayonce.model.signals import MEDIUM, TURN_KINDS, Family
+from sayonce.model.suggestions import Suggestion
+from sayonce.patterns.temporal import topic_patterns
+from sayonce.patterns.topics import group_mentions
+from sayonce.recommend.policy import suggest
+from training.calibrate import HeldOut, fit_calibration
+from training.labelled import Label
+from training.sample import FOLDS
+
+Judged = Sequence[tuple[HeldOut, Classified]]
+
+
+def judge(sessions: Sequence[HeldOut]) -> list[tuple[HeldOut, Classified]]:
+    layers = [fit_calibration([each for each in sessions if each.fold != fold]) for fold in range(FOLDS)]
+    return [(each, classify(each.readings, layers[each.fold])) for each in sessions]
+
+
+def signal_figures(judged: Judged) -> dict[str, float]:
+    """F1 for each turn, at medium confidence or more."""
+    groups = {kind.value: {kind} for kind in TURN_KINDS}
+    groups |= {family.value: {kind for kind in TURN_KINDS if kind.family is family} for family in Family}
+    both: Counter[str] = Counter()
+    either: Counter[str] = Counter()
+    for held, classified in judged:
+        for label, signals in zip(held.labelled.labels, classified.signals, strict=True):
+            found = {signal.kind for signal in signals if signal.confidence >= MEDIUM}
+            for name, kinds in groups.items():
+                if label:
+                    said, true = bool(found & kinds), bool(label.kinds & kinds)
+                    both[name] += 2 * (said and true)
+                    either[name] += said + true
+    f1 = {name: both[name] / max(either[name], 1) for name in groups}
+    means = {
+        "family F1": sum(f1[family] for family in Family) / len(Family),
+        "kind F1": sum(f1[kind] for kind in TURN_KINDS) / len(TURN_KINDS),
+    }
+    return means | f1
+
+
+def by_project(judged: Judged) -> list[Judged]:
+    projects = defaultdict(list)
+    for held, classified in judged:
+        projects[held.labelled.project, held.labelled.has_log].append((held, classified))
+    return list(projects.values())
+
+
+def labels_by_turn(project: Judged) -> dict[str, Label]:
+    return {
+        turn.key: label
+        for held, _ in project
+        for turn, label in zip(held.labelled.session.turns, held.labelled.labels, strict=True)
+        if label
+    }
+
+
+def suggestions_for(project: Judged, sensitivity: Sensitivity) -> list[Suggestion]:
+    topics = group_mentions([mention for _, classified in project for mention in classified.mentions])
+    patterns = [pattern for topic in topics for pattern in topic_patterns(topic, Config())]
+    return suggest(topics, patterns, [], [], sensitivity)
+
+
+def rule_figures(judged: Judged, sensitivity: Sensitivity) -> dict[str, float]:
+    total: Counter[str] = Counter()
+    for project in by_project(judged):
+        total += _count_rules(suggestions_for(project, sensitivity), labels_by_turn(project))
+    shares = {
+        "precision": ("useful", "suggested"),
+        "recall": ("clear found", "clear"),
+        "repeated recall": ("repeated found", "repeated"),
+        "duplicates": ("duplicate", "suggested"),
+        "turns cited": ("cited", "turns"),
+    }
+    figures = {name: total[part] / max(total[whole], 1) for name, (part, whole) in shares.items()}
+    return {"suggestions": total["suggested"], **figures}
+
+
+def _count_rules(suggestions: Sequence[Suggestion], labels: Mapping[str, Label]) -> Counter[str]:
+    """A suggestion is useful if half of the turns that it cites state a rule, and it finds one rule at most."""
+    rules = [rule for label in labels.values() for rule in label.rules]
+    clear = {rule.key for rule in rules if rule.grade == 2}
+    repeated = {key for key, times in Counter(rule.key for rule in rules).items() if times > 1} & clear
+    count = Counter(turns=len(labels), suggested=len(suggestions), clear=len(clear), repeated=len(repeated))
+    found: set[str] = set()
+    for suggestion in suggestions:
+        cited = dict.fromkeys(evidence.turn for evidence in suggestion.evidence)
+        stating = [labels[turn] for turn in cited if turn in labels and labels[turn].rules]
+        count["cited"] += len(cited)
+        if 2 * len(stating) >= len(cited):
+            new = Counter(rule.key for label in stating for rule in label.rules if rule.key not in found)
+            count.update(useful=1, duplicate=int(not new))
+            found.update(sorted(new, key=lambda key: (key not in clear, -new[key]))[:1])
+    return count + Counter({"clear found": len(found & clear), "repeated found": len(found & repeated)})
