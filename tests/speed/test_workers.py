@@ -8,7 +8,7 @@ import pytest
 
 from conversations import agent, claude_log, shell
 from memory_desk import Desk
-from sayonce.pipeline import rule_checks, scan, workers
+from sayonce.pipeline import derive, rule_checks, scan, workers
 from sayonce.pipeline.workers import parcels, spread, workers_for
 
 
@@ -69,5 +69,6 @@ def test_a_first_scan_in_workers_reports_the_same(home, project, capsys, monkeyp
     monkeypatch.setenv("SAYONCE_HOME", str(home / "second"))
     monkeypatch.setattr(workers, "_cores", lambda: 2)
     monkeypatch.setattr(scan, "BYTES_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(derive, "TURNS_WORTH_A_PROCESS", 1)
     monkeypatch.setattr(rule_checks, "TURNS_WORTH_A_PROCESS", 1)
     assert [desk(command, "--json").out for command in ("analyze", "signals")] == alone

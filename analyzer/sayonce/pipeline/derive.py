@@ -10,21 +10,32 @@ from sayonce.model.analysis import SessionAnalysis
 from sayonce.model.events import Session
 from sayonce.patterns.combinations import session_patterns
 from sayonce.patterns.toolchains import session_chains
+from sayonce.pipeline.workers import spread, workers_for
 from sayonce.pipeline.workspace import Workspace
 from sayonce.refine.dialogue import review_answers
 from sayonce.store.derived import SessionRow, load_encodings, save_analysis
 from sayonce.store.logs import load_session
 from sayonce.version import ANALYSIS_VERSION
 
+TURNS_WORTH_A_PROCESS = 200  # each one has to load the cues and the model
+
 
 def derive(workspace: Workspace, rows: Sequence[SessionRow]) -> None:
     db = workspace.db
     total, done = sum(row.turns for row in rows), 0
-    for row in rows:
-        known = load_encodings(db, row.id) if row.version == ANALYSIS_VERSION else {}
-        save_analysis(db, row, ANALYSIS_VERSION, analyse_session(load_session(db, row.id), known))
+    work = ((load_session(db, row.id), _known_encodings(workspace, row)) for row in rows)
+    for row, analysis in zip(rows, spread(_analyse, work, workers_for(total, TURNS_WORTH_A_PROCESS)), strict=True):
+        save_analysis(db, row, ANALYSIS_VERSION, analysis)
         done += row.turns
         workspace.progress("Scoring turns", done, total)
+
+
+def _known_encodings(workspace: Workspace, row: SessionRow) -> dict[str, str]:
+    return load_encodings(workspace.db, row.id) if row.version == ANALYSIS_VERSION else {}
+
+
+def _analyse(work: tuple[Session, dict[str, str]]) -> SessionAnalysis:
+    return analyse_session(*work)
 
 
 def analyse_session(session: Session, known: dict[str, str]) -> SessionAnalysis:
