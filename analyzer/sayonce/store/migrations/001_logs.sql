@@ -45,9 +45,6 @@ CREATE TABLE events (
     text TEXT NOT NULL,
     PRIMARY KEY (session_id, seq)
 );
--- Its condition is that of `sessions_naming_sayonce`, word for word, or SQLite would not use it.
-CREATE INDEX events_naming_sayonce ON events (session_id)
-    WHERE tool = 'shell' AND (instr(text, 'sayonce') OR instr(text, 'scripts/launch.py'));
 
 -- Fingerprints by which a turn is known again in another log.
 CREATE TABLE marks (
