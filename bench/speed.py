@@ -16,7 +16,7 @@ BENCH = Path(__file__).resolve().parent
 SAYONCE = Path(sys.executable).with_name("sayonce")
 PEER = "claude-doctor@0.0.3"
 MEGABYTES_A_PROJECT = 25
-HELP_RUNS = 21
+SHORT_RUNS = 11  # for what takes a second or less, and so varies most
 
 
 class Bench:
@@ -28,7 +28,7 @@ class Bench:
         print("\nStart-up")
         commands = {"bare Python": [sys.executable, "-c", "pass"], "sayonce --help": [str(SAYONCE), "--help"]}
         work = {name: partial(measure, command, self._scratch) for name, command in commands.items()}
-        bare, helping = _in_turns(work, HELP_RUNS)
+        bare, helping = _in_turns(work, SHORT_RUNS)
         self._judge("--help, ms over a bare start (wall)", 1000 * (helping.wall - bare.wall), 60)
 
     def scan(self, megabytes: float, *, with_peer: bool) -> None:
@@ -54,11 +54,13 @@ class Bench:
             homes = {f"{small:g} MB": little, f"{large:g} MB": big}
             firsts = _in_turns({f"first scan, {size}": partial(_first_scan, home) for size, home in homes.items()}, 1)
             added = {
-                f"one new session, {size}": partial(_new_session, home, iter(range(self._runs)))
+                f"one new session, {size}": partial(_new_session, home, iter(range(SHORT_RUNS)))
                 for size, home in homes.items()
             }
-            news = _in_turns(added, self._runs)
-            _in_turns({f"nothing new, {size}": partial(_analyze_project, home) for size, home in homes.items()}, 3)
+            news = _in_turns(added, SHORT_RUNS)
+            _in_turns(
+                {f"nothing new, {size}": partial(_analyze_project, home) for size, home in homes.items()}, self._runs
+            )
         self._judge(f"{layout}: one new session, large / small (CPU)", news[1].cpu / news[0].cpu, 1.5)
         self._judge(f"{layout}: first scan, large / small (CPU)", firsts[1].cpu / firsts[0].cpu, 1.2 * large / small)
         self._judge(f"{layout}: peak MB a process", max(cost.megabytes for cost in (*firsts, *news)), 300)
@@ -120,7 +122,7 @@ def main() -> None:
     parser.add_argument("--size", type=float, default=250, metavar="MB", help="the history for the comparisons")
     parser.add_argument("--small", type=float, default=200, metavar="MB", help="the history that growth starts from")
     parser.add_argument("--large", type=float, default=2000, metavar="MB", help="the one it ends at; 0 leaves it out")
-    parser.add_argument("--runs", type=int, default=5, help="how many runs a median is taken over")
+    parser.add_argument("--runs", type=int, default=3, help="how many runs a median is taken over")
     parser.add_argument("--seed", type=int, default=1, help="the seed of the histories")
     parser.add_argument("--no-peer", action="store_true", help="leave out claude-doctor, which needs npm")
     options = parser.parse_args()
