@@ -63,7 +63,7 @@ def labels_by_turn(project: Judged) -> dict[str, Label]:
 def suggestions_for(project: Judged, sensitivity: Sensitivity) -> list[Suggestion]:
     topics = group_mentions([mention for _, classified in project for mention in classified.mentions])
     patterns = [pattern for topic in topics for pattern in topic_patterns(topic, Config())]
-    return suggest(topics, patterns, [], [], sensitivity)
+    return suggest(topics, patterns, [], None, sensitivity)
 
 
 def rule_figures(judged: Judged, sensitivity: Sensitivity) -> dict[str, float]:
