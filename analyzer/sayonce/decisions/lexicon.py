@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
 Role = Literal[
@@ -53,6 +54,7 @@ Role = Literal[
     "temporary",
 ]
 
+_DATA = Path(__file__).with_name("data")
 _WORD_START = r"(?:(?<![a-z0-9_'])|(?=['(+&]|(?m:^)))"
 _WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9_]|'[a-z]))"
 
@@ -67,16 +69,13 @@ class Technologies:
 @cache
 def data(name: str) -> dict[str, Any]:
     import tomllib
-    from importlib.resources import files
 
-    return tomllib.loads(files(__package__).joinpath(f"data/{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((_DATA / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def languages() -> dict[str, dict[str, Any]]:
-    from importlib.resources import files
-
-    entries = files(__package__).joinpath("data/phrases").iterdir()
+    entries = (_DATA / "phrases").iterdir()
     codes = sorted(entry.name.removesuffix(".toml") for entry in entries if entry.name.endswith(".toml"))
     return {code: data(f"phrases/{code}") for code in codes}
 

@@ -61,6 +61,12 @@ class Host:
         loaded = with_imports(files, home) if self.imports else files
         return list(dict.fromkeys(map(real_path, (*loaded, *above))))
 
+    def would_load(self, home: Path, real: Path) -> bool:
+        """Whether the agent loads the file at this real path in every session, once it has been written."""
+        named = (*self.main, *self.main_above, *self.fallback, *self.fallback_above)
+        possible = is_file(real) or self._takes_rule_file(real) or any(_leads_to(path, real) for path in named)
+        return possible and real in self.loaded(home, assuming=real)
+
     def _takes_rule_file(self, path: Path) -> bool:
         if self.folder is None:
             return False

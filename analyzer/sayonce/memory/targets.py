@@ -76,7 +76,7 @@ def is_within_scope(environment: Environment, project: Path, scope: Scope, path:
 
 def _readers(hosts: Mapping[str, Host], environment: Environment, path: Path) -> list[str]:
     real = real_path(path)
-    return [name for name, host in hosts.items() if real in host.loaded(environment.home, assuming=real)]
+    return [name for name, host in hosts.items() if host.would_load(environment.home, real)]
 
 
 def _lost(host: Host, environment: Environment, path: Path) -> list[Path]:

@@ -3,16 +3,19 @@
 from functools import partial
 
 from sayonce.pipeline.ingest import ingest
-from sayonce.pipeline.journal import settle_interrupted
 from sayonce.pipeline.retention import expire
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.store.derived import list_sessions
+from sayonce.store.edits import unsettled_edits
 from sayonce.version import ANALYSIS_VERSION
 
 
 def sync(workspace: Workspace, selection: Selection) -> None:
     """Read what is new in the selected logs, and analyse the sessions that changed."""
-    settle_interrupted(workspace)
+    if unsettled_edits(workspace.db):
+        from sayonce.pipeline.journal import settle_interrupted  # with all that writing needs
+
+        settle_interrupted(workspace)
     ingest(
         workspace.db,
         workspace.environment,
