@@ -82,7 +82,23 @@ LANGUAGES = [
 ]
 
 
-@pytest.mark.parametrize(("typed", "line"), [*ORDERS, *CONDITIONS, *ONLY_THE_RULE, *TONE, *NAMES, *LANGUAGES])
+MEANING_KEPT = [
+    ("stop calling the v1 client and call v2 instead", "Do not call the v1 client; call v2."),
+    ("never read, print or copy the signing key", "Never read, print or copy the signing key."),
+    ("don't guess, read the code", "Do not guess; read the code."),
+    ("don't add layers for the sake of it", "Do not add layers for the sake of it."),
+    ("don't page anyone if the backup is ok", "Do not page anyone if the backup is ok."),
+    ("unit tests: never touch the network", "Unit tests: never touch the network."),
+    ("Titles shouldn't shout and should be kept short", "Titles shouldn't shout and should be kept short."),
+    ("Only when a release is cut, update the changelog", "Only when a release is cut, update the changelog."),
+    ("always use real fixtures, especially in a case like this", "Always use real fixtures."),
+    ("why did I have to tell you not to force push?", "Do not force push."),
+]
+
+
+@pytest.mark.parametrize(
+    ("typed", "line"), [*ORDERS, *CONDITIONS, *ONLY_THE_RULE, *TONE, *NAMES, *LANGUAGES, *MEANING_KEPT]
+)
 def test_wording(typed, line):
     assert worded(typed) == line
 
@@ -92,6 +108,7 @@ def test_wording(typed, line):
     [
         "Don't do that",
         "never touch this file",
+        "drop the notes and don't include in later releases",
         "always put it in the other one",
         "add that to AGENTS.md",
         "When I click, it crashes",

@@ -34,6 +34,8 @@ _NEW_SUBJECT = re.compile(
 )
 _PURPOSE = re.compile(r"(?:I|we|you|it|they) (?:can|could|don't|won't|doesn't)\b", re.IGNORECASE)
 _FEELING = re.compile(r"(?:I|we) (?:don't |do not )?(?:want|like|need|hate)(?! (?:you|us)\b)|you keep ", re.IGNORECASE)
+_DUTY_OF_A_THING = re.compile(r"(?:(?!(?:i|we|you) )\S+ ){1,4}(?:should|must|can)(?:n't)? ", re.IGNORECASE)
+_SECOND_DUTY = re.compile(r"(?:should|must|be)(?:n't)? ", re.IGNORECASE)
 _SUBJECT_SO_FAR = re.compile(r"(?:the|all|every|any) [\w ,]{1,60}", re.IGNORECASE)
 _ASIDE = re.compile(r"(?:^| )\(([^()]*)\)?")
 _SPLICED_CONTRAST = re.compile(
@@ -90,7 +92,12 @@ def _continues(last: Clause, joint: str, piece: str) -> bool:
         return True
     if joint in _REASONS or joint in _BREAKS:
         return False
+    if joint in ("", "and", "but") and _SECOND_DUTY.match(piece) and _DUTY_OF_A_THING.match(without_filler(last.typed)):
+        return True
     opens_with_verb = is_verb(piece.partition(" ")[0]) and not piece.lower().startswith("do not")
+    if not joint and opens_with_verb and re.fullmatch(r"(?i)(?:never|do not) \w+", last.order):
+        # "Never read, print or copy the key" is one ban; "don't guess, read the code" is two orders.
+        return not (last.order.endswith(("guess", "assume", "ask", "worry")) or "instead" in piece)
     if last.order and opens_with_verb and " " not in piece:
         return joint in ("", "and")
     if joint == "and" and opens_with_verb and (not last.order or " " not in last.order):

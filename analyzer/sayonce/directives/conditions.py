@@ -5,12 +5,12 @@ import re
 from sayonce.directives.frames import as_order, is_imperative
 
 _CONDITION = re.compile(
-    r"(?:if|when|whenever|unless|except|before|after|once|while|until|(?:every|each|any|next) time|in case|for|in|on"
-    r"|during|at the (?:start|end|beginning)|instead of|rather than)\b",
+    r"(?:(?:only )?(?:if|when)|whenever|unless|except|before|after|once|while|until|(?:every|each|any|next) time"
+    r"|in case|for|in|on|during|at the (?:start|end|beginning)|instead of|rather than)\b",
     re.IGNORECASE,
 )
 _ALWAYS_TRAILS = re.compile(r"unless|except|until|instead of|rather than", re.IGNORECASE)
-_BINDING = re.compile(r"(?:if|when|whenever|unless)\b", re.IGNORECASE)
+_BINDING = re.compile(r"(?:(?:only )?(?:if|when)|whenever|unless)\b", re.IGNORECASE)
 _ORDER_AFTER_CONDITION = re.compile(
     r"""(?<!\bto)(?<!\byou)(?<!\bwe)(?<!\bI)(?<!\bthe)(?<!\ba)(?<!\bor)(?<!n't)(?<!\bnot)(?<!\bcan)(?<!\bshould)
         \ (?=(?:(?:we|you)\ (?:should|must|need\ to|have\ to|can)|I\ (?:want|don't\ want)|I'd|let's|always|never|don't

@@ -16,8 +16,8 @@ from sayonce.model.suggestions import MAX_ENTRY_LENGTH
 SELF_SUFFICIENT_LENGTH = 6  # in words
 _TRAILING_FILLER = re.compile(
     r"""(?:,?\ (?:again|instead|too|as\ well|also|anymore|any\ more|though
-      | (?:around\ )?here|now|ok|okay|yeah|already|at\ all|ever
-      | I\ said
+      | (?:around\ )?here|now|(?<!is\ )(?<!'s\ )(?<!are\ )(?<!be\ )(?:ok|okay)|yeah|already|at\ all|ever
+      | I\ said | (?<=,\ )especially\ (?:\S+\ ){1,5}(?:this|these|that|here)(?:\ one)?
       | from\ (?:now|here)\ on|(?<=,\ )(?:every\ time|always|everywhere)|(?:like|as)\ (?:always|usual)
       | going\ forward|moving\ forward|in\ (?:the\ )?future|next\ time|(?:and\ )?ect|and\ etc
       | (?:to\ do|to\ work\ on|for)\ (?:this|that)(?:\ one|\ case|\ task)?|in\ this\ (?:repo|project|codebase)
@@ -25,6 +25,8 @@ _TRAILING_FILLER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _UNFINISHED = re.compile(r"(?i:\b(?:the|an?|and|or|of|that|like|your|my|our|until|if|in))$|\bI$|\?")
+# What a rule is about, as in "unit tests: never touch the network".
+_HEADING = re.compile(r"(?i)(?:[\w-]+ ){0,2}(?:tests|commits|messages|comments|docs|migrations|names|files|prs|logs)")
 _OPEN_ENDED = re.compile(r"\b(?:remember that|do not|never|avoid|should(?: not|n't)|must not)\b[^;]*$", re.IGNORECASE)
 
 
@@ -43,6 +45,8 @@ def _word_orders(clauses: list[Clause], before: str, literals: Literals) -> str:
         return ""
     earlier = clauses[: clauses.index(chosen[0])]
     line = _compose(chosen, ", ".join(clause.typed for clause in earlier) or before, literals)
+    if line and len(earlier) == 1 and chosen[0].joint == ":" and _HEADING.fullmatch(earlier[0].typed):
+        return f"{earlier[0].typed}: {uncapitalised(line)}"
     # In "fix warnings and don't hide them" and "tables wrap badly, use lists", the opening holds the subject.
     if not earlier or len(line.split()) > SELF_SUFFICIENT_LENGTH or (line and earlier[-1].order):
         return line
@@ -95,10 +99,13 @@ def _join(line: str, clause: Clause, order: str) -> str:
     joints = {"and": " and ", "but": ", but ", "then": ", then ", "and then": ", then "}
     # After "do not …" or "remember that …", an "and" would draw a reworded order into it.
     is_reworded = not clause.typed.lower().startswith(order.lower().partition(" ")[0])
+    is_reworded |= clause.typed.endswith(" instead")
     is_ambiguous = clause.condition or (is_reworded and clause.joint != "but" and _OPEN_ENDED.search(line))
     return line + ("; " if is_ambiguous else joints.get(clause.joint, "; ")) + uncapitalised(order)
 
 
 def _says_something(line: str) -> bool:
     said = re.findall(r"[\w'-]+", line.lower())
+    if len(said) == line.count(";") + 1:
+        return False
     return len(said) > 4 or (len(said) > 1 and any(word not in words("stop") for word in said))

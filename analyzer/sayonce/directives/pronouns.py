@@ -10,6 +10,7 @@ from sayonce.directives.verbs import is_verb, third_person
 _NEEDS_A_NOUN = re.compile(r"(?i)\b(?:it|its|it's|them|they|their|both|(?:the|a) \w+ ones?)\b|\bfor one$")
 _IDIOM = re.compile(
     r"""\b(?:(?:keep|make)\ it\ (?:simple|short|brief|concise|clear) | leave\ it\ to | as\ it\ is | help\ it | both\ \w+
+      | for\ the\ sake\ of\ it
       | (?:if|when|where|unless|whenever)\ it(?:'s|\ is)?\ (?:makes\ sense|possible|necessary|feasible|needed|easier)
     )\b""",
     re.IGNORECASE | re.VERBOSE,
@@ -19,6 +20,7 @@ _POINTING = re.compile(
       | \b(?:like|with|for|of|in|on|to|about|from|do|into|at|as|than)\ that\b | \bthat(?:'s|\ one|\ way|$|[,;])
       | \bthe\ (?:above|following|latter|former|same(?:\ one|$)|(?:last|previous)\ (?:change|step|message)\b)
       | \bthe\ (?:(?:first|second|other|last)\ )?(?:ones?|two)\b | \b(?:above|below)(?:$|\ to\b|\ and\b)
+      | \bdo\ both\b | \b(?:not|never|always)\ (?:include|disable|enable|add|put|remove|use)\ (?:in|if|to|from)\b
       | \b(?:over|in|from|\w+ed)\ there\b | \boption\ \w\b | \bdo\ so\b | (?<!e\.g\ )(?<!e\.g\.\ )(?<!like\ )\#\d""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -8,7 +8,8 @@ from sayonce.directives.verbs import is_verb
 
 _OUTBURSTS = re.compile(
     r"""(?:,\ ?)?(?<![\w-])(?<!say\ )
-    (?: for\ (?:the\ love\ of\ \w+|\w+'?s?\ sake|the\ (?:last|\w+th|third|second)\ time|crying\ out\ loud)
+    (?: for\ (?:the\ love\ of\ \w+|(?!the\b)\w+'?s?\ sake|the\ (?:last|\w+th|third|second)\ time)
+      | for\ crying\ out\ loud
       | (?:god\ ?)?damn?\ ?it | ffs | wtf | omg | jfc | jesus(?:\ christ)? | ugh+ | argh+ | lol | haha+
       | come\ on(?!\ \w) | i\ swear(?:\ to\ god)? | idiot | moron | dumbass
       | you\ (?:\w+\ )?(?:idiot|moron|fool|dumbass|donkey|clown|muppet|imbecile|piece\ of\ \w+)
