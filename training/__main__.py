@@ -2,51 +2,64 @@
 
 import argparse
 import json
+import shutil
 import tarfile
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 from transformers import AutoTokenizer
 
 from sayonce.classify.calibration import CALIBRATION_FILE
-from sayonce.classify.encoder import WEIGHTS
-from training import decision_weights, distil, measure
-from training.calibrate import calibration_document, fit_calibration, held_out
+from sayonce.classify.encoder import WEIGHTS, Encoder
+from sayonce.classify.ngrams import NGRAMS_FILE
+from training import decision_weights, measure
+from training.calibrate import HeldOut, calibration_document, fit_calibration, held_out
 from training.export import export
+from training.fit import fit, targets_for
 from training.labelled import LabelledSession, load_all
-from training.network import Outputs
-from training.sample import FOLDS, Sample
+from training.meanings import locate_rules, meanings
+from training.network import BASE, tokenise
+from training.ngrams import fit_ngrams
+from training.sample import FOLDS
 from training.samples import assign_folds, labelled_samples
 
 
-def train_encoder(samples: list[Sample], seed: int) -> Outputs:
-    """Write the encoder, and return what its cross-validated twins said of the turns that they had not seen."""
-    material = distil.prepare(samples, seed)
-    opinions, exams = [], []
-    for fold in range(FOLDS):
-        print(f"Fold {fold + 1} of {FOLDS}", flush=True)
-        teachers = [distil.teach(recipe, material, fold, seed + fold) for recipe in distil.TEACHERS]
-        opinions.append(distil.consensus(teachers))
-        student = distil.study(distil.STUDENT, material, opinions[-1], fold, seed + fold)
-        exams.append(distil.examine(student, distil.STUDENT, material))
-    student = distil.study(distil.STUDENT, material, distil.consensus(opinions), None, seed + FOLDS)
-    export({name: value.cpu().numpy() for name, value in student.state_dict().items()}, WEIGHTS / "encoder.onnx")
-    return distil.unseen(exams, material)
+def rebuild(sessions: list[LabelledSession], folds: dict[str, int], scratch: Path, seed: int) -> list[HeldOut]:
+    """Write the weights, and return each real session as read by models that had not seen its project."""
+    samples = labelled_samples(sessions, folds)
+    locate_rules(samples)
+    tokens = tokenise(samples)
+    targets = targets_for(samples, meanings([piece for sample in samples for piece in sample.pieces]))
+    _write_tokenizer(scratch / "tokenizer.json")
+    unseen: list[HeldOut] = []
+    for fold in range(FOLDS + 1):  # no project is in the last, so its models see them all and are the ones shipped
+        print(f"Training model {fold + 1} of {FOLDS + 1}", flush=True)
+        chosen = [index for index, sample in enumerate(samples) if sample.turn and sample.fold != fold]
+        network = fit(tokens, targets, chosen, seed + fold)
+        export({name: value.cpu().numpy() for name, value in network.state_dict().items()}, scratch / "encoder.onnx")
+        encoder, ngrams = Encoder(scratch), fit_ngrams(samples, fold)
+        unseen += [held_out(each, fold, encoder, ngrams) for each in sessions if folds[each.project] == fold]
+    CALIBRATION_FILE.write_text(json.dumps(calibration_document(fit_calibration(unseen))) + "\n")
+    np.savez_compressed(NGRAMS_FILE, turn=ngrams.turn, rule=ngrams.rule)
+    for name in ("encoder.onnx", "tokenizer.json"):
+        shutil.copyfile(scratch / name, WEIGHTS / name)
+    return unseen
 
 
-def write_tokenizer(base: str) -> None:
-    tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
+def _write_tokenizer(path: Path) -> None:
+    tokenizer = AutoTokenizer.from_pretrained(BASE).backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    tokenizer.save(str(WEIGHTS / "tokenizer.json"), pretty=False)
+    tokenizer.save(str(path), pretty=False)
 
 
-def calibrate_and_measure(sessions: list[LabelledSession], folds: dict[str, int], outputs: Outputs) -> None:
-    unseen = held_out(sessions, folds, outputs)
-    CALIBRATION_FILE.write_text(json.dumps(calibration_document(fit_calibration(unseen))) + "\n")
+def show_figures(unseen: list[HeldOut]) -> None:
     judged = measure.judge(unseen)
     _show("Signals", measure.signal_figures(judged))
+    _show("Signals that are right", measure.level_figures(judged))
+    _show("Rules, at low sensitivity", measure.rule_figures(judged, "low"))
     _show("Rules, by default", measure.rule_figures(judged, "medium"))
     _show("Rules, at high sensitivity", measure.rule_figures(judged, "high"))
     decision_weights.fit_and_measure(judged)
@@ -66,10 +79,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(archive) as tar:
         tar.extractall(scratch, (member for member in tar if "check" not in Path(member.name).parts[:1]), filter="data")
         sessions = load_all(Path(scratch))
-    folds = assign_folds(sessions, arguments.corpus / "SOURCES.md")
-    outputs = train_encoder(labelled_samples(sessions, folds), arguments.seed)
-    write_tokenizer(distil.STUDENT.base)
-    calibrate_and_measure(sessions, folds, outputs)
+        folds = assign_folds(sessions, arguments.corpus / "SOURCES.md")
+        show_figures(rebuild(sessions, folds, Path(scratch), arguments.seed))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fit the calibrating layer on what the encoder said about projects that it had not seen."""
+"""Fit the calibrating layer on what the models said about projects that they had not seen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,14 +10,14 @@ from sklearn.metrics import precision_recall_curve
 
 from sayonce.classify.calibration import Calibration, Logistic
 from sayonce.classify.cues import find_signals
-from sayonce.classify.encoder import Encoding
+from sayonce.classify.encoder import Encoder
 from sayonce.classify.features import Reading, Vector, sentence_features, turn_features
 from sayonce.classify.inputs import encoder_input
 from sayonce.classify.mentions import LEAST_LOGIT, ranked
+from sayonce.classify.ngrams import NgramModel
 from sayonce.directives.wording import word_rule
 from sayonce.model.signals import TURN_KINDS
-from training.labelled import MADE_UP, LabelledSession
-from training.network import Outputs
+from training.labelled import LabelledSession
 
 _STRENGTH = 0.02  # of the inverse L2 penalty, on standardised features
 _OWN_LOGIT_SCALE = 10.0  # an output's own logit is hardly penalised
@@ -25,7 +25,7 @@ _OWN_LOGIT_SCALE = 10.0  # an output's own logit is hardly penalised
 
 @dataclass(frozen=True)
 class HeldOut:
-    """A real session as read by an encoder that never saw its project, with the rows that it gives the layer."""
+    """A real session as read by models that never saw its project, with the rows that it gives the layer."""
 
     labelled: LabelledSession
     fold: int
@@ -34,21 +34,12 @@ class HeldOut:
     sentence_rows: list[tuple[Vector, list[bool]]]
 
 
-def held_out(sessions: Sequence[LabelledSession], folds: dict[str, int], outputs: Outputs) -> list[HeldOut]:
-    """`outputs` has a row for every turn of `sessions`, in order."""
-    found, row, piece = [], 0, 0
-    for labelled in sessions:
-        if labelled.project == MADE_UP:
-            break
-        readings, turns = [], labelled.session.turns
-        for turn, cues in zip(turns, find_signals(turns), strict=True):
-            shown = encoder_input(turn)
-            pieces = slice(piece, piece + len(shown.pieces))
-            encoding = Encoding(outputs.turns[row], outputs.pieces[pieces], outputs.vectors[pieces])
-            readings.append(Reading(turn, shown, encoding, cues))
-            row, piece = row + 1, pieces.stop
-        found.append(_with_rows(labelled, folds[labelled.project], readings))
-    return found
+def held_out(labelled: LabelledSession, fold: int, encoder: Encoder, ngrams: NgramModel) -> HeldOut:
+    readings, turns = [], labelled.session.turns
+    for turn, cues in zip(turns, find_signals(turns), strict=True):
+        shown = encoder_input(turn)
+        readings.append(Reading(turn, shown, encoder.encode(shown), ngrams.score(shown), cues))
+    return _with_rows(labelled, fold, readings)
 
 
 def _with_rows(labelled: LabelledSession, fold: int, readings: list[Reading]) -> HeldOut:

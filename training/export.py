@@ -1,4 +1,4 @@
-"""Write a trained BERT student as one int8 ONNX graph that scores one turn."""
+"""Write the trained network as one int8 ONNX graph that scores one turn."""
 
 import tempfile
 from collections.abc import Mapping

@@ -44,6 +44,17 @@ def signal_figures(judged: Judged) -> dict[str, float]:
     return means | f1
 
 
+def level_figures(judged: Judged) -> dict[str, float]:
+    """For each level of confidence, the share of its signals that the labels have too."""
+    verdicts = defaultdict(list)
+    for held, classified in judged:
+        for label, signals in zip(held.labelled.labels, classified.signals, strict=True):
+            for signal in signals:
+                if label:
+                    verdicts[signal.level].append(signal.kind in label.kinds)
+    return {level: sum(right) / len(right) for level, right in sorted(verdicts.items())}
+
+
 def by_project(judged: Judged) -> list[Judged]:
     projects = defaultdict(list)
     for held, classified in judged:

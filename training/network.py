@@ -5,15 +5,16 @@ from itertools import accumulate
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from sayonce.classify.inputs import piece_room
+from sayonce.classify.inputs import CONTEXT_TOKENS, piece_room
 from training.sample import TURN_OUTPUTS, Sample
 
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 VECTOR_SIZE = 384
+_HAS_BFLOAT16 = DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
 
 
 @dataclass
@@ -31,21 +32,14 @@ class Batch:
     present: Tensor  # sample, piece
 
 
-@dataclass
-class Outputs:
-    """Logits for many samples. The pieces of all samples follow one another."""
-
-    turns: NDArray[np.float16]
-    pieces: NDArray[np.float16]  # states any rule; states a clear rule
-    vectors: NDArray[np.int8]
-
-
 class Network(nn.Module):
-    def __init__(self, base: str, layers: tuple[int, ...] = ()) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32)
-        if layers:
-            self.encoder.encoder.layer = nn.ModuleList(self.encoder.encoder.layer[index] for index in layers)
+        self.encoder = AutoModel.from_pretrained(BASE, dtype=torch.float32, attn_implementation="eager")
+        # Eager attention without dropout, and fixed word vectors, are quicker on a CPU.
+        self.encoder.embeddings.word_embeddings.weight.requires_grad_(False)
+        for layer in self.encoder.encoder.layer:
+            layer.attention.self.dropout.p = 0
         width = self.encoder.config.hidden_size
         self.dropout = nn.Dropout(0.1)
         self.turn = nn.Linear(2 * width, TURN_OUTPUTS)
@@ -58,24 +52,23 @@ class Network(nn.Module):
             self.vector.bias.zero_()
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-        segments = {"token_type_ids": batch.typed} if self.encoder.config.model_type == "bert" else {}
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
-            hidden = self.encoder(input_ids=batch.ids, attention_mask=batch.attended, **segments).last_hidden_state
-        hidden = hidden.float()
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=_HAS_BFLOAT16):
+            encoded = self.encoder(input_ids=batch.ids, attention_mask=batch.attended, token_type_ids=batch.typed)
+        hidden = encoded.last_hidden_state.float()
         sums, sizes = batch.members @ hidden, batch.members.sum(2, keepdim=True)
         pieces, whole = sums / sizes.clamp(min=1), sums.sum(1) / sizes.sum(1).clamp(min=1)
         turn = self.turn(self.dropout(torch.cat([hidden[:, 0], whole], 1)))
         return turn, self.rule(self.dropout(pieces)), nn.functional.normalize(self.vector(pieces), dim=2)
 
 
-def tokenise(base: str, samples: list[Sample], context_tokens: int) -> list[Tokens]:
-    tokenizer = AutoTokenizer.from_pretrained(base)
+def tokenise(samples: list[Sample]) -> list[Tokens]:
+    tokenizer = AutoTokenizer.from_pretrained(BASE)
     texts = sorted({text for sample in samples for text in (sample.context, *sample.pieces)})
     encoded = tokenizer([f" {text}" for text in texts], add_special_tokens=False, verbose=False)["input_ids"]
     ids_of = dict(zip(texts, encoded, strict=True))
     tokens = []
     for sample in samples:
-        context = ids_of[sample.context][-context_tokens:] if sample.context else []
+        context = ids_of[sample.context][-CONTEXT_TOKENS:] if sample.context else []
         ids = [tokenizer.cls_token_id, *context, tokenizer.sep_token_id]
         room = piece_room([len(ids_of[piece]) for piece in sample.pieces])
         pieces = [ids_of[piece][:room] or [tokenizer.unk_token_id] for piece in sample.pieces]
@@ -84,9 +77,9 @@ def tokenise(base: str, samples: list[Sample], context_tokens: int) -> list[Toke
     return tokens
 
 
-def collate(tokens: list[Tokens], padding: int) -> Batch:
+def collate(tokens: list[Tokens]) -> Batch:
     length, most = max(len(item.ids) for item in tokens), max(len(item.bounds) for item in tokens) - 1
-    ids = np.full((len(tokens), length), padding)
+    ids = np.zeros((len(tokens), length), dtype=np.int64)
     bounds = np.zeros((len(tokens), most + 1), dtype=np.int64)
     for row, item in enumerate(tokens):
         ids[row, : len(item.ids)] = item.ids
@@ -95,24 +88,3 @@ def collate(tokens: list[Tokens], padding: int) -> Batch:
     members = (places >= edges[:, :-1, None]) & (places < edges[:, 1:, None])
     attended, typed = places <= edges[:, -1:], places >= edges[:, :1]
     return Batch(torch.from_numpy(ids).to(DEVICE), attended.long(), typed.long(), members.float(), members.any(2))
-
-
-@torch.no_grad()
-def predict(network: Network, tokens: list[Tokens]) -> Outputs:
-    network.eval()
-    starts = np.cumsum([0] + [len(item.bounds) - 1 for item in tokens])
-    outputs = Outputs(
-        np.zeros((len(tokens), TURN_OUTPUTS), np.float16),
-        np.zeros((starts[-1], 2), np.float16),
-        np.zeros((starts[-1], VECTOR_SIZE), np.int8),
-    )
-    order = sorted(range(len(tokens)), key=lambda index: len(tokens[index].ids))
-    for first in range(0, len(order), 256):
-        chosen = order[first : first + 256]
-        batch = collate([tokens[index] for index in chosen], network.encoder.config.pad_token_id)
-        turn, rule, vector = network(batch)
-        rows = np.concatenate([np.arange(starts[index], starts[index + 1]) for index in chosen])
-        outputs.turns[chosen] = turn.cpu().numpy()
-        outputs.pieces[rows] = rule[batch.present].cpu().numpy()
-        outputs.vectors[rows] = (vector[batch.present] * 127).round().cpu().numpy()
-    return outputs

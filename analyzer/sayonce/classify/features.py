@@ -1,4 +1,4 @@
-"""The inputs of the calibrating layer: the encoder's logits, the cues, and what the encoder cannot see."""
+"""The inputs of the calibrating layer: the two models' logits, the cues, and what none of them can see."""
 
 import math
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sayonce.classify.encoder import Encoding
 from sayonce.classify.inputs import EncoderInput
+from sayonce.classify.ngrams import NgramScores
 from sayonce.directives.lasting import asks_to_remember, is_one_off, lasting_cue
 from sayonce.model.events import Turn, Via
 from sayonce.model.signals import TURN_KINDS, Signal
@@ -25,6 +26,7 @@ class Reading:
     turn: Turn
     shown: EncoderInput
     encoding: Encoding
+    ngrams: NgramScores
     cues: Sequence[Signal]
 
 
@@ -39,6 +41,7 @@ def turn_features(readings: Sequence[Reading]) -> list[Vector]:
         history = (nearness[-1], nearness[-3:].mean(), nearness.max(), nearness.max() ** 2) if position else (0.0,) * 4
         parts = (
             _logits(reading.encoding.turn),
+            reading.ngrams.turn,
             _logits(reading.encoding.rules.max(0)),
             [cues.get(kind, 0.0) for kind in TURN_KINDS],
             _circumstances(reading),
@@ -60,8 +63,8 @@ def sentence_features(reading: Reading, index: int, wording: str) -> Vector:
         sentence.endswith("?"),
         math.log1p(len(sentence)),
     )
-    parts = (_logits(reading.encoding.rules[index]), own, _logits(reading.encoding.turn), _circumstances(reading))
-    return np.concatenate(parts)
+    scores = (_logits(reading.encoding.rules[index]), reading.ngrams.rules[index], _logits(reading.encoding.turn))
+    return np.concatenate([*scores, own, _circumstances(reading)])
 
 
 def _circumstances(reading: Reading) -> list[float]:

@@ -13,6 +13,7 @@ from sayonce.model.topics import Mention
 
 LEAST_LOGIT = -5.5  # below this the encoder's word is final, which spares most sentences the rest
 _LEAST_STANDING = 0.02
+_NGRAM_SHARE = 0.5
 _MOST_PER_TURN = 4
 _FURTHER_SENTENCE = 0.75  # a turn's later candidates often only explain its best one
 _LEAST_FURTHER_STANDING = 0.3
@@ -38,7 +39,7 @@ def find_mentions(readings: Sequence[Reading], signals: Sequence[Sequence[Signal
 
 def ranked(reading: Reading, limit: int | None = None) -> list[int]:
     """The indexes of the turn's sentences (of the first `limit`), likeliest rule first."""
-    scores = reading.encoding.rules.astype(float).sum(1).tolist()
+    scores = (reading.encoding.rules + _NGRAM_SHARE * reading.ngrams.rules).sum(1).tolist()
     return sorted(range(len(reading.shown.spans[:limit])), key=lambda index: -scores[index])
 
 

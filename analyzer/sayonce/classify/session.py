@@ -1,4 +1,4 @@
-"""Classify a whole session: cues and the encoder on each turn, then the layer that weighs them."""
+"""Classify a whole session: cues and the two models on each turn, then the layer that weighs them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from sayonce.classify.encoder import Encoding, encoder
 from sayonce.classify.features import Reading, turn_features
 from sayonce.classify.inputs import EncoderInput, compact, encoder_input
 from sayonce.classify.mentions import find_mentions
+from sayonce.classify.ngrams import ngram_model
 from sayonce.model.build import digest
 from sayonce.model.events import Session
 from sayonce.model.scores import TurnScores
@@ -33,7 +34,7 @@ def read_session(session: Session, known: Mapping[str, str]) -> tuple[list[Readi
         key = digest(shown.context, *shown.pieces, size=10)
         if key not in packed:
             packed[key] = known.get(key) or encoder().encode(shown).pack()
-        readings.append(Reading(turn, shown, Encoding.unpack(packed[key]), cues))
+        readings.append(Reading(turn, shown, Encoding.unpack(packed[key]), ngram_model().score(shown), cues))
     return readings, packed
 
 
