@@ -18,7 +18,7 @@ _EPSILON = 1e-12
 
 
 class Graph:
-    """Built from onnxruntime's fused operators, so that loading it needs no optimisation pass."""
+    """Built node by node, with onnxruntime's fused attention."""
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
@@ -42,8 +42,8 @@ class Graph:
 
     def normalised(self, value: str, skip: str, layer: str, bias: str = "") -> str:
         scale = [self.weight(f"{layer}.LayerNorm.{part}") for part in ("weight", "bias")]
-        biases = [self.weight(bias)] if bias else []
-        return self.node("SkipLayerNormalization", value, skip, *scale, *biases, domain=_FUSED, epsilon=_EPSILON)
+        biased = self.node("Add", value, self.weight(bias)) if bias else value
+        return self.node("LayerNormalization", self.node("Add", biased, skip), *scale, epsilon=_EPSILON)
 
     def embeddings(self) -> str:
         words, places, segments = (

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from sayonce.model.events import Evidence
-from sayonce.model.signals import Family
+from sayonce.model.signals import Kind
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.model.topics import Mention
 from sayonce.text.terminal import counted
 
 MAX_EVIDENCE = 20
+_SAID_BEFORE = (Kind.REPETITION, Kind.EXPLICIT_FRUSTRATION)
 _LABEL = re.compile(r"[*_]*(IMPORTANT|CRITICAL)[*_]*[:!][*_]* *", re.I)
 _FIRMER = (
     (r"^(?:please|try to|ideally,?) ", ""),
@@ -42,8 +43,10 @@ def strengthening(rule: MemoryRule, violations: Sequence[Evidence], restated: Se
         return None
     cited = [*(mention.evidence for mention in restated[-MAX_EVIDENCE:]), *violations[-MAX_EVIDENCE:]]
     sessions = len({(item.source, item.session) for item in cited})
-    complained = any(kind.family is Family.FRUSTRATION for mention in restated for kind in mention.kinds)
-    # With no date, a calm statement may be the very one that the rule was written from.
+    complained = any(kind in _SAID_BEFORE for mention in restated for kind in mention.kinds)
+    # With no date, a first correction may be the very one that the rule was written from.
+    if rule.written is None and len(cited) == 1 and not (violations or complained):
+        return None
     doubt = 0.4 if rule.written is not None or complained else 0.48 if violations else 0.6
     doubt *= 0.7 ** min(sessions - 1, 4) * 0.9 ** min(len(cited) - sessions, 4)
     when = "since it was written" if rule.written is not None else "(when it was written is unknown)"

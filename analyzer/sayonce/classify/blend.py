@@ -40,7 +40,7 @@ def blend(reading: Reading, probabilities: Sequence[float], cuts: Sequence[float
     for kind, probability, cut in zip(TURN_KINDS, probabilities, cuts, strict=True):
         cue, confidence = cues.get(kind), _confidence(probability, cut)
         reason = f"the learned model gives it {probability:.0%}"
-        if cue and (kind in barred or (is_plain and not (cue.cue in _OPEN_CUES and confidence > cue.confidence))):
+        if cue and (kind in barred or _stands(cue, confidence, is_plain)):
             signals.append(cue)
         elif cue:
             signals.append(replace(cue, confidence=max(confidence, LOW), reasons=(*cue.reasons, reason)))
@@ -49,6 +49,12 @@ def blend(reading: Reading, probabilities: Sequence[float], cuts: Sequence[float
             span = start, min(end, start + _LONGEST_QUOTE)
             signals.append(Signal(kind, confidence, _intensity(kind, reading), *span, "model", (reason,)))
     return signals
+
+
+def _stands(cue: Signal, model_confidence: float, is_plain: bool) -> bool:
+    if cue.cue.startswith("context_switch.announced"):
+        return True  # too rare in the training data for the model to judge
+    return is_plain and not (cue.cue in _OPEN_CUES and model_confidence > cue.confidence)
 
 
 def _is_request(reading: Reading) -> bool:

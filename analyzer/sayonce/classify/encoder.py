@@ -44,7 +44,12 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(str(folder / "encoder.onnx"), options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            str(folder / "encoder.onnx"),
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # the fused operator is the slower one on a CPU
+        )
         tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # From its 1.0 on, the library encodes only with a compiled tokenizer.
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer

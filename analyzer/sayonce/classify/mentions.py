@@ -5,19 +5,23 @@ from dataclasses import replace
 
 from sayonce.classify.calibration import Logistic
 from sayonce.classify.features import Reading, sentence_features
-from sayonce.directives.lasting import asks_to_remember, is_one_off, lasting_cue, points_back
+from sayonce.classify.language import is_covered
+from sayonce.directives.lasting import asks_to_remember, is_one_off, is_plainly_lasting, lasting_cue, points_back
 from sayonce.directives.parse import parse_directive
 from sayonce.directives.wording import word_rule
 from sayonce.model.signals import MEDIUM, Family, Kind, Signal
 from sayonce.model.topics import Mention
 
 LEAST_LOGIT = -5.5  # below this the encoder's word is final, which spares most sentences the rest
-_LEAST_STANDING = 0.02
+_LEAST_STANDING = 0.04
+_LEAST_STANDING_UNCOVERED = 0.5
 _NGRAM_SHARE = 0.5
 _MOST_PER_TURN = 4
 _FURTHER_SENTENCE = 0.75  # a turn's later candidates often only explain its best one
 _LEAST_FURTHER_STANDING = 0.3
 _ASKED_TO_REMEMBER = 0.9
+_SAID_TO_LAST = 0.7  # the least for a short turn that gives an order and says that it lasts
+_SHORT_TURN = 200
 _ASKING = (Family.REQUEST, Family.FRUSTRATION)
 
 
@@ -60,7 +64,9 @@ def _of_turn(reading: Reading, signals: Sequence[Signal], score: Logistic) -> li
     if not indexes or (logits[indexes[0]] < LEAST_LOGIT and not insists):
         return []
     first = _mention(reading, indexes[0], signals, score)
-    if first.standing < _LEAST_STANDING and not insists:
+    # In a language that the models hardly know, a middling score says little.
+    least = _LEAST_STANDING if is_covered(reading.turn.text) else _LEAST_STANDING_UNCOVERED
+    if first.standing < least and not insists:
         return []
     others = [_mention(reading, index, signals, score) for index in indexes[1:] if logits[index] > -2]
     best, *rest = sorted([first, *others], key=lambda mention: -mention.standing)
@@ -75,6 +81,9 @@ def _mention(reading: Reading, index: int, signals: Sequence[Signal], score: Log
     reasons = [f"the learned model gives {any_rule:.0%} that it states a rule, and {clear_rule:.0%} a clear one"]
     if cue := lasting_cue(sentence):
         reasons.append(f"worded as lasting ({cue})")
+    is_order = wording and any(signal.kind.family is Family.REQUEST for signal in signals)
+    if is_order and len(turn.text) <= _SHORT_TURN and is_plainly_lasting(sentence):
+        any_rule = max(any_rule, _SAID_TO_LAST)
     if asks_to_remember(sentence):
         reasons.append("it speaks of the memory file")
     if turn.stopped_agent:

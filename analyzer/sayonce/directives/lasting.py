@@ -37,6 +37,12 @@ _CUES = {
 }
 _PATTERNS = {
     **_CUES,
+    # "In the future" and an English "always" in mid-sentence more often describe the product.
+    "plainly lasting": r"\b(?:from (?:now|here) on|henceforth|a partir de (?:ahora|agora)|de ahora en adelante"
+    r"|de agora em diante|désormais|dorénavant|ab (?:jetzt|sofort)|nunca|siempre|sempre|jamais|toujours|niemals|immer)\b"
+    r"|^(?:going forward|we use \S+(?: \S+)? (?:here|in this (?:repo|project)))\b"
+    r"|^(?:(?:when|before|after) [^,]{1,60}, )?(?:please )?(?:always|never(?! ?mind)) (?!\w+s\b)"
+    r"|^(?:以后|今后|今後|これからは)|一律|永远不|常に",
     "one off": r"\b(?:(?<!and )(?<!, )(?<!^)yet(?! another| again)|for (?:right )?now|for the (?:moment|time being)"
     r"|(?:this|just this|just the) once|(?<!all )this time|right now|(?:for|just|only) (?:today|tonight)|temporarily"
     r"|(?:for|in|during) this (?:one|task|session|run|turn|chat|conversation|round)(?! of)"
@@ -79,6 +85,11 @@ def _says(name: str, sentence: str) -> bool:
 def lasting_cue(sentence: str) -> str:
     """The name of the wording that makes a sentence lasting, or "" where there is none."""
     return next((name for name in _CUES if _says(name, sentence)), "")
+
+
+def is_plainly_lasting(sentence: str) -> bool:
+    """Whether an order in these words leaves no doubt that it is meant to last."""
+    return _says("plainly lasting", sentence) and not is_one_off(sentence)
 
 
 def is_one_off(sentence: str) -> bool:

@@ -60,5 +60,6 @@ def not_yet_said(
     """The suggestions made from decisions that are neither a stated rule nor a written one, whatever their reasons."""
     if not choices:
         return []
-    known = RuleLookup((text, True) for item in (*stated, *written) for text in rule_parts(item.text))
+    lines = [item.text for item in stated] + [rule.text for rule in written]
+    known = RuleLookup((text, True) for line in lines for text in rule_parts(line))
     return [item for item in choices if not any(map(known.same, (item.text, *rule_parts(item.text)[1:2])))]
