@@ -19,6 +19,7 @@ from sayonce.directives.wording import word_rule
 from sayonce.model.signals import TURN_KINDS
 from training.labelled import LabelledSession
 
+_LEAST_CUT = 0.25  # a signal that is wrong three times in four is not of medium confidence
 _STRENGTH = 0.02  # of the inverse L2 penalty, on standardised features
 _OWN_LOGIT_SCALE = 10.0  # an output's own logit is hardly penalised
 
@@ -89,4 +90,4 @@ def _fit(features: Vector, truth: Vector) -> Logistic:
 def _best_cut(truth: Vector, probabilities: Vector) -> float:
     # For calibrated probabilities F1 peaks at half its best value, which is steadier than the cut that happened to win.
     precision, recall, _ = precision_recall_curve(truth, probabilities)
-    return round(float((precision * recall / (precision + recall + 1e-9)).max()), 3)
+    return round(max(float((precision * recall / (precision + recall + 1e-9)).max()), _LEAST_CUT), 3)

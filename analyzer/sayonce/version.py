@@ -3,4 +3,4 @@
 from sayonce import __version__
 
 # Raise the number with any change to the cues, the model or the code that derives from a session.
-ANALYSIS_VERSION = f"{__version__}/2"
+ANALYSIS_VERSION = f"{__version__}/3"

@@ -139,3 +139,22 @@ def test_a_secret_is_not_stored_shown_or_written(judge):
     )
     kept = [*files_in(judge.home / "state").values(), *files_in(judge.project).values(), shown.encode()]
     assert not any(secret[4:].encode() in content for content in kept if content)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "From now on answer in short sentences",
+        "We use Bun here",
+        "When working on auth, always use the session helper",
+        "Nunca uses npm, usa siempre pnpm",
+        "N'utilise jamais npm, toujours pnpm",
+        "Verwende immer pnpm statt npm",
+        "以后不要用 npm，一律用 pnpm",
+        "今後は必ず pnpm を使ってください",
+    ],
+)
+@pytest.mark.parametrize("before", [(), WORK], ids=["first", "later"])
+def test_an_order_that_is_said_to_last_is_suggested_at_once(judge, before, rule):
+    judge.say(*before, rule)
+    assert [suggestion["needs_wording"] for suggestion in judge.pending()] == [False]

@@ -5,7 +5,7 @@ from memory_desk import put
 from sayonce.config import Config, load_config
 from second_stage import PNPM
 
-DOUBTFUL = "keep the helper in the same file"
+DOUBTFUL = "avoid long helper functions in the checkout module if you can"
 
 
 def configure(judge, content):

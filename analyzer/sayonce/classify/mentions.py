@@ -6,6 +6,7 @@ from dataclasses import replace
 from sayonce.classify.calibration import Logistic
 from sayonce.classify.features import Reading, sentence_features
 from sayonce.classify.language import is_covered
+from sayonce.directives.compare import picks_a_rival
 from sayonce.directives.lasting import asks_to_remember, is_one_off, is_plainly_lasting, lasting_cue, points_back
 from sayonce.directives.parse import parse_directive
 from sayonce.directives.wording import word_rule
@@ -20,7 +21,8 @@ _MOST_PER_TURN = 4
 _FURTHER_SENTENCE = 0.75  # a turn's later candidates often only explain its best one
 _LEAST_FURTHER_STANDING = 0.3
 _ASKED_TO_REMEMBER = 0.9
-_SAID_TO_LAST = 0.7  # the least for a short turn that gives an order and says that it lasts
+_LEAST_MEANT = 0.15  # below this, what is to be remembered is more likely the agent's answer
+_SAID_TO_LAST = 0.7  # the least for a short turn whose order is plainly a lasting one
 _SHORT_TURN = 200
 _ASKING = (Family.REQUEST, Family.FRUSTRATION)
 
@@ -36,7 +38,8 @@ def find_mentions(readings: Sequence[Reading], signals: Sequence[Sequence[Signal
             at = position if index and _candidates(reading, index, wordable=True) else position - 1
             if at >= 0 and (indexes := _candidates(readings[at], index if at == position else None)):
                 meant = _mention(readings[at], indexes[0], signals[at], score)
-                meant = replace(meant, standing=_ASKED_TO_REMEMBER, reasons=("you asked for it to be remembered",))
+                if not meant.evidence.quote.endswith("?") and (meant.wording or meant.standing >= _LEAST_MEANT):
+                    meant = replace(meant, standing=_ASKED_TO_REMEMBER, reasons=("you asked for it to be remembered",))
                 by_turn[at] = [meant, *(item for item in by_turn[at] if item.key != meant.key)]
     return [mention for mentions in by_turn for mention in mentions]
 
@@ -77,13 +80,16 @@ def _of_turn(reading: Reading, signals: Sequence[Signal], score: Logistic) -> li
 def _mention(reading: Reading, index: int, signals: Sequence[Signal], score: Logistic) -> Mention:
     turn, (start, end) = reading.turn, reading.shown.spans[index]
     sentence, wording = turn.text[start:end], word_rule(turn.text, start, end)
+    directive = parse_directive(sentence)
     any_rule, clear_rule = score(sentence_features(reading, index, wording)).tolist()
     reasons = [f"the learned model gives {any_rule:.0%} that it states a rule, and {clear_rule:.0%} a clear one"]
     if cue := lasting_cue(sentence):
         reasons.append(f"worded as lasting ({cue})")
     is_order = wording and any(signal.kind.family is Family.REQUEST for signal in signals)
-    if is_order and len(turn.text) <= _SHORT_TURN and is_plainly_lasting(sentence):
-        any_rule = max(any_rule, _SAID_TO_LAST)
+    lasts = is_plainly_lasting(sentence) or picks_a_rival(directive)
+    if is_order and lasts and len(turn.text) <= _SHORT_TURN and any_rule < _SAID_TO_LAST:
+        any_rule = _SAID_TO_LAST
+        reasons.append("a short order of a kind that is meant to last")
     if asks_to_remember(sentence):
         reasons.append("it speaks of the memory file")
     if turn.stopped_agent:
@@ -93,7 +99,7 @@ def _mention(reading: Reading, index: int, signals: Sequence[Signal], score: Log
         evidence=turn.evidence(sentence),
         position=turn.position,
         standing=round(any_rule, 4),
-        directive=parse_directive(sentence),
+        directive=directive,
         wording=wording,
         intensity=max((signal.intensity for signal in signals if signal.kind.family in _ASKING), default=0.0),
         kinds=tuple(signal.kind for signal in signals if signal.confidence >= MEDIUM),

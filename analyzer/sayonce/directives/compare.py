@@ -69,6 +69,13 @@ def relate(a: Sides, b: Sides, similarity: float | None = None) -> Relation:
     return "same" if _agree(a, b, similarity) else "different"
 
 
+def picks_a_rival(directive: Directive) -> bool:
+    """Whether it is a bare choice between tools or conventions of one kind, such as "tabs, not spaces"."""
+    group_of = rival_groups()
+    wanted, unwanted = ({group_of[t] for t in side if t in group_of} for side in (directive.wanted, directive.unwanted))
+    return bool(wanted & unwanted) and len(directive.wanted) + len(directive.unwanted) <= 4
+
+
 def is_swap(a: Sides, b: Sides) -> bool:
     """Whether one says "this, not that" and the other "that, not this"."""
     return not a.wanted.isdisjoint(b.unwanted) and not a.unwanted.isdisjoint(b.wanted)

@@ -39,7 +39,8 @@ _PATTERNS = {
     **_CUES,
     # "In the future" and an English "always" in mid-sentence more often describe the product.
     "plainly lasting": r"\b(?:from (?:now|here) on|henceforth|a partir de (?:ahora|agora)|de ahora en adelante"
-    r"|de agora em diante|désormais|dorénavant|ab (?:jetzt|sofort)|nunca|siempre|sempre|jamais|toujours|niemals|immer)\b"
+    r"|de agora em diante|désormais|dorénavant|ab (?:jetzt|sofort)"
+    r"|nunca|siempre|sempre|jamais|toujours(?! pas)|niemals|immer(?! noch))\b"
     r"|^(?:going forward|we use \S+(?: \S+)? (?:here|in this (?:repo|project)))\b"
     r"|^(?:(?:when|before|after) [^,]{1,60}, )?(?:please )?(?:always|never(?! ?mind)) (?!\w+s\b)"
     r"|^(?:以后|今后|今後|これからは)|一律|永远不|常に",
@@ -47,6 +48,7 @@ _PATTERNS = {
     r"|(?:this|just this|just the) once|(?<!all )this time|right now|(?:for|just|only) (?:today|tonight)|temporarily"
     r"|(?:for|in|during) this (?:one|task|session|run|turn|chat|conversation|round)(?! of)"
     r"|at (?:this|the) (?:point|moment)"
+    r"|(?:don'?t|do not) (?:write|change|edit|modify|implement) (?:any )?(?:code|anything)(?=[.!]*$)"
     r"|por (?:ahora|enquanto|agora|el momento)|de momento|(?:esta|desta|dessa) vez|todavía no|aún no|ainda não"
     r"|pour (?:l'instant|le moment)|cette fois|pas encore|vorerst|erst ?mal|diesmal|noch nicht)\b"
     r"|\bno \w+ (?:\w+ )?(?:todavía|aún)\b|\bnão \w+ (?:\w+ )?ainda\b"

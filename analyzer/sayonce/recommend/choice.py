@@ -7,8 +7,8 @@ from sayonce.model.signals import Family
 from sayonce.model.topics import Mention, Topic
 
 # A mention is cited if its standing is this share of the best one's; a complaint, if it is the smaller share.
-EVIDENCE_SHARE = 0.3
-COMPLAINT_SHARE = 0.05
+EVIDENCE_SHARE = 0.6
+COMPLAINT_SHARE = 0.25
 WORDING_SHARE = 0.5
 COMFORTABLE_LENGTH = 110
 

@@ -1,29 +1,33 @@
 """How sure it is that a topic is a lasting rule."""
 
-from collections.abc import Sequence
-
 from sayonce.config import Sensitivity
 from sayonce.model.signals import Kind
-from sayonce.model.topics import Pattern, Topic
+from sayonce.model.topics import Topic
+from sayonce.recommend.choice import strongest, worth_citing
 
-THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "medium": 0.5, "high": 0.08}
+THRESHOLDS: dict[Sensitivity, float] = {"low": 0.75, "medium": 0.65, "high": 0.12}
+# Factors on the odds. Routine orders recur as often as rules do, so recurrence alone counts for little.
 SESSION_GAIN = 0.25
-REPETITION_GAIN = 0.3
+REPETITION_GAIN = 0.2
+UNWORDED = 0.6
 
 
-def topic_confidence(topic: Topic, patterns: Sequence[Pattern]) -> tuple[float, tuple[str, ...]]:
-    """The confidence and its reasons. `patterns` are those that cite one of the topic's mentions."""
-    lasting = [mention for mention in topic.mentions if not mention.one_off]
-    if not lasting:
+def topic_confidence(topic: Topic) -> tuple[float, tuple[str, ...]]:
+    """The confidence and its reasons."""
+    best = strongest(topic)
+    if best.one_off:
         return 0.0, ("meant for the moment only",)
-    best = max(lasting, key=lambda mention: mention.standing)
-    odds_gain, reasons = 1.0, list(best.reasons)
-    sessions = len({mention.evidence.session for mention in lasting})
+    cited = worth_citing(topic, set())
+    gain, reasons = 1.0, list(best.reasons)
+    sessions = len({mention.evidence.session for mention in cited})
     if sessions > 1:
-        odds_gain += SESSION_GAIN * min(sessions, 4)
+        gain += SESSION_GAIN * min(sessions, 4)
         reasons.append(f"said in {sessions} sessions")
-    if len(lasting) > 1 and (patterns or any(Kind.REPETITION in mention.kinds for mention in lasting)):
-        odds_gain += REPETITION_GAIN * min(len(lasting), 4)
+    if len(cited) > 1 and any(Kind.REPETITION in mention.kinds for mention in cited):
+        gain += REPETITION_GAIN * min(len(cited), 4)
         reasons.append("had to be repeated")
-    raised = best.standing * odds_gain
+    if not any(mention.wording for mention in cited):
+        gain *= UNWORDED
+        reasons.append("it does not stand alone as an order")
+    raised = best.standing * gain
     return raised / (raised + 1 - best.standing), tuple(reasons)

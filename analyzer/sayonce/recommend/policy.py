@@ -35,13 +35,11 @@ def suggest(
     in_files = index_written(written)
     suggestions = []
     for topic in topics:
-        if strongest(topic).one_off:
+        confidence, reasons = topic_confidence(topic)
+        if confidence < THRESHOLDS[sensitivity]:
             continue
         numbers = {number for mention in topic.mentions for number in patterns_of.get(mention.key, ())}
         own = [patterns[number] for number in sorted(numbers)]
-        confidence, reasons = topic_confidence(topic, own)
-        if confidence < THRESHOLDS[sensitivity]:
-            continue
         draft = _with_scope(_draft(topic, own, confidence, reasons), topic, elsewhere)
         if suggestion := _against_known(draft, topic, in_files):
             suggestions.append(suggestion)
