@@ -1,9 +1,11 @@
 import json
+import subprocess
 
 import pytest
 
 from conversations import agent, claude_lines
 from second_stage import PNPM, SCHEMA
+from unattended import SAYONCE
 
 
 def turns(judge, *arguments):
@@ -110,3 +112,11 @@ def test_the_demo_stays_out_of_the_real_history(judge):
     assert judge.pending() == judge.pending("--all") == []
     judge.say(PNPM)
     assert [item["scope"] for item in judge.pending()] == ["project"]
+
+
+def test_the_model_runs_without_its_runtimes_telemetry(home, project, monkeypatch):
+    """With telemetry on, onnxruntime keeps a device id and a queue of events under the home folder."""
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    done = subprocess.run([SAYONCE, "analyze", "--demo"], capture_output=True, text=True, check=True)
+    assert "pnpm" in done.stdout
+    assert [path.name for path in home.iterdir()] == ["state"]

@@ -158,3 +158,20 @@ def test_a_secret_is_not_stored_shown_or_written(judge):
 def test_an_order_that_is_said_to_last_is_suggested_at_once(judge, before, rule):
     judge.say(*before, rule)
     assert [suggestion["needs_wording"] for suggestion in judge.pending()] == [False]
+
+
+@pytest.mark.parametrize(
+    ("sessions", "pattern"),
+    [
+        ([("Use Bun", "Please use Bun, not npm", "I already told you to use Bun!")], "escalation"),
+        ([("Use TypeScript",), ("Remember to use TypeScript",), ("Again, TypeScript not JavaScript",)], "cyclical"),
+        ([("Don't use any types", "I said no any types", "Again, avoid any types")], "persistent_violation"),
+    ],
+)
+def test_a_rule_that_keeps_coming_back_is_one_urgent_suggestion_with_all_its_evidence(judge, sessions, pattern):
+    for turns in sessions:
+        judge.say(*WORK, *(step for turn in turns for step in (turn, agent("Done."))))
+    document = judge("analyze", "--json").json
+    assert pattern in {found["kind"] for found in document["patterns"]}
+    (suggestion,) = document["suggestions"]
+    assert (suggestion["priority"] != "normal", len(suggestion["evidence"])) == (True, 3)

@@ -39,7 +39,7 @@ def test_sensitivity_sets_how_much_is_suggested():
 
 def test_passing_orders_are_not_cited_but_complaints_are():
     rule, errand = said("always run the linter"), said("run the linter", 0.02, day=1)
-    complaint = said("you forgot to run the linter again", 0.1, day=2, kinds=(Kind.REPETITION,))
+    complaint = said("you forgot to run the linter again", 0.3, day=2, kinds=(Kind.REPETITION,))
     [suggestion] = suggested(rule, errand, complaint)
     assert suggestion.evidence == (rule.evidence, complaint.evidence)
 

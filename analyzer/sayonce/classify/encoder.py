@@ -1,6 +1,7 @@
 """Run the fine-tuned encoder on the CPU."""
 
 import base64
+import os
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
@@ -8,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -40,6 +40,10 @@ class Encoding:
 
 class Encoder:
     def __init__(self, folder: Path = WEIGHTS) -> None:
+        # onnxruntime reports to its maker unless this is set before it is imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sayonce.model.signals import Family
+from sayonce.model.signals import Family, Kind
 from sayonce.model.topics import Mention, Topic
 
 # A mention is cited if its standing is this share of the best one's; a complaint, if it is the smaller share.
@@ -20,13 +20,15 @@ def strongest(topic: Topic) -> Mention:
 def worth_citing(topic: Topic, in_patterns: set[str]) -> list[Mention]:
     """Leave out the passing orders that happen to share the rule's words."""
     best = strongest(topic).standing
-    return [
-        mention
-        for mention in topic.mentions
-        if not mention.one_off
-        and mention.standing
-        >= best * (COMPLAINT_SHARE if _complains(mention) or mention.key in in_patterns else EVIDENCE_SHARE)
-    ]
+    insisted = any(Kind.REPETITION in mention.kinds for mention in topic.mentions)
+
+    def share(mention: Mention) -> float:
+        in_pattern = mention.key in in_patterns
+        if in_pattern and insisted and any(kind.family is Family.REQUEST for kind in mention.kinds):
+            return 0.0  # the mild first telling that "I already told you" refers to
+        return COMPLAINT_SHARE if in_pattern or _complains(mention) else EVIDENCE_SHARE
+
+    return [mention for mention in topic.mentions if not mention.one_off and mention.standing >= best * share(mention)]
 
 
 def best_wording(cited: Sequence[Mention]) -> str:

@@ -1,14 +1,14 @@
 """How sure it is that a topic is a lasting rule."""
 
 from sayonce.config import Sensitivity
-from sayonce.model.signals import Kind
-from sayonce.model.topics import Topic
+from sayonce.model.signals import Family, Kind
+from sayonce.model.topics import Mention, Topic
 from sayonce.recommend.choice import strongest, worth_citing
 
 THRESHOLDS: dict[Sensitivity, float] = {"low": 0.75, "medium": 0.65, "high": 0.12}
 # Factors on the odds. Routine orders recur as often as rules do, so recurrence alone counts for little.
 SESSION_GAIN = 0.25
-REPETITION_GAIN = 0.2
+REPETITION_GAIN = 0.8
 UNWORDED = 0.6
 
 
@@ -23,11 +23,17 @@ def topic_confidence(topic: Topic) -> tuple[float, tuple[str, ...]]:
     if sessions > 1:
         gain += SESSION_GAIN * min(sessions, 4)
         reasons.append(f"said in {sessions} sessions")
-    if len(cited) > 1 and any(Kind.REPETITION in mention.kinds for mention in cited):
-        gain += REPETITION_GAIN * min(len(cited), 4)
+    if repeats := sum(_insists(mention) for mention in topic.mentions[1:]):
+        gain += REPETITION_GAIN * min(repeats, 3)
         reasons.append("had to be repeated")
     if not any(mention.wording for mention in cited):
         gain *= UNWORDED
         reasons.append("it does not stand alone as an order")
     raised = best.standing * gain
     return raised / (raised + 1 - best.standing), tuple(reasons)
+
+
+def _insists(mention: Mention) -> bool:
+    """Whether it asks again. "Still failing" is a repetition too, but asks for nothing."""
+    asks = any(kind.family is Family.REQUEST for kind in mention.kinds)
+    return asks and Kind.REPETITION in mention.kinds and not mention.one_off
