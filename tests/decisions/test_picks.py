@@ -266,3 +266,10 @@ def test_any_text_gives_well_formed_records(exchanges, score):
         assert decision.question and decision.evidence
         assert decision.chosen or decision.confidence == "low"
         assert "\n" not in decision.question + decision.chosen + decision.rationale
+
+
+@pytest.mark.parametrize("option", ["Move on to finding 3", "Something simpler", "All 12"])
+def test_an_option_that_names_nothing_is_not_shown(option):
+    offer = agent(f"Two ways to go on:\n\n1. **Rewrite the importer**\n2. **{option}**\n\nWhich do you prefer?")
+    assert shown("The import is slow", offer, "2", score=0.9) == []
+    assert [decision.chosen for decision in shown("The import is slow", offer, "1")] == ["Rewrite the importer"]

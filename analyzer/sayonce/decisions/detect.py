@@ -9,7 +9,7 @@ from sayonce.decisions.confidence import is_unlikely, level_of
 from sayonce.decisions.picks import named_in
 from sayonce.decisions.reading import Reading, read_turn, shows_a_cue
 from sayonce.decisions.shapes import answers, by_assent, by_label, by_name, statements
-from sayonce.decisions.shapes.choice import Choice
+from sayonce.decisions.shapes.choice import Choice, doubted_if_unnamed
 from sayonce.decisions.threads import Thread, Threads
 from sayonce.decisions.words import specific_terms
 from sayonce.model.decisions import Decision
@@ -68,7 +68,7 @@ class DecisionLog:
             threads.add(Thread(question, turn.position, turn.evidence(reading.sentences[number].text), number))
         if not (wanted or reading.questions or reading.may_be_certain):
             return
-        self.weighed[turn.position] = self._choices(reading, event)
+        self.weighed[turn.position] = list(map(doubted_if_unnamed, self._choices(reading, event)))
         for choice in self.weighed[turn.position]:
             if level := level_of(choice, score):
                 self._add(records.of_choice(choice, level, reading, self._session), turn.position, choice.thread)

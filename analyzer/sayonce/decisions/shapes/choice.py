@@ -1,13 +1,21 @@
 """What a turn chose, before it is judged and recorded."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sayonce.decisions.questions import Option
 from sayonce.decisions.threads import Thread
+from sayonce.decisions.words import known_names, specific_terms
 
 Shape = Literal["label", "name", "assent", "answer", "contrast", "statement"]
 _MOST_ALTERNATIVES = 8
+_NO_NAME = re.compile(
+    r"""^(?:should|are|is|does|can|what|how)\ (?!not\b)   # a question that was taken for an option
+      | ^(?:this|that|it)\ is\b | ^something\b | ^(?:all|both)\ \d
+      | ^(?:\w+\ ){0,3}(?:option|finding|item|step|issue)\ \#?[\dA-F]$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +30,14 @@ class Choice:
     certain: bool = False  # a decision by its form alone, whatever the model says
     invited: bool = False  # the person had been asked to choose
     unclear: bool = False  # it would make no sense without the conversation
+
+
+def doubted_if_unnamed(choice: Choice) -> Choice:
+    """A record must name what was chosen; "step 3" and "confirm" mean nothing without the conversation."""
+    is_bare = " " not in choice.chosen and choice.chosen.isascii() and not known_names(choice.chosen)
+    if _NO_NAME.search(choice.chosen) or (is_bare and not specific_terms(choice.chosen) and choice.chosen.isalpha()):
+        return replace(choice, certain=False, unclear=True)
+    return choice
 
 
 def among(shape: Shape, picked: tuple[Option, ...], thread: Thread, sentence: int, certain: bool = False) -> Choice:
