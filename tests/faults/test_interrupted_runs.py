@@ -4,18 +4,16 @@ import itertools
 import os
 import shutil
 import signal
-import subprocess
-import sys
 
 import pytest
 
+from child_process import MAIN, OUT_OF_SPACE, child
 from conversations import agent, claude_lines
 from sayonce.store.recovery import set_aside_stores
 from stored_history import PNPM, files_with, is_whole, query, session_names, state, store_file, suggested, talk
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
-MAIN = "from sayonce.cli.main import main; main()"
 # Dies before each step that makes a change last, counting from the first argument.
 DYING = f"""
 import os, signal, sys
@@ -43,16 +41,6 @@ def rename(*paths, original=os.rename):
 Store.__init__, os.rename = connect, rename
 {MAIN}
 """
-OUT_OF_SPACE = f"""
-import resource, sys
-limit = int(sys.argv.pop(1))
-resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-{MAIN}
-"""
-
-
-def child(script, *arguments):
-    return subprocess.run([sys.executable, "-B", "-c", script, *map(str, arguments)], capture_output=True, text=True)
 
 
 def outcome(desk):

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from child_process import MAIN, OUT_OF_SPACE, child
 from memory_desk import RULE, Desk, block, files_in
 from sayonce.pipeline.journal import settle_interrupted
 from sayonce.pipeline.workspace import open_workspace
@@ -15,7 +16,6 @@ from sayonce.store.edits import undoable_edits, unsettled_edits
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
-MAIN = "from sayonce.cli.main import main; main()"
 # Dies before and after each step that changes the disk, counting from the first argument.
 DYING = f"""
 import os, shutil, signal, sys
@@ -48,16 +48,6 @@ for module, names in [
         mortal(module, name)
 {MAIN}
 """
-OUT_OF_SPACE = f"""
-import resource, sys
-limit = int(sys.argv.pop(1))
-resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-{MAIN}
-"""
-
-
-def child(script, *arguments):
-    return subprocess.run([sys.executable, "-B", "-c", script, *map(str, arguments)], capture_output=True, text=True)
 
 
 @pytest.fixture
