@@ -14,7 +14,7 @@ from sayonce.classify.ngrams import ngram_model
 from sayonce.model.build import digest
 from sayonce.model.events import Session
 from sayonce.model.scores import TurnScores
-from sayonce.model.signals import TURN_KINDS, Signal
+from sayonce.model.signals import Signal
 from sayonce.model.topics import Mention
 
 
@@ -45,7 +45,7 @@ def classify(readings: Sequence[Reading], layer: Calibration) -> Classified:
     for reading, features in zip(readings, turn_features(readings), strict=True):
         *kinds, decision = layer.turn(features).round(4).tolist()
         signals.append(blend(reading, kinds, layer.cuts))
-        scores.append(TurnScores(dict(zip(TURN_KINDS, kinds, strict=True)), decision))
+        scores.append(TurnScores(decision))
     return Classified(signals, find_mentions(readings, signals, layer.sentence), scores)
 
 

@@ -36,7 +36,7 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    words, context = _read(FOLDER / "vocabulary.toml"), _read(FOLDER / "circumstances.toml")
+    words, context = read_toml(FOLDER / "vocabulary.toml"), read_toml(FOLDER / "circumstances.toml")
     lists = {name: _phrases(text) for name, text in words["lists"].items()}
     return Vocabulary(lists, words["fragments"], context["circumstances"], context["adjust"])
 
@@ -58,7 +58,7 @@ def cues_of(language: str) -> tuple[Cue, ...]:
 
 def load_cues(path: Path, language: str) -> list[Cue]:
     cues: dict[str, Cue] = {}
-    for number, entry in enumerate(_read(path).get("cue", []), 1):
+    for number, entry in enumerate(read_toml(path).get("cue", []), 1):
         name = entry.get("id", f"number {number}")
         try:
             if name in cues:
@@ -78,7 +78,7 @@ def check_patterns(path: Path, cues: Iterable[Cue]) -> None:
                 raise CueError(f"{path}: cue {cue.id}: {key}: {error}") from error
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     import tomllib
 
     try:

@@ -1,11 +1,10 @@
 """The wordings that only look like a signal."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from sayonce.cues.loader import FOLDER
+from sayonce.cues.loader import FOLDER, read_toml
 from sayonce.model.signals import TURN_KINDS, Kind
 
 
@@ -18,7 +17,7 @@ class Lookalike:
 
 @cache
 def lookalikes() -> list[Lookalike]:
-    entries = tomllib.loads((FOLDER / "lookalikes.toml").read_text(encoding="utf-8"))["lookalike"]
+    entries = read_toml(FOLDER / "lookalikes.toml")["lookalike"]
     return [
         Lookalike(
             re.compile(entry["pattern"]),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from sayonce.model.events import Evidence
-from sayonce.model.signals import Kind
+from sayonce.model.signals import Family, Kind
 
 Steps = tuple[str, ...]
 
@@ -33,6 +33,11 @@ class Mention:
     one_off: bool = False  # "yet", "for now": never suggested
     vector: bytes = b""  # what the sentence is about: a unit vector times 127, as int8
     reasons: tuple[str, ...] = ()
+
+    @property
+    def asks(self) -> bool:
+        """Whether its turn makes a request."""
+        return any(kind.family is Family.REQUEST for kind in self.kinds)
 
 
 @dataclass(frozen=True, slots=True)

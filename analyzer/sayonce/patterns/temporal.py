@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from sayonce.config import Config
-from sayonce.model.signals import MEDIUM, Family, Kind
+from sayonce.model.signals import MEDIUM, Kind
 from sayonce.model.topics import Mention, Pattern, PatternKind, Topic
 from sayonce.patterns.intensity import rising_stretch
 
@@ -26,8 +26,7 @@ def topic_patterns(topic: Topic, config: Config) -> list[Pattern]:
 
 def _states_rule(mention: Mention) -> bool:
     """Complaints such as "still failing" recur too, but there is nothing in them to write down."""
-    asks = any(kind.family is Family.REQUEST for kind in mention.kinds)
-    return bool(mention.wording) and (asks or mention.standing >= MEDIUM)
+    return bool(mention.wording) and (mention.asks or mention.standing >= MEDIUM)
 
 
 def _one_per_turn(mentions: Sequence[Mention]) -> list[Mention]:

@@ -2,23 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass, field
 
 from sayonce.config import Sensitivity
 from sayonce.decisions.suggest import decision_suggestions
 from sayonce.decisions.supersede import supersede
 from sayonce.directives.compare import LIKELY_RULE
 from sayonce.errors import UserError
-from sayonce.memory.targets import choose_target
 from sayonce.model.decisions import Decision
-from sayonce.model.suggestions import Scope, Suggestion
+from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern
 from sayonce.patterns.temporal import topic_patterns
 from sayonce.patterns.toolchains import chain_patterns, worth_showing
 from sayonce.patterns.topics import group_mentions
-from sayonce.pipeline.identity import still_pending
+from sayonce.pipeline.identity import still_pending, with_targets
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.pipeline.written import written_rules
 from sayonce.recommend.confidence import THRESHOLDS
@@ -87,12 +84,6 @@ def find_suggestion(workspace: Workspace, id: str) -> Record:
         return stored.find(workspace.db, id)
 
 
-def _target_for(workspace: Workspace, sessions: Sequence[SessionRow], scope: Scope) -> Path:
-    """The memory file that this project's agents load."""
-    agents = Counter(session.agent for session in sessions)
-    return choose_target(workspace.environment, workspace.project, scope, agents, workspace.config.target)
-
-
 def _analyse_project(
     workspace: Workspace, sensitivity: Sensitivity, said: SaidRules
 ) -> tuple[list[Suggestion], list[Pattern], list[Decision]]:
@@ -112,9 +103,7 @@ def _analyse_project(
         from sayonce.pipeline.adherence import strengthen_suggestions
 
         fresh += strengthen_suggestions(workspace, sessions, written, mentions)
-    target = cache(lambda scope: _target_for(workspace, sessions, scope))
-    fresh = [replace(item, target=str(item.existing.file if item.existing else target(item.scope))) for item in fresh]
-    pending = still_pending(workspace, fresh, written)
+    pending = still_pending(workspace, with_targets(workspace, fresh, sessions), written)
     stored.save(db, [item for item in pending if item.origin == "proposed"])
 
     patterns += derived.load_patterns(db, sessions) + chain_patterns(derived.load_chains(db, sessions, worth_showing))

@@ -12,6 +12,7 @@ from sayonce.recommend.lookup import RuleLookup, written_lookup
 from sayonce.recommend.proposals import last_said, with_evidence_of
 from sayonce.store import suggestions as stored
 from sayonce.store.database import transaction
+from sayonce.store.derived import SessionRow
 from sayonce.store.suggestions import Record
 
 
@@ -51,12 +52,14 @@ def rejected_rules(workspace: Workspace, records: Sequence[Record]) -> RuleLooku
     return RuleLookup((item.text, item) for item in rejected if item.action != "strengthen")
 
 
-def with_targets(workspace: Workspace, suggestions: Sequence[Suggestion]) -> list[Suggestion]:
-    """The suggestions, each with the file that it would go to today."""
+def with_targets(
+    workspace: Workspace, suggestions: Sequence[Suggestion], sessions: Sequence[SessionRow] | None = None
+) -> list[Suggestion]:
+    """The suggestions, each with the file that it would go to today. `sessions` spares listing the project's."""
 
     @cache
     def target(scope: Scope) -> str:
-        agents = Counter(session.agent for session in workspace.sessions())
+        agents = Counter(session.agent for session in (workspace.sessions() if sessions is None else sessions))
         return str(choose_target(workspace.environment, workspace.project, scope, agents, workspace.config.target))
 
     return [

@@ -75,7 +75,7 @@ def ingest_logs(
 
 
 def _cutoff(environment: Environment, config: Config, project: Path | None) -> float | None:
-    return oldest_kept(config) if config.retention_days and project != environment.demo_project else None
+    return oldest_kept(config) if project != environment.demo_project else None
 
 
 def _refuse(problem: str) -> None:

@@ -24,7 +24,7 @@ def worth_citing(topic: Topic, in_patterns: set[str]) -> list[Mention]:
 
     def share(mention: Mention) -> float:
         in_pattern = mention.key in in_patterns
-        if in_pattern and insisted and any(kind.family is Family.REQUEST for kind in mention.kinds):
+        if in_pattern and insisted and mention.asks:
             return 0.0  # the mild first telling that "I already told you" refers to
         return COMPLAINT_SHARE if in_pattern or _complains(mention) else EVIDENCE_SHARE
 

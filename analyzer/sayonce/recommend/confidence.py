@@ -1,7 +1,7 @@
 """How sure it is that a topic is a lasting rule."""
 
 from sayonce.config import Sensitivity
-from sayonce.model.signals import Family, Kind
+from sayonce.model.signals import Kind
 from sayonce.model.topics import Mention, Topic
 from sayonce.recommend.choice import strongest, worth_citing
 
@@ -35,5 +35,4 @@ def topic_confidence(topic: Topic) -> tuple[float, tuple[str, ...]]:
 
 def _insists(mention: Mention) -> bool:
     """Whether it asks again. "Still failing" is a repetition too, but asks for nothing."""
-    asks = any(kind.family is Family.REQUEST for kind in mention.kinds)
-    return asks and Kind.REPETITION in mention.kinds and not mention.one_off
+    return mention.asks and Kind.REPETITION in mention.kinds and not mention.one_off
