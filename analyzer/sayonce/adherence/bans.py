@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property
 
 from sayonce.adherence.commands import CommandPattern, invocation_of, working_folder
-from sayonce.adherence.files import TEMPORARY, Act, Place, covers, effects, fixed_part, is_inside
+from sayonce.adherence.files import TEMPORARY, Act, Place, act_of, covers, effects, fixed_part, is_inside
 from sayonce.adherence.literals import Snippet, is_code_file
 from sayonce.adherence.outcome import EDITING, Breach, Outcome, commands_in
 from sayonce.adherence.vocabulary import EVERYDAY_PROGRAMS, SPOKEN, rivals_of
 from sayonce.model.events import Event, Tool
 from sayonce.text.launchers import is_runner
-from sayonce.text.shell import Command
+from sayonce.text.shell import Command, parse_commands
 
 _COMMIT = CommandPattern("git commit", "git", ("commit",))
 _AROUND_THE_PRODUCT = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|e2e|scripts?|examples?|bench\w*|debug\w*)(?:[/_.-]|$)")
@@ -28,7 +28,7 @@ def _either(texts: list[str]) -> str:
     return " or ".join(f"`{text}`" for text in texts)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CommandBan:
     banned: CommandPattern
     instead: tuple[CommandPattern, ...] = ()
@@ -45,16 +45,41 @@ class CommandBan:
     def judge(self, call: Event, place: Place) -> Outcome:
         if call.tool is not Tool.SHELL:
             return False
-        near = _near_misses(self)
-        commands = commands_in(call, [pattern.needle for pattern in (self.banned, *near)])
+        script = call.text
+        if not any(map(script.__contains__, self._needles)):
+            return self._always_an_occasion
+        if not any(pattern.may_be_in(script) for pattern in (self.banned, *self._near_misses)):
+            return self._always_an_occasion
+        commands = parse_commands(script)
         breaking = [command for command in commands if self._is_broken_by(command) and not _is_trial(command, place)]
         if breaking:
             harmless = all(invocation_of(command).only_asks for command in breaking)
             where = " ".join((breaking[0].name, *breaking[0].arguments[:1]))
-            return Breach(call.text, _spoken_names(self.banned), harmless, where=where)
-        if self.banned.is_whole_program and self.banned.program in EVERYDAY_PROGRAMS and not self.instead:
-            return True
-        return any(pattern.matches(command) for command in commands for pattern in near)
+            return Breach(script, _spoken_names(self.banned), harmless, where=where)
+        return self._always_an_occasion or any(
+            pattern.matches(command) for command in commands for pattern in self._near_misses
+        )
+
+    @cached_property
+    def _always_an_occasion(self) -> bool:
+        return self.banned.is_whole_program and self.banned.program in EVERYDAY_PROGRAMS and not self.instead
+
+    @cached_property
+    def _near_misses(self) -> tuple[CommandPattern, ...]:
+        """The commands at which the agent could have broken the rule."""
+        banned = self.banned
+        near = [*self.instead, *(CommandPattern(rival, rival) for rival in rivals_of(banned.program))]
+        if banned.flags == ("--no-verify",) and not banned.name:
+            near += [CommandPattern("", "git", (word,)) for word in ("commit", "push")]
+        elif banned.name and (banned.flags or banned.assignments or banned.branch):
+            near.append(CommandPattern("", banned.name, banned.words[:1]))
+        elif banned.words:
+            near.append(CommandPattern("", banned.name, banned.words[:-1]))
+        return tuple(near)
+
+    @cached_property
+    def _needles(self) -> frozenset[str]:
+        return frozenset(pattern.needle for pattern in (self.banned, *self._near_misses))
 
     def _is_broken_by(self, command: Command) -> bool:
         if not self.banned.matches(command):
@@ -74,20 +99,6 @@ class CommandBan:
             return command.program != self.banned.name  # "python3, not python"
         is_wider = pattern.matches(_example(self.banned))  # "use bun, but never bun test"
         return not is_wider and pattern.matches(command)
-
-
-@lru_cache(maxsize=256)
-def _near_misses(ban: CommandBan) -> tuple[CommandPattern, ...]:
-    """The commands at which the agent could have broken the rule."""
-    banned = ban.banned
-    near = [*ban.instead, *(CommandPattern(rival, rival) for rival in rivals_of(banned.program))]
-    if banned.flags == ("--no-verify",) and not banned.name:
-        near += [CommandPattern("", "git", (word,)) for word in ("commit", "push")]
-    elif banned.name and (banned.flags or banned.assignments or banned.branch):
-        near.append(CommandPattern("", banned.name, banned.words[:1]))
-    elif banned.words:
-        near.append(CommandPattern("", banned.name, banned.words[:-1]))
-    return tuple(near)
 
 
 def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
@@ -115,7 +126,7 @@ def _only_asks(pattern: CommandPattern) -> bool:
     return invocation_of(_example(pattern)).only_asks
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PathBan:
     glob: str
     acts: tuple[Act, ...]
@@ -129,8 +140,10 @@ class PathBan:
         return f"{', '.join(verbs[:-1])}{' or ' * (len(verbs) > 1)}{verbs[-1]} `{self.glob}`"
 
     def judge(self, call: Event, place: Place) -> Outcome:
-        needles = [self.needle, *["git"] * (Act.COMMIT in self.acts), *["rm "] * (self.acts == (Act.DELETE,))]
-        if call.tool is Tool.SHELL and not any(needle in call.text or needle in place.cwd for needle in needles):
+        if call.tool is Tool.SHELL:
+            if not any(needle in call.text or needle in place.cwd for needle in self._needles):
+                return False
+        elif act_of(call.tool) not in self.acts:
             return False
         relevant = [effect for effect in effects(call, place) if effect.act in self.acts]
         for effect in relevant:
@@ -142,6 +155,10 @@ class PathBan:
                     return Breach(call.text, names, where=self.needle)
                 return Breach(f"{call.tool} {effect.path}", names)
         return bool(relevant)
+
+    @cached_property
+    def _needles(self) -> tuple[str, ...]:
+        return self.needle, *["git"] * (Act.COMMIT in self.acts), *["rm "] * (self.acts == (Act.DELETE,))
 
 
 @dataclass(frozen=True, slots=True)

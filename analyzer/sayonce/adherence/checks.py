@@ -34,6 +34,9 @@ class Check:
         """`steps` is what the session's call before this one returned, and empty for its first."""
         if len(self.bans) == 1 and not self.orders:  # most rules, and this runs for every call of every session
             return self.bans[0].judge(call, place), []
+        if len(self.orders) == len(steps) == 1 and not self.bans:
+            outcome, step = self.orders[0].advance(call, place, steps[0])
+            return outcome, [step]
         before = steps if len(steps) == len(self.orders) else [Step.UNSEEN] * len(self.orders)
         advanced = [order.advance(call, place, step) for order, step in zip(self.orders, before, strict=True)]
         outcomes = [ban.judge(call, place) for ban in self.bans] + [outcome for outcome, _ in advanced]

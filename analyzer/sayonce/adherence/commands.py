@@ -153,13 +153,24 @@ class CommandPattern:
             return self.program
         return "git" if self.flags == ("--no-verify",) else (*self.assignments, *self.flags)[0].partition("=")[0]
 
+    @cached_property
+    def _fixed_words(self) -> tuple[str, ...]:
+        """The program and those of the words that have no other spelling."""
+        words = (word for word in self.words if word not in _SAME.get(self.program, {}).values())
+        return tuple(word for word in (*words, self.program) if word.isalnum())
+
+    def may_be_in(self, script: str) -> bool:
+        """A far quicker test than parsing. It never misses a match, wherever quotes stand within the words."""
+        bare = _unquoted(script)
+        return all(map(bare.__contains__, self._fixed_words))
+
     def matches(self, command: Command) -> bool:
         program = canonical_program(command.program)
         if (program != self.program) if self.name else (program in _TAKE_TEXT):
             return False
         if "/" in self.name.removeprefix("./") and not command.name.endswith(self.name.removeprefix("./")):
             return False
-        invocation = invocation_of(command)
+        invocation = _invocation(program, command.arguments)
         return (
             invocation.flags.issuperset(self.flags)
             and set(command.assignments).issuperset(self.assignments)
@@ -175,6 +186,11 @@ class CommandPattern:
             else words[index : index + 1] == (wanted,)
             for index, wanted in enumerate(self.words)
         )
+
+
+@lru_cache(maxsize=1)
+def _unquoted(script: str) -> str:
+    return script.replace("\\\n", "").replace("\\", "").replace('"', "").replace("'", "").replace("$", "")
 
 
 def _pushed_branch(refspec: str) -> str:

@@ -27,7 +27,7 @@ class Effect:
     text: str = ""  # what is added, where the call shows it
 
 
-_TOOL_ACTS = {Tool.EDIT: Act.EDIT, Tool.WRITE: Act.EDIT, Tool.READ: Act.READ}
+_TOOL_ACTS: dict[Tool | None, Act] = {Tool.EDIT: Act.EDIT, Tool.WRITE: Act.EDIT, Tool.READ: Act.READ}
 _ON_EVERY_OPERAND = {
     **dict.fromkeys(("rm", "rmdir", "unlink", "trash", "shred"), Act.DELETE),
     **dict.fromkeys(("touch", "truncate"), Act.OVERWRITE),
@@ -49,13 +49,18 @@ class Place:
 
     def locate(self, path: str) -> str:
         """The path from the project's root; one that lies outside starts with `/`, `~`, `$` or `..`."""
-        full = posixpath.normpath(join_path(_posix(self.cwd), _posix(path)))
-        root = _posix(self.root).rstrip("/")
-        if not root:
-            return full if full.startswith(TEMPORARY) or _HOME_SETTINGS.match(full) else _unrooted(full)
-        if full.startswith("~/") and (home := re.match(_HOME, root)):
-            full = home[0] + full[1:]
-        return "." if full == root else full.removeprefix(root + "/")
+        return _locate(self.root, self.cwd, path)
+
+
+@lru_cache(maxsize=1024)
+def _locate(root: str, cwd: str, path: str) -> str:
+    full = posixpath.normpath(join_path(_posix(cwd), _posix(path)))
+    root = _posix(root).rstrip("/")
+    if not root:
+        return full if full.startswith(TEMPORARY) or _HOME_SETTINGS.match(full) else _unrooted(full)
+    if full.startswith("~/") and (home := re.match(_HOME, root)):
+        full = home[0] + full[1:]
+    return "." if full == root else full.removeprefix(root + "/")
 
 
 def _unrooted(path: str) -> str:
@@ -72,6 +77,7 @@ def is_inside(located: str) -> bool:
     return not located.startswith(("/", "~", "$", "../"))
 
 
+@lru_cache(maxsize=4096)
 def covers(glob: str, located: str) -> bool:
     """Whether the path is the glob's file or lies in its folder. The glob fits at any depth unless it starts `./`."""
     if glob.startswith(("~/", "/")) and not is_inside(located):
@@ -96,15 +102,20 @@ def fixed_part(glob: str) -> str:
     return max(re.split(r"[*?/]", glob), key=len)
 
 
+def act_of(tool: Tool | None) -> Act | None:
+    """What a tool other than the shell does to the files that it names."""
+    return _TOOL_ACTS.get(tool)
+
+
 def effects(call: Event, place: Place) -> Iterator[Effect]:
     if call.tool is Tool.SHELL:
         for command in parse_commands(call.text):
             for act, path, text in _shell_effects(command):
                 if path:
                     yield Effect(act, place.locate(join_path(working_folder(command), path)), text)
-    elif call.tool in _TOOL_ACTS:
+    elif tool_act := act_of(call.tool):
         for path in call.paths:
-            yield Effect(_TOOL_ACTS[call.tool], place.locate(path), call.text)
+            yield Effect(tool_act, place.locate(path), call.text)
 
 
 def _shell_effects(command: Command) -> Iterator[tuple[Act, str, str]]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 Form = Literal["code", "text", "import", "any type", "emoji"]
@@ -35,12 +35,12 @@ _ANY_TYPE = r"(?::|\bas|[<|]|=>)[ \t]*any\b(?![ \t]*[\w(.])|, any>|\bany\[\]"
 _EMOJI = "[\U0001f300-\U0001faff\u2705\u274c\u2728\u2b50\u26a1]|[\u2600-\u27bf]\ufe0f"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Snippet:
     text: str
     form: Form = "code"  # "code" counts outside comments and strings only, "text" anywhere
 
-    @property
+    @cached_property
     def usual_files(self) -> tuple[str, ...]:
         if self.form == "any type":
             return LANGUAGES["typescript"]
@@ -60,6 +60,7 @@ class Snippet:
         return written[start : match.end() + 120].partition("\n")[0].strip()
 
 
+@lru_cache(maxsize=1024)
 def is_code_file(path: str) -> bool:
     return not _NOT_CODE.search(path)
 

@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from sayonce.adherence.commands import CommandPattern, invocation_of, working_folder
 from sayonce.adherence.files import Place, effects, is_inside
 from sayonce.adherence.literals import is_code_file
 from sayonce.adherence.outcome import EDITING, Breach, Outcome, commands_in
 from sayonce.adherence.vocabulary import CHORES, EVERYDAY_PROGRAMS, rivals_of
-from sayonce.model.events import Event
+from sayonce.model.events import Event, Tool
 from sayonce.text.launchers import is_runner
 from sayonce.text.shell import Command
 
@@ -22,7 +23,7 @@ class Step(StrEnum):
     CLEAR = "clear"  # it has run, or only documents were changed
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Order:
     """`first` must have run, since the last change to the code, by the time that `then` runs."""
 
@@ -40,8 +41,10 @@ class Order:
             if any(map(is_code_file, changed)):
                 return False, Step.DUE
             return False, Step.CLEAR if changed and step is Step.UNSEEN else step
+        if call.tool is not Tool.SHELL or (step is Step.CLEAR and not self.then.may_be_in(call.text)):
+            return False, step
         outcome: Outcome = False
-        name = self.first if isinstance(self.first, str) else _last_word(self.first)
+        name = self._name
         for command in commands_in(call, [self.then.needle, "" if isinstance(self.first, str) else name]):
             if self._is_first(command):
                 step = Step.CLEAR
@@ -50,6 +53,11 @@ class Order:
                     outcome = Breach(call.text, (name.removesuffix("s"),), omission=True, where=self.then.text)
                 outcome, step = outcome or True, Step.CLEAR
         return outcome, step
+
+    @cached_property
+    def _name(self) -> str:
+        """What a person would call the first step."""
+        return self.first if isinstance(self.first, str) else (self.first.program, *_subcommands(self.first))[-1]
 
     def _is_then(self, command: Command, place: Place) -> bool:
         return (
@@ -73,7 +81,3 @@ class Order:
 
 def _subcommands(pattern: CommandPattern) -> list[str]:
     return [word for word in pattern.words if word not in ("run", ".") and "/" not in word]
-
-
-def _last_word(pattern: CommandPattern) -> str:
-    return (pattern.program, *_subcommands(pattern))[-1]

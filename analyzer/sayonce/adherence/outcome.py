@@ -1,5 +1,6 @@
 """What one tool call means for a rule."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sayonce.model.events import Event, Tool
@@ -22,7 +23,7 @@ class Breach:
 Outcome = Breach | bool
 
 
-def commands_in(call: Event, needles: list[str]) -> tuple[Command, ...]:
+def commands_in(call: Event, needles: Iterable[str]) -> tuple[Command, ...]:
     """The call's commands, if its text holds one of the needles: most scripts need not be parsed."""
     wanted = call.tool is Tool.SHELL and any(map(call.text.__contains__, needles))
     return parse_commands(call.text) if wanted else ()

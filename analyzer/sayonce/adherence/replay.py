@@ -1,8 +1,9 @@
 """Run a check over a session."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sayonce.adherence.asked import agrees_to, asks_for, goes_on, waives
 from sayonce.adherence.checks import Check
@@ -21,27 +22,43 @@ class _Request:
     proposal: str  # what the agent had said just before
 
 
+class _Call(NamedTuple):
+    """A command or a use of a file that was carried out, with how many requests came before it and before its turn."""
+
+    event: Event
+    asked: int
+    asked_earlier: int
+    hidden: bool  # more may have been asked than is known: what a slash command stands for is no typed turn
+
+
 def replay(check: Check, session: Session, root: str = "") -> Replay:
     """`root` is the project's folder. A session that ran elsewhere, as in a worktree, is rooted where it ran."""
+    return replay_each([check], session, root)[0]
+
+
+def replay_each(checks: Iterable[Check], session: Session, root: str = "") -> list[Replay]:
+    """Like `replay` for each check, but the session is gone through once."""
     place = Place(root if root and f"{session.cwd}/".startswith(f"{root}/") else session.cwd, session.cwd)
+    calls, requests = _calls_and_requests(session.events)
+    return [_replay(check, session, place, calls, requests) for check in checks]
+
+
+def _replay(check: Check, session: Session, place: Place, calls: list[_Call], requests: list[_Request]) -> Replay:
     violations, excused, occasions = [], [], []
     steps: list[Step] = []
     written: set[str] = set()
-    for call, requests, hidden in _calls(session, whole_session=check.unless_asked):
+    for call, asked, asked_earlier, hidden in calls:
         outcome, steps = check.judge(call, place, steps)
         if not outcome:
             continue
-        if isinstance(outcome, Breach) and outcome.quote in written:
-            continue  # a later edit that only carries the same line along
         if isinstance(outcome, Breach):
+            if outcome.quote in written:
+                continue  # a later edit that only carries the same line along
             if outcome.is_code:
                 written.add(outcome.quote)
             evidence = session.evidence(call, _shorten(outcome.quote, outcome.where))
-            if (
-                outcome.harmless
-                or (check.unless_asked and hidden)
-                or any(_allows(request, outcome) for request in requests)
-            ):
+            standing = requests[0 if check.unless_asked else asked_earlier : asked]
+            if outcome.harmless or (check.unless_asked and hidden) or any(_allows(one, outcome) for one in standing):
                 excused.append(evidence)
                 continue
             violations.append(evidence)
@@ -49,23 +66,20 @@ def replay(check: Check, session: Session, root: str = "") -> Replay:
     return Replay(tuple(violations), tuple(excused), tuple(occasions))
 
 
-def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[_Request], bool]]:
-    """Each call that was carried out, with what the person had asked in that turn, or in any turn so far.
-
-    The flag says that more may have been asked than is known: what a slash command stands for is no typed turn.
-    """
-    undone = _not_carried_out(session.events)
+def _calls_and_requests(events: list[Event]) -> tuple[list[_Call], list[_Request]]:
+    undone = _not_carried_out(events)
+    calls: list[_Call] = []
     requests: list[_Request] = []
-    proposal, acted, hidden = "", False, True
+    proposal, acted, hidden, asked_earlier = "", False, True, 0
     spoke_at: int | None = None  # the line of the event before, if that was the agent's prose
-    for index, event in enumerate(session.events):
+    for index, event in enumerate(events):
         # The agent goes on after a message of its own, with room for a slash command's two records between.
         hidden = hidden or (spoke_at is not None and event.line - spoke_at > 2)
         spoke_at = None
         if event.kind is EventKind.CALL:
             acted = True
-            if index not in undone:
-                yield event, requests, hidden
+            if index not in undone and (event.paths or event.tool is Tool.SHELL):
+                calls.append(_Call(event, len(requests), asked_earlier, hidden))
         elif event.kind is EventKind.AGENT:
             proposal, acted, spoke_at = event.text, True, event.line
         elif event.kind is EventKind.PICK:
@@ -74,10 +88,11 @@ def _calls(session: Session, whole_session: bool) -> Iterator[tuple[Event, list[
             requests.append(_Request(re.sub(r"[\W_]+", " ", event.text), ""))  # /commit-and-push asks for both
             hidden = True
         elif event.kind is EventKind.HUMAN:
-            if acted and event.via in (Via.PROMPT, Via.COMMAND) and not whole_session and not goes_on(event.text):
-                requests = []
+            if acted and event.via in (Via.PROMPT, Via.COMMAND) and not goes_on(event.text):
+                asked_earlier = len(requests)
             requests.append(_Request(event.text, event.question or proposal))
             acted, hidden = False, event.via is Via.COMMAND or (hidden and event.via is not Via.PROMPT)
+    return calls, requests
 
 
 def _not_carried_out(events: list[Event]) -> set[int]:

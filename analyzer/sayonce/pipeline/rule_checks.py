@@ -117,13 +117,11 @@ def _replay_all(
 def _replay(work: tuple[Session, Mapping[str, str], str]) -> dict[str, Replay]:
     from sayonce.adherence.checks import Check
     from sayonce.adherence.compile import compile_rule
-    from sayonce.adherence.replay import replay
+    from sayonce.adherence.replay import replay_each
 
     session, texts, root = work
-    checks = {key: compile_rule(text) for key, text in texts.items()}
-    return {
-        key: replay(check, session, root) if isinstance(check, Check) else Replay() for key, check in checks.items()
-    }
+    checks = {key: check for key, text in texts.items() if isinstance(check := compile_rule(text), Check)}
+    return dict.fromkeys(texts, Replay()) | dict(zip(checks, replay_each(checks.values(), session, root), strict=True))
 
 
 def with_dates(workspace: Workspace, rules: Sequence[MemoryRule], *, refresh: bool = False) -> list[MemoryRule]:
