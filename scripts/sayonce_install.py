@@ -19,6 +19,7 @@ _READY = "ready"  # made last, and touched by each use
 _STEP_SECONDS = 1800
 _UNUSED_SECONDS = 30 * 86400
 _SAMPLED_BYTES = 256 * 1024
+_NAME_LENGTH = 12  # of an environment, in hexadecimal digits
 
 Say = Callable[[str], None]
 
@@ -63,7 +64,7 @@ def _fingerprint() -> str:
             digest.update(os.fsencode(f"{path.relative_to(ROOT).as_posix()} {path.stat().st_size}"))
             with path.open("rb") as file:
                 digest.update(file.read(_SAMPLED_BYTES))
-    return digest.hexdigest()[:12]
+    return digest.hexdigest()[:_NAME_LENGTH]
 
 
 def _program(folder: Path, name: str) -> Path:
@@ -170,7 +171,7 @@ def _follow(recipe: "list[list[str]]", folder: Path, log: Path, lock: int) -> bo
 
 def _retire_unused(current: Path) -> None:
     """Another host may still be on an earlier release, so only environments long unused go."""
-    for folder in [path for path in current.parent.iterdir() if path.is_dir() or path.is_symlink()]:
+    for folder in list(current.parent.glob("[0-9a-f]" * _NAME_LENGTH)):  # any other is the person's own
         if not (folder / _READY).exists() and not folder.is_symlink():
             _remove(folder)
         elif not _is_ready(folder) or time.time() - (folder / _READY).stat().st_mtime > _UNUSED_SECONDS:

@@ -7,6 +7,7 @@ from pathlib import Path
 from sayonce_install import SetupError, find_or_build
 from sayonce_places import own_folder, try_lock
 
+_QUEUED = "[0-9]*.[0-9]*-*.json"  # as the hook names them; any other file is the person's own
 _MOST_KEPT = 200  # while runs fail; the next start in a project catches up on whatever was dropped
 _PAUSE_AFTER_FAILED_SETUP = 3600
 _RUN_SECONDS = 3600
@@ -26,13 +27,13 @@ def work(lock: "int | None" = None) -> None:
         os.close(lock)
         lock = None
         # A hook that found the lock taken had queued its session by then.
-        if tried.issuperset(folder.glob("*.json")):
+        if tried.issuperset(folder.glob(_QUEUED)):
             return
 
 
 def _run_queue(folder: Path, lock: int) -> "set[Path]":
     """Sessions leave the queue only once they are analysed, so a worker that is killed loses none."""
-    queued = sorted(folder.glob("*.json"))
+    queued = sorted(folder.glob(_QUEUED))
     if not queued:
         return set()
     try:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from conversations import claude_log
+from memory_desk import put
 from sayonce import __version__
 from unattended import PNPM, ROOT, SAYONCE, eventually, export, listing
 
@@ -121,6 +122,15 @@ def test_an_update_gets_its_own_environment_and_a_retired_one_still_leads_to_a_p
     assert subprocess.check_output([first / "bin" / "python", "-c", "import stand_in; stand_in.main()"]) == b"three\n"
     with_uv.release("one")
     assert with_uv.launch()[1] == "one\n"
+
+
+@needs_uv
+def test_the_persons_own_files_in_the_state_folder_are_left_alone(with_uv):
+    hooks = with_uv.environments.with_name("hooks")
+    own = [put(with_uv.environments, "thesis/pyvenv.cfg", "mine"), put(hooks, "hooks.json", "{}")]
+    with_uv.hook("SessionStart")
+    eventually(lambda: (hooks / "worker.log").exists() and not list(hooks.glob("*-*.json")))
+    assert [file.read_text() for file in own] == ["mine", "{}"]
 
 
 @needs_uv

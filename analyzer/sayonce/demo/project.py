@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sayonce.demo.logs import write_logs
+from sayonce.errors import UserError
 
 _MEMORY = """\
 # Bakery orders
@@ -23,6 +24,8 @@ def create_demo(project: Path) -> Path:
     logs = project / "logs"
     if not logs.is_dir():
         unfinished = project / "logs.new"
+        if not unfinished.is_dir() and any(project.glob("*")):
+            raise UserError(f"cannot make the demo in {project}, which holds other files; move that folder away")
         unfinished.mkdir(parents=True, exist_ok=True)
         (project / "AGENTS.md").write_text(_MEMORY, encoding="utf-8")
         _date_memory_file(project)

@@ -1,6 +1,7 @@
 """Set a damaged store aside, and put a sound one in its place."""
 
 import os
+import re
 import shutil
 import sqlite3
 import time
@@ -10,12 +11,22 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from sayonce.errors import StoreReplaced, UserError
-from sayonce.store.database import FILE_NAME, Store, connect_read_only, is_passing, open_database, opening_lock
+from sayonce.store.database import (
+    FILE_NAME,
+    Store,
+    connect_read_only,
+    is_passing,
+    open_database,
+    opening_lock,
+    refuse_newer,
+)
 from sayonce.store.status import UNREADABLE, damage
 
 Warn = Callable[[str], None]
 _ASIDE = "damaged-"
 _WORK_FOLDER = f"{_ASIDE}salvage"  # it holds a copy, so one that a crash left behind counts as set aside
+# The state folder may hold the person's own files too, and `forget` deletes what matches.
+_ASIDE_NAME = re.compile(rf"{_ASIDE}\d{{8}}-\d{{6}}-\w+|{_WORK_FOLDER}")
 
 
 @contextmanager
@@ -37,7 +48,7 @@ def open_store(folder: Path, warn: Warn, *, thorough: bool = False) -> Iterator[
 
 def set_aside_stores(folder: Path) -> list[Path]:
     """The folder of each store that was set aside, oldest first."""
-    return sorted(folder.glob(f"{_ASIDE}*"))
+    return sorted(path for path in folder.glob(f"{_ASIDE}*") if _ASIDE_NAME.fullmatch(path.name))
 
 
 def _open_sound(folder: Path, warn: Warn, thorough: bool) -> Store:
@@ -70,6 +81,8 @@ def _replace_if_damaged(folder: Path, warn: Warn) -> None:
         # Looked at afresh, since another process may have replaced it while this one waited.
         if not store.exists():
             return
+        with suppress(sqlite3.DatabaseError):
+            refuse_newer(store)  # or one that was migrated under this process would seem to have the wrong tables
         with closing(connect_read_only(store)) as db:
             db.execute("PRAGMA writable_schema = OFF")
             complaint = damage(db)
