@@ -1,6 +1,5 @@
 """Export decisions as Markdown files into a folder that may hold other records too."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from sayonce.decisions.madr import file_name, read_stamp, render
 from sayonce.errors import UserError
+from sayonce.memory.writer import replace_file
 from sayonce.model.decisions import Decision
 
 _NUMBERED = re.compile(r"(\d{3,4})-(?!\d\d-\d\d)")  # a record's number, which a date is not
@@ -43,32 +43,24 @@ def _export(decisions: Sequence[Decision], folder: Path) -> Export:
             names[decision.id] = file_name(decision, number)
     export = Export()
     for decision in {decision.id: decision for decision in decisions}.values():
-        path, text = folder / names[decision.id], render(decision, names)
+        path, content = folder / names[decision.id], render(decision, names).encode(errors="replace")
         _, old, intact = ours.get(decision.id, (path, None, True))
         if not intact:
             export.edited.append(path)
-        elif old == text:
+        elif old and old.replace(b"\r\n", b"\n") == content:
             export.unchanged.append(path)
         else:
-            _write(path, text, replacing=old is not None)
+            replace_file(path, content, expected=old)
             export.written.append(path)
     return export
 
 
-def _earlier_records(entries: list[Path]) -> dict[str, tuple[Path, str, bool]]:
-    """By decision id: the file, its text, and whether it is as it was written."""
+def _earlier_records(entries: list[Path]) -> dict[str, tuple[Path, bytes, bool]]:
+    """By decision id: the file, its content, and whether it is as it was written."""
     found = {}
     for path in entries:
         if path.suffix == ".md" and path.is_file() and path.stat().st_size < _LARGEST_RECORD:
-            text = path.read_text(encoding="utf-8", errors="replace")
-            if stamp := read_stamp(text):
-                found[stamp[0]] = path, text, stamp[1] and not path.is_symlink()
+            content = path.read_bytes()
+            if stamp := read_stamp(content.decode(errors="replace")):
+                found[stamp[0]] = path, content, stamp[1] and not path.is_symlink()
     return found
-
-
-def _write(path: Path, text: str, replacing: bool) -> None:
-    target = path.with_name(f".{path.name}.{os.getpid()}.tmp") if replacing else path
-    with target.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
-        file.write(text)
-    if replacing:
-        target.replace(path)
