@@ -196,6 +196,47 @@ def test_a_rule_that_cannot_be_swapped_safely_stays_with_a_warning(desk, home, b
     assert not any(b"a1B2" in content for content in files_in(home / "state").values())
 
 
+@pytest.mark.parametrize(
+    "before",
+    [
+        "- Always use npm as @docs/npm.md says.\n",
+        "- Always use npm as @README says.\n",
+        "- Always use npm <!-- until May --> in scripts.\n",
+        "- Always use npm <!-- until May -->\n  in scripts.\n",
+        "A shop <!-- always use npm. It was so once. -->, in Leeds.\n",
+    ],
+)
+@pytest.mark.parametrize("action", ["replace", "strengthen"])
+def test_an_import_or_a_comment_within_a_rule_is_not_lost(desk, action, before):
+    desk.put(before)
+    desk.put("Notes\n", "README")
+    desk("accept", desk.suggest(action=action, old=desk.rules()[0].text))
+    assert desk.read() == f"{before}\n{block(RULE)}"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("- Never use npm. <!-- ask Finance -->\n", "- IMPORTANT: Never use npm. <!-- ask Finance -->\n"),
+        ("- Never use npm. Do not do it.\n", "- IMPORTANT: Never use npm. Do not do it.\n"),
+        ("- Never use @ts-ignore.\n", "- IMPORTANT: Never use `@ts-ignore`.\n"),
+    ],
+)
+def test_a_firmer_wording_says_no_more_than_the_rule_did(desk, before, after):
+    desk.put(before)
+    [old] = desk.rules()
+    desk("accept", desk.suggest(f"IMPORTANT: {old.text}", action="strengthen", old=old.text))
+    assert desk.read() == after
+    desk("undo")
+    assert desk.read() == before
+
+
+@pytest.mark.parametrize("gap", ["\n", "\t", "      "])
+def test_a_secret_is_redacted_as_it_will_stand_in_the_line(desk, gap):
+    desk("accept", desk.suggest(), "--text", f"Log in with password:{gap}tr0ub4dor99")
+    assert desk.read() == block("Log in with password: [redacted]")
+
+
 def test_a_rule_deleted_by_hand_is_not_brought_back_by_strengthening(desk):
     desk.put("- Use bun\n")
     id = desk.suggest(action="strengthen", old="Use bun")

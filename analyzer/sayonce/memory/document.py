@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sayonce.errors import UserError
+from sayonce.memory.files import imports_in
 from sayonce.memory.outline import BEGIN, BOM, END, outline_of
 from sayonce.memory.statements import Statement, is_prohibition, rules_beside, statements_in
 from sayonce.model.edits import Splice
@@ -69,14 +70,21 @@ class Document:
     def rewrite(self, old: Statement, entry: str) -> Splice | None:
         """Put the entry in the place of a rule, under the same bullet or in the same paragraph.
 
-        None where a heading such as "Never" would turn the entry round, or the old words hold a secret.
+        None where a heading such as "Never" would turn the entry round, or the old words hold what no entry can:
+        a secret, a comment marker or an import.
         """
-        if (old.negation and not is_prohibition(entry)) or redact(old.words) != old.words:
+        removed = self.text[old.start : old.end]
+        if old.negation and not is_prohibition(entry):
+            return None
+        if redact(old.words) != old.words or "<!--" in removed or "-->" in removed:
             return None
         kept = rules_beside(old.words, entry)
         if (kept or self.text[old.end : old.end + 1] == " ") and entry[-1] not in ".!?":
             entry += "."
-        return Splice(old.start, self.text[old.start : old.end], " ".join((entry, *kept)))
+        inserted, folder = " ".join((entry, *kept)), self.path.parent
+        if imports_in(old.words, folder) - imports_in(inserted, folder):
+            return None
+        return Splice(old.start, removed, inserted)
 
     def take_back(self, entry: str, splice: Splice) -> Splice | None:
         """Reverse a splice in a text that has changed since. None if the entry no longer stands as it was written."""

@@ -18,7 +18,7 @@ _AT_TOKEN = re.compile(r"(?<![^\W_])@[^\s`]*[^\s`.,;:!?)\]\"'*]|(?<![^\W_])@(?=[
 
 def make_entry(text: str, limit: int = MAX_ENTRY_LENGTH) -> str:
     """The text on one line, redacted, with nothing that a host would take for a comment, an import or a new block."""
-    line = _LIST_MARKERS.sub("", _one_line(redact(_without_comment_markers(_visible(text)))))
+    line = _LIST_MARKERS.sub("", redact(_one_line(_without_comment_markers(_visible(text)))))
     if len(line) > limit:
         raise UserError(f"the rule has {len(line)} characters; shorten it to {limit}")
     if not any(map(str.isalnum, line)):

@@ -64,13 +64,21 @@ def with_imports(files: Iterable[Path], home: Path) -> list[Path]:
     return list(found)
 
 
+def imports_in(text: str, folder: Path) -> set[str]:
+    """The `@names` in a passage that may load a file, unlike the `@ts-ignore` or `@alice` of a rule."""
+    return {name for name in _at_names(text) if name[:2] == "~/" or is_document(Path(name)) or is_file(folder / name)}
+
+
+def _at_names(text: str) -> list[str]:
+    return [token.rstrip(".,;:)") for token in _IMPORT.findall(CODE_SPAN.sub("code", text))]
+
+
 def _imports(path: Path, real: Path, home: Path) -> Iterator[Path]:
     text = read_text(real)
     if "@" not in text:
         return
     for passage in outline_of(text).passages:
-        for token in _IMPORT.findall(CODE_SPAN.sub("code", passage.text)):
-            name = token.rstrip(".,;:)")
+        for name in _at_names(passage.text):
             places = [home / name[2:]] if name.startswith("~/") else [real.parent / name, path.parent / name]
             imported = next(filter(is_file, places), None)
             if imported and is_document(imported):

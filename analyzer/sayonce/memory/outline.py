@@ -128,7 +128,10 @@ def _without_comments(outline: Outline, first: int) -> Iterator[str]:
 
 
 def _as_markdown(line: str) -> str:
-    """The line with a plain ending, and a word processor's bullet as Markdown's. Columns stay where they are."""
+    """The line with no comment at its end, and a word processor's bullet as Markdown's. Columns stay where they are."""
+    words, opening, comment = line.rstrip().rpartition("<!--")
+    if opening and comment.endswith("-->") and any(map(str.isalpha, words)):
+        line = words
     indent, bullet, rest = line.partition("•")
     if bullet and len(indent) < 4 and not indent.strip():
         line = " " * len(indent) + "-" + rest

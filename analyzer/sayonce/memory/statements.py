@@ -79,7 +79,7 @@ def is_prohibition(text: str) -> bool:
 def rules_beside(old: str, entry: str) -> list[str]:
     """The sentences of a bullet that state a rule on another subject than the entry that takes the bullet's place."""
     sentences = [old[first:last] for first, last in _sentences(old)]
-    others = [sentence for sentence in sentences if not _subject(sentence) & _subject(entry)]
+    others = [sentence for sentence in sentences if sentence not in entry and not _subject(sentence) & _subject(entry)]
     return list(filter(_reads_as_rule, others)) if len(others) < len(sentences) else []
 
 
