@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import click
 import pytest
 
 from conversations import claude_log, shell
@@ -200,6 +201,33 @@ def test_links_and_modes_survive(guarded, tmp_path):
     guarded.guard(0, "--yes")
     assert guarded.settings["gemini"].is_symlink()
     assert ("guard_hook" in real.read_text(), real.stat().st_mode & 0o777) == (True, 0o640)
+
+
+@pytest.mark.parametrize("content", [b"", b"{\n}\n"])
+def test_removal_never_deletes_the_file_behind_a_link(guarded, tmp_path, content):
+    real = tmp_path / "dotfiles.json"
+    real.write_bytes(content)
+    guarded.settings["gemini"].parent.mkdir()
+    guarded.settings["gemini"].symlink_to(real)
+    guarded.guard(0, "--yes")
+    guarded.guard(0, "--yes", "--remove")
+    assert json.loads(guarded.settings["gemini"].read_text()) == {}
+
+
+def test_a_key_pressed_before_the_question_is_no_answer(guarded, monkeypatch):
+    keyboard, terminal = os.openpty()
+    echo = click.echo
+
+    def decline_when_asked(message=None, **options):
+        if "[y/N]" in str(message):
+            os.write(keyboard, b"n\n")
+        echo(message, **options)
+
+    with open(keyboard, "wb"), open(terminal) as stdin:
+        os.write(keyboard, b"y\n")
+        monkeypatch.setattr(sys, "stdin", stdin)
+        monkeypatch.setattr(click, "echo", decline_when_asked)
+        assert "Nothing was changed" in guarded.guard(0)
 
 
 @pytest.mark.parametrize("content", [b'{"a": 1,}', b"[]", b'{"hooks": []}', b'{"hooks": {"BeforeTool": 1}}', b"\xff"])

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from sayonce.cli.documents import SCHEMA, Document, evidence_documents
+from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
 from sayonce.cli.options import json_option, opened, project_option
 from sayonce.cli.output import paragraph, print_json, quote
 from sayonce.errors import UserError
@@ -117,9 +118,10 @@ def _names(plan: Plan) -> str:
 
 
 def _confirm(plan: Plan, remove: bool) -> bool:
+    discard_typed_ahead()
     click.echo(f"{'Remove' if remove else 'Install'} this guard for {_names(plan)}? [y/N] ", nl=False, err=True)
     answer = sys.stdin.readline() if sys.stdin else ""
-    if not (answer and sys.stdin.isatty()):
+    if not (answer and is_interactive()):
         click.echo(err=True)
     if not answer:
         raise UserError("nothing was changed, since no answer came; pass --yes to confirm, or --dry-run to only look")

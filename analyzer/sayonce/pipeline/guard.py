@@ -141,6 +141,8 @@ def plan_removal(workspace: Workspace, id: str, agents: Sequence[str]) -> Plan:
         if not any(host.agent in other.agents for other in left):
             before = read_for_writing(host.file)
             after = settings.without_hook(before, host, file)
+            if after is None and host.file.is_symlink():
+                after = b"{}\n"  # the person made the file behind a link, however empty it was
             changes += [Change(host.file, before, after)] * (after != before)
     record = Change(file, content, encode_guards(str(workspace.project), left) if left else None)
     return Plan(guard, hosts, record, tuple(changes))
