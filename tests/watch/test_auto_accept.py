@@ -6,9 +6,9 @@ import pytest
 from conversations import claude_log
 from sayonce.memory.plan import Plan
 from sayonce.model.suggestions import MemoryRule, Suggestion
-from sayonce.pipeline.review import accept, undo
+from sayonce.pipeline.review import accept, reject, undo
 from sayonce.pipeline.workspace import Selection, open_workspace
-from sayonce.watch.auto_accept import is_certain
+from sayonce.watch.auto_accept import accept_the_certain, is_certain
 from sayonce.watch.tail import Tail
 from unattended import LOCKFILE, PNPM, configure, say_on_three_days
 
@@ -65,6 +65,14 @@ def test_what_was_taken_back_is_never_written_again(home, project, memory, taken
     say_on_three_days(home, project, first=10)
     items = watch_once()
     assert any(is_certain(item) for item in items if isinstance(item, Suggestion))
+    assert memory.read_text() == "# Notes\n"
+
+
+def test_what_was_rejected_during_the_analysis_is_not_written(memory):
+    [certain] = [item for item in watch_once() if isinstance(item, Suggestion) and is_certain(item)]
+    with open_workspace() as workspace:
+        reject(workspace, [certain.id])
+        assert list(accept_the_certain(workspace, [certain])) == []
     assert memory.read_text() == "# Notes\n"
 
 

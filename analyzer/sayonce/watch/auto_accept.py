@@ -15,9 +15,9 @@ from sayonce.store.unattended import undone_ids
 def accept_the_certain(workspace: Workspace, suggestions: Sequence[Suggestion]) -> Iterator[Plan]:
     """Make one journalled write for each, as `sayonce accept` would."""
     certain = [suggestion for suggestion in suggestions if is_certain(suggestion)]
-    written_before = _keys_written_before(workspace) if certain else set()
+    decided = _keys_decided(workspace) if certain else set()
     for suggestion in certain:
-        if not written_before.isdisjoint(suggestion.keys):
+        if not decided.isdisjoint(suggestion.keys):
             continue
         try:
             [plan] = preview(workspace, [suggestion.id])
@@ -43,12 +43,15 @@ def is_certain(suggestion: Suggestion) -> bool:
     )
 
 
-def _keys_written_before(workspace: Workspace) -> set[str]:
-    """A rule that was undone or deleted comes back when it is said again, perhaps under a new id."""
+def _keys_decided(workspace: Workspace) -> set[str]:
+    """A rule that was undone or deleted comes back when it is said again, perhaps under a new id.
+
+    And the person may have rejected one while it was being analysed.
+    """
     undone = undone_ids(workspace.db)
     return {
         key
         for record in of_project(workspace.db, str(workspace.project))
-        if record.status == "accepted" or record.suggestion.id in undone
+        if record.status in ("accepted", "rejected") or record.suggestion.id in undone
         for key in record.suggestion.keys
     }
