@@ -69,6 +69,8 @@ def _validate(settings: dict[str, Any], path: Path) -> Config:
             values[name] = TypeAdapter(types[name]).validate_python(given, strict=True)
         except ValidationError as error:
             raise UserError(f"{path}: {name}: {error.errors()[0]['msg'].lower()}") from error
+        if name == "target" and "\0" in value:
+            raise UserError(f"{path}: target: should be the name of a file")
         if name in _MINIMUM and value < _MINIMUM[name]:
             raise UserError(f"{path}: {name}: should be at least {_MINIMUM[name]}")
     return Config(**values)

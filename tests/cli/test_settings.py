@@ -44,6 +44,7 @@ def test_the_file_is_read_as_editors_save_it(judge, encoding):
         ('sensitivity = "loud"', "sensitivity"),
         ('auto_accept = "false"', "auto_accept"),
         ('exclude = "work"', "should be a list"),
+        ('target = "a\\u0000.md"', "target"),
         ("retention_days = -1", "at least 0"),
     ],
 )
@@ -52,3 +53,9 @@ def test_a_broken_config_gets_one_line_and_changes_nothing(judge, content, reaso
     path = configure(judge, content)
     assert judge().refused(reason)
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_doctor_finds_the_refine_command_where_refine_would(judge):
+    put(judge.home, "bin/model", "#!/bin/sh\n").chmod(0o755)
+    configure(judge, 'refine_command = ["~/bin/model"]')
+    assert "No problems" in judge("doctor").words

@@ -171,3 +171,8 @@ def test_open_hands_the_file_to_the_browser(log, project):
 @pytest.mark.parametrize("options", [("--out", "-", "--json"), ("--out", "-", "--open"), ("--demo", "--all")])
 def test_options_that_do_not_go_together(options, project, sayonce):
     assert "Error" in sayonce("report", *options, status=2)
+
+
+@pytest.mark.parametrize("since", ["999999w", "0002-01-01"])
+def test_any_age_can_be_shown(sayonce, project, since):
+    assert sayonce("report", "--since", since, "--json")["by_session"] == []

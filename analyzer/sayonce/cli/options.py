@@ -25,7 +25,7 @@ def parse_moment(context: click.Context, parameter: click.Parameter, value: str 
     if value is None:
         return None
     if age := re.fullmatch(r"(\d{1,6})([mhdw])", value):
-        return time.time() - int(age[1]) * _SECONDS[age[2]]
+        return max(time.time() - int(age[1]) * _SECONDS[age[2]], 0.0)
     try:
         return datetime.fromisoformat(value).timestamp()
     except (ValueError, OverflowError):

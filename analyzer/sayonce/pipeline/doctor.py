@@ -1,7 +1,6 @@
 """Check the settings, the store, the logs and the memory files. Each check goes on where an earlier one failed."""
 
 import os
-import shutil
 import sqlite3
 from collections import Counter
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ from sayonce.memory.writer import read_for_writing
 from sayonce.pipeline.ingest import ingest
 from sayonce.pipeline.inventory import AgentLogs, Inventory
 from sayonce.pipeline.workspace import Progress, Selection, Workspace
+from sayonce.refine.programs import find_program
 from sayonce.sources.projects import project_root
 from sayonce.store.database import FILE_NAME
 from sayonce.store.derived import SessionRow
@@ -81,14 +81,14 @@ def examine(environment: Environment, project: Path | None, selection: Selection
         raise UserError(f"--project: {project} is not a folder")
     root = project.resolve() if project else project_root(Path.cwd())
     checkup = Checkup(root, environment.state_folder, environment.config_file)
-    config = _check_config(checkup)
+    config = _check_config(checkup, environment)
     _check_variables(checkup, environment)
     sessions = _check_store_and_logs(checkup, environment, config, selection, progress)
     _check_memory(checkup, environment, config, sessions)
     return checkup
 
 
-def _check_config(checkup: Checkup) -> Config:
+def _check_config(checkup: Checkup, environment: Environment) -> Config:
     try:
         config = load_config(checkup.config_file)
     except UserError as error:
@@ -96,7 +96,7 @@ def _check_config(checkup: Checkup) -> Config:
         checkup.error(str(error), "Correct the file, or delete it to get the defaults. No log is read until then.")
         return Config()
     checkup.config_status = "valid" if os.path.exists(checkup.config_file) else "absent"
-    if config.refine_command and not shutil.which(config.refine_command[0]):
+    if config.refine_command and not find_program(config.refine_command[0], environment):
         checkup.warn(
             f"refine_command names {config.refine_command[0]}, which is not on the PATH",
             f"Install it, or change the setting in {checkup.config_file}.",

@@ -1,8 +1,6 @@
 """The command that asks the person's own language model, with its tools off."""
 
 import json
-import os
-import shutil
 import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +12,7 @@ from sayonce.config import Config
 from sayonce.environment import Environment
 from sayonce.errors import UserError
 from sayonce.refine.process import run_on_prompt
+from sayonce.refine.programs import find_program
 
 CLIENTS = {"claude": "claude -p", "codex": "codex exec", "gemini": "gemini -p"}
 
@@ -58,11 +57,11 @@ def find_client(environment: Environment, config: Config, wanted: str | None, us
     """The client asked for, else the configured command, else the installed client that was `used` most."""
     if config.refine_command and not wanted:
         program, *arguments = config.refine_command
-        if not (path := _installed(os.path.expanduser(program), environment)):
+        if not (path := find_program(program, environment)):
             raise UserError(f"refine_command: cannot find {program!r}; give the program and each argument apart")
         return Client("", " ".join(config.refine_command), (path, *arguments))
     for name in [wanted] if wanted else [*used, *CLIENTS]:
-        if name in CLIENTS and (path := _installed(name, environment)):
+        if name in CLIENTS and (path := find_program(name, environment)):
             return Client(name, CLIENTS[name], (path,))
     needed = wanted or "claude, codex or gemini"
     raise UserError(f"--refine needs {needed} on the PATH, or refine_command in {environment.config_file}")
@@ -76,11 +75,6 @@ def conversation(client: Client, environment: Environment, limit: int) -> Iterat
         folder.mkdir()
         command = (*client.command, *_arguments(client.name, environment, Path(scratch)))
         yield Conversation(command, folder, environment, limit, attaches_files=client.name != "codex")
-
-
-def _installed(program: str, environment: Environment) -> str:
-    path = "\0" not in program and shutil.which(program, path=environment.variables.get("PATH"))
-    return os.path.abspath(path) if path else ""
 
 
 def _arguments(name: str, environment: Environment, scratch: Path) -> Sequence[str]:
