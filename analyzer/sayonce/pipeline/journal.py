@@ -18,6 +18,7 @@ from sayonce.memory.writer import (
     replace_file,
 )
 from sayonce.model.edits import Edit, Splice
+from sayonce.pipeline.locks import holding
 from sayonce.pipeline.workspace import Workspace
 from sayonce.store import edits, suggestions
 from sayonce.store.database import transaction
@@ -29,19 +30,11 @@ _LOCK_SECONDS = 60
 @contextmanager
 def writing(workspace: Workspace) -> Iterator[None]:
     """Be the only sayonce that changes the person's files, with every earlier write settled."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(workspace.environment.state_folder / LOCK_FILE, mode=0o600)
-    try:
-        lock.acquire(timeout=_LOCK_SECONDS)
-    except Timeout:
-        raise UserError("another sayonce is still writing to a memory file; try again") from None
-    try:
+    busy = "another sayonce is still writing to a memory file; try again"
+    with holding(workspace.environment.state_folder / LOCK_FILE, seconds=_LOCK_SECONDS, if_taken=busy):
         for edit in edits.unsettled_edits(workspace.db):
             _settle(workspace, edit)
         yield
-    finally:
-        lock.release()
 
 
 def settle_interrupted(workspace: Workspace) -> None:

@@ -10,12 +10,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
 
-from filelock import FileLock, Timeout
-
 from sayonce.errors import UserError
 from sayonce.model.build import build_session
 from sayonce.model.events import Event, EventKind
 from sayonce.pipeline.derive import analyse_session
+from sayonce.pipeline.locks import holding
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.store.database import is_passing
 from sayonce.watch.events import FileEvents
@@ -80,21 +79,10 @@ def watch(
     """Pass news to `tell` until SIGTERM or Ctrl-C. `ready` gets the number of pending suggestions, once caught up."""
     workspace = replace(workspace, warn=lru_cache(maxsize=256)(workspace.warn))  # each warning once
     signals = _StopSignals()
-    with signals.installed(), _only_watcher(workspace), closing(FileEvents(workspace.warn, poll=poll)) as events:
+    busy = "another `sayonce watch` is running; one with --all covers every project"
+    alone = holding(workspace.environment.state_folder / LOCK_FILE, seconds=0, if_taken=busy)
+    with signals.installed(), alone, closing(FileEvents(workspace.warn, poll=poll)) as events:
         _Loop(workspace, selection, events, signals, tell).run(ready)
-
-
-@contextmanager
-def _only_watcher(workspace: Workspace) -> Iterator[None]:
-    lock = FileLock(workspace.environment.state_folder / LOCK_FILE, mode=0o600)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise UserError("another `sayonce watch` is running; one with --all covers every project") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 class _Loop:
