@@ -7,11 +7,10 @@ import click
 
 from sayonce.cli.changes import print_diff, print_notes
 from sayonce.cli.options import json_option, opened, project_option
-from sayonce.cli.output import print_json, warn
+from sayonce.cli.output import full_path, print_json, warn
 from sayonce.memory.plan import Choice, Plan
 from sayonce.model.suggestions import Scope
 from sayonce.pipeline.review import accept, preview
-from sayonce.text.terminal import one_line
 
 _VERBS = {
     "add": ("Added {} to", "Would add {} to"),
@@ -63,7 +62,7 @@ def _located(file: Path, project: Path | None) -> Path:
 def _outcome(plan: Plan, dry_run: bool) -> str:
     if plan.splice is None:
         return f"Nothing to write for {plan.suggestion.id}."
-    return f"{_VERBS[plan.action][dry_run].format(plan.suggestion.id)} {one_line(str(plan.path), 1000)}"
+    return f"{_VERBS[plan.action][dry_run].format(plan.suggestion.id)} {full_path(plan.path)}"
 
 
 def _document(plan: Plan) -> dict[str, object]:

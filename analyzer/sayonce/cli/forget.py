@@ -9,12 +9,12 @@ import click
 from sayonce.cli.documents import Document
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
 from sayonce.cli.options import json_option, opened, parse_moment
-from sayonce.cli.output import paragraph, print_json, warn
+from sayonce.cli.output import full_path, paragraph, print_json, warn
 from sayonce.errors import UserError
 from sayonce.pipeline.forget import Erasure, Request, forget, plan, reread
 from sayonce.pipeline.placement import storable
 from sayonce.pipeline.workspace import Workspace
-from sayonce.text.terminal import counted, one_line
+from sayonce.text.terminal import counted
 
 
 def _not_empty(context: click.Context, parameter: click.Parameter, value: str | None) -> str:
@@ -140,7 +140,7 @@ def _reread(workspace: Workspace, all_projects: bool, dry_run: bool, as_json: bo
 
 
 def _whose(workspace: Workspace, all_projects: bool) -> str:
-    return "all projects" if all_projects else one_line(str(workspace.project), 1000)
+    return "all projects" if all_projects else full_path(workspace.project)
 
 
 def _paths(paths: list[Path]) -> list[str]:

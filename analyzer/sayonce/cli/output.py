@@ -40,13 +40,17 @@ def paragraph(text: str, indent: str = "", hanging: str | None = None, limit: in
     )
 
 
+def full_path(path: Path | str) -> str:
+    return one_line(str(path), 1000)
+
+
 def short_path(path: Path | str, project: Path) -> str:
     """A path as its owner would name it: within the project, or from the home folder."""
     full = Path(path)
     for folder, prefix in ((project, ""), (Path.home(), "~/")):
         if full.is_relative_to(folder) and full != folder:
-            return one_line(prefix + full.relative_to(folder).as_posix(), 1000)
-    return one_line(str(full), 1000)
+            return full_path(prefix + full.relative_to(folder).as_posix())
+    return full_path(full)
 
 
 def day(moment: float | None) -> str:

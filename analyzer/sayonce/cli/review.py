@@ -11,7 +11,7 @@ import click
 from sayonce.cli import keyboard
 from sayonce.cli.changes import print_diff, print_notes
 from sayonce.cli.options import selection_options, synced
-from sayonce.cli.output import paragraph, quote, short_path
+from sayonce.cli.output import full_path, paragraph, quote, short_path
 from sayonce.cli.summary import say_where_it_looked
 from sayonce.errors import UserError
 from sayonce.memory.plan import Choice, Plan
@@ -78,7 +78,7 @@ def _act(workspace: Workspace, suggestion: Suggestion, plan: Plan | None, answer
     try:
         if answer == "accept" and plan:
             accept_as_shown(workspace, plan)
-            where = one_line(str(plan.path), 1000)
+            where = full_path(plan.path)
             click.secho(f"Written to {where}" if plan.splice else "Accepted; nothing to write.", fg="green")
         elif answer == "reject":
             reject(workspace, [suggestion.id])

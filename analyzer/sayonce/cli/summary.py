@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 import click
 
-from sayonce.cli.output import paragraph, quote, short_path
+from sayonce.cli.output import full_path, paragraph, quote, short_path
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern, PatternKind
 from sayonce.pipeline.analysis import Analysis, Totals
-from sayonce.pipeline.forget import kept_out
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.sources.registry import readers
-from sayonce.text.terminal import counted, one_line
+from sayonce.text.terminal import counted
 
 _QUOTES_SHOWN = 3
 _PATTERNS_SHOWN = 5
@@ -83,11 +82,13 @@ def read_summary(read: Totals) -> str:
 
 
 def say_where_it_looked(workspace: Workspace, selection: Selection, *, to_stderr: bool) -> None:
+    from sayonce.pipeline.forget import kept_out  # with all that writing needs, which a usual run does not
+
     project = None if selection.all_projects else workspace.project
     places = selection.paths or dict.fromkeys(
         folder for reader in readers() for folder in reader.folders(workspace.environment, project)
     )
-    whose = "" if selection.paths or project is None else f" for {one_line(str(project), 1000)}"
+    whose = "" if selection.paths or project is None else f" for {full_path(project)}"
     narrowed = " that match" if selection.since is not None or selection.session or selection.agent else ""
     lines = [f"Found no typed turns{whose}{narrowed}. Looked in:"]
     lines += [f"  {short_path(place, workspace.project)}" for place in places]

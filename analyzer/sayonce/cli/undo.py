@@ -6,9 +6,8 @@ import click
 
 from sayonce.cli.changes import print_diff
 from sayonce.cli.options import json_option, opened, project_option
-from sayonce.cli.output import print_json
+from sayonce.cli.output import full_path, print_json
 from sayonce.pipeline.review import Undone, undo
-from sayonce.text.terminal import one_line
 
 
 @click.command("undo")
@@ -23,14 +22,14 @@ def command(skip: bool, dry_run: bool, project: Path | None, as_json: bool) -> N
     if as_json:
         print_json({"undone": _document(undone) if undone else None, "dry_run": dry_run})
     elif undone is None:
-        click.echo(f"Nothing to undo in {one_line(str(workspace.project), 1000)}")
+        click.echo(f"Nothing to undo in {full_path(workspace.project)}")
     else:
         print_diff(undone.diff)
         click.echo(_outcome(undone, skip, dry_run))
 
 
 def _outcome(undone: Undone, skip: bool, dry_run: bool) -> str:
-    id, path = undone.edit.suggestion, one_line(str(undone.edit.path), 1000)
+    id, path = undone.edit.suggestion, full_path(undone.edit.path)
     if dry_run:
         return f"Would {'pass over' if skip else 'undo'} {id} in {path}"
     if skip:

@@ -19,6 +19,7 @@ from sayonce.guard.progress import progress_folder
 from sayonce.guard.records import Guard, decode_guards, encode_guards
 from sayonce.guard.settings import Host
 from sayonce.memory.files import real_path
+from sayonce.memory.hosts import config_folders
 from sayonce.memory.rules import read_rules
 from sayonce.memory.writer import read_for_writing, remove_empty_folders, remove_leftovers, replace_file
 from sayonce.model.build import digest
@@ -224,7 +225,7 @@ def _chosen_hosts(workspace: Workspace, agents: Sequence[str]) -> tuple[Host, ..
     """Those named; else those that have worked in the project or are set up on this machine; else all."""
     environment = workspace.environment
     hosts = settings.guard_hosts(environment, workspace.project)
-    homes = {"claude": environment.claude_home, "codex": environment.codex_home, "gemini": environment.gemini_home}
+    homes = config_folders(environment)
     seen = {row.agent for row in workspace.sessions()} | {agent for agent, home in homes.items() if home.is_dir()}
     wanted = set(agents) or seen & set(hosts) or set(hosts)
     return tuple(host for agent, host in hosts.items() if agent in wanted)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from sayonce.text.terminal import one_line
+from sayonce.text.terminal import counted, one_line
 
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
@@ -31,8 +31,7 @@ def later(before: float | None, after: float | None) -> str:
         return ""
     for unit, seconds in _UNITS:
         if after - before >= seconds:
-            number = round((after - before) / seconds)
-            return f"{number} {unit}{'' if number == 1 else 's'} later"
+            return f"{counted(round((after - before) / seconds), unit)} later"
     return ""
 
 
