@@ -81,7 +81,7 @@ def _replace_if_damaged(folder: Path, warn: Warn) -> None:
         # Looked at afresh, since another process may have replaced it while this one waited.
         if not store.exists():
             return
-        with suppress(sqlite3.DatabaseError):
+        with suppress(*UNREADABLE):
             refuse_newer(store)  # or one that was migrated under this process would seem to have the wrong tables
         with closing(connect_read_only(store)) as db:
             db.execute("PRAGMA writable_schema = OFF")
