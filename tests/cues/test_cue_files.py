@@ -1,6 +1,6 @@
 import pytest
 
-from sayonce.cues.loader import LANGUAGES, CueError, check_patterns, cue_files, cues_of, load_cues
+from sayonce.cues.loader import LANGUAGES, CueError, check_patterns, cue_files, cue_named, cues_of, load_cues
 from sayonce.cues.matcher import find_hits, fold
 from sayonce.model.signals import TURN_KINDS
 from sayonce.text.prose import mask, sentences
@@ -46,6 +46,11 @@ def test_each_language_has_sound_cues_for_every_kind(language):
     assert {cue.kind for cue in cues_of(language)} == set(TURN_KINDS)
 
 
+def test_a_cue_is_found_by_its_id_in_any_language():
+    assert all(cue_named(cue.id) is cue for cue in CUES)
+    assert cue_named("sequence.ordinals") is None
+
+
 def test_ids_are_unique():
     assert len({cue.id for cue in CUES}) == len(CUES)
 
@@ -56,6 +61,7 @@ def test_ids_are_unique():
         ({"examples": ""}, "examples is missing"),
         ({"colour": '"red"'}, "unknown key colour"),
         ({"at": '"middle"'}, "unknown place middle"),
+        ({"stands": '"never"'}, "stands cannot be never"),
         ({"confidence": "7"}, "between 0 and 1"),
         ({"confidence": '"high"'}, "not supported"),
         ({"needs": '["raining"]'}, "unknown circumstance raining"),

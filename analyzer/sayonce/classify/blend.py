@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sayonce.classify.features import Reading
+from sayonce.cues.loader import cue_named
 from sayonce.cues.lookalikes import ruled_out
 from sayonce.model.signals import HIGH, LOW, MEDIUM, TURN_KINDS, Family, Kind, Signal
 from sayonce.text.prose import normalise
@@ -14,8 +15,6 @@ _LONGEST_LOOKALIKE = 14  # in words
 _SURE = 0.8
 _LEAST_SHARE_OF_CUT = 0.6
 _LONGEST_QUOTE = 300
-# These are weak only for want of context, which the model has.
-_OPEN_CUES = frozenset({"continuation.addition", "requirement.should", "correction.removal"})
 _USUAL_INTENSITY = {
     Kind.CORRECTION: 0.45,
     Kind.REVERSION: 0.5,
@@ -52,9 +51,13 @@ def blend(reading: Reading, probabilities: Sequence[float], cuts: Sequence[float
 
 
 def _stands(cue: Signal, model_confidence: float, is_plain: bool) -> bool:
-    if cue.cue.startswith("context_switch.announced"):
-        return True  # too rare in the training data for the model to judge
-    return is_plain and not (cue.cue in _OPEN_CUES and model_confidence > cue.confidence)
+    written = cue_named(cue.cue)
+    match written and written.stands:
+        case "always":
+            return True
+        case "unless_model_is_surer":
+            return is_plain and cue.confidence >= model_confidence
+    return is_plain
 
 
 def _is_request(reading: Reading) -> bool:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
+from typing import Literal
 
 from sayonce.model.signals import Kind
 
@@ -11,6 +12,9 @@ from sayonce.model.signals import Kind
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]")
 _LOOK_BACK = 80
+
+# When a cue's own confidence is kept, rather than the learned model's.
+Standing = Literal["in_short_turn", "unless_model_is_surer", "always"]
 
 
 class Place(IntEnum):
@@ -42,6 +46,7 @@ class Cue:
     adjust: dict[str, float] = field(default_factory=dict)  # what each circumstance adds to the confidence
     examples: tuple[str, ...] = ()
     counterexamples: tuple[str, ...] = ()
+    stands: Standing = "in_short_turn"
 
     def match_around(self, sentence: str, start: int, end: int) -> re.Match[str] | None:
         """Check the surroundings of one of `words`, found at `start:end`. The match is that of `then`."""

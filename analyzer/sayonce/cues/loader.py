@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from sayonce.cues.cue import Cue, Place, compiled
+from sayonce.cues.cue import Cue, Place, Standing, compiled
 from sayonce.model.signals import TURN_KINDS, Kind
 
 FOLDER = Path(__file__).parent
@@ -15,7 +15,7 @@ LANGUAGES = ("en", "es", "pt", "fr", "de", "zh", "ja")
 
 _PATTERNS = ("after", "not_after", "then", "unless")
 _REQUIRED = ("id", "about", "confidence", "intensity", "words", "examples", "counterexamples")
-_OPTIONAL = ("at", "needs", "adjust", *_PATTERNS)
+_OPTIONAL = ("at", "needs", "adjust", "stands", *_PATTERNS)
 _NAME = re.compile(r"\{([a-z_]+)\}")
 _LINE_BREAK = re.compile(r"\n\s*")
 
@@ -54,6 +54,13 @@ def cue_files(language: str) -> list[Path]:
 @cache
 def cues_of(language: str) -> tuple[Cue, ...]:
     return tuple(cue for path in cue_files(language) for cue in load_cues(path, language))
+
+
+@cache
+def cue_named(id: str) -> Cue | None:
+    """None for a reading that comes from code."""
+    suffix = id.rpartition(".")[2]
+    return next((cue for cue in cues_of(suffix if suffix in LANGUAGES else "en") if cue.id == id), None)
 
 
 def load_cues(path: Path, language: str) -> list[Cue]:
@@ -96,6 +103,8 @@ def _build(entry: dict[str, Any], language: str) -> Cue:
         raise ValueError("the id must start with the kind of signal")
     if (place := entry.get("at", "anywhere").upper()) not in Place.__members__:
         raise ValueError(f"unknown place {entry['at']}")
+    if (stands := entry.get("stands", "in_short_turn")) not in get_args(Standing):
+        raise ValueError(f"stands cannot be {stands}")
     if not (0 < entry["confidence"] <= 1 and 0 < entry["intensity"] <= 1):
         raise ValueError("confidence and intensity must lie between 0 and 1")
     shared = vocabulary()
@@ -120,6 +129,7 @@ def _build(entry: dict[str, Any], language: str) -> Cue:
         adjust={name: shift for name, shift in adjust.items() if shift},
         examples=tuple(entry["examples"]),
         counterexamples=tuple(entry["counterexamples"]),
+        stands=stands,
     )
 
 
