@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,17 +32,33 @@ class Reading:
     cues: Sequence[Signal]
 
 
+class Lasting(NamedTuple):
+    """What a sentence's words say about how long it holds."""
+
+    cue: str
+    one_off: bool
+    to_remember: bool
+
+
+@lru_cache(maxsize=16)
+def lasting_of(sentence: str) -> Lasting:
+    return Lasting(lasting_cue(sentence), is_one_off(sentence), asks_to_remember(sentence))
+
+
 def turn_features(readings: Sequence[Reading]) -> list[Vector]:
     """One row for each turn of a session. A row depends on no later turn."""
     meanings = np.array([_meaning(reading) for reading in readings])
+    logits = _logits(np.array([reading.encoding.turn for reading in readings]))
+    probabilities = 1 / (1 + np.exp(-logits))
     rows: list[Vector] = []
     for position, reading in enumerate(readings):
         cues = {signal.kind: signal.confidence for signal in reading.cues}
         nearness = meanings[max(position - _RECENT_TURNS, 0) : position] @ meanings[position]
-        earlier = _probabilities(readings[position - 1].encoding.turn) if position else np.zeros(len(TURN_KINDS) + 1)
-        history = (nearness[-1], nearness[-3:].mean(), nearness.max(), nearness.max() ** 2) if position else (0.0,) * 4
+        earlier = probabilities[position - 1] if position else np.zeros(len(TURN_KINDS) + 1)
+        nearest = nearness.max(initial=-np.inf)
+        history = (nearness[-1], nearness[-3:].mean(), nearest, nearest**2) if position else (0.0,) * 4
         parts = (
-            _logits(reading.encoding.turn),
+            logits[position],
             reading.ngrams.turn,
             _logits(reading.encoding.rules.max(0)),
             [cues.get(kind, 0.0) for kind in TURN_KINDS],
@@ -55,14 +73,8 @@ def turn_features(readings: Sequence[Reading]) -> list[Vector]:
 def sentence_features(reading: Reading, index: int, wording: str) -> Vector:
     start, end = reading.shown.spans[index]
     sentence = reading.turn.text[start:end]
-    own = (
-        bool(lasting_cue(sentence)),
-        is_one_off(sentence),
-        asks_to_remember(sentence),
-        bool(wording),
-        sentence.endswith("?"),
-        math.log1p(len(sentence)),
-    )
+    cue, one_off, to_remember = lasting_of(sentence)
+    own = bool(cue), one_off, to_remember, bool(wording), sentence.endswith("?"), math.log1p(len(sentence))
     scores = (_logits(reading.encoding.rules[index]), reading.ngrams.rules[index], _logits(reading.encoding.turn))
     return np.concatenate([*scores, own, _circumstances(reading)])
 
@@ -91,8 +103,3 @@ def _meaning(reading: Reading) -> Vector:
 
 def _logits(values: NDArray[np.float16]) -> Vector:
     return values.astype(np.float64).clip(-_LOGIT_LIMIT, _LOGIT_LIMIT)
-
-
-def _probabilities(values: NDArray[np.float16]) -> Vector:
-    probabilities: Vector = 1 / (1 + np.exp(-_logits(values)))
-    return probabilities

@@ -14,7 +14,7 @@ _TURN_LENGTH = 1000
 _SESSION_START = "^"
 _PASTED = "§"
 _DECORATION = re.compile(r"[*`#|_─━═]+|-{2,}")
-_LONG_WORD = re.compile(r"(\S{12})\S{12,}(\S{16})")
+_LONG_WORD = 40  # characters
 _INSTRUCTING = re.compile(
     r"\b(?:always|never|don'?t|do not|avoid|stop|must|should|prefer|remember|instead|rule|convention|make sure|only"
     r"|from now on|in (?:the )?future|going forward|every time|whenever|again|told you|we use|(?:claude|agents)\.md)\b",
@@ -51,7 +51,7 @@ def piece_room(lengths: list[int]) -> int:
 
 def compact(text: str) -> str:
     """Fewer tokens for the same meaning: single spaces, and long paths and URLs without their middles."""
-    return _LONG_WORD.sub(r"\1\2", " ".join(text.split()))
+    return " ".join([word if len(word) < _LONG_WORD else word[:12] + word[-16:] for word in text.split()])
 
 
 def _gap(text: str, start: int, end: int) -> str:

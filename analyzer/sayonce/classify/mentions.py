@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sayonce.classify.calibration import Logistic
-from sayonce.classify.features import Reading, sentence_features
+from sayonce.classify.features import Reading, lasting_of, sentence_features
 from sayonce.classify.language import is_covered
 from sayonce.directives.compare import picks_a_rival
-from sayonce.directives.lasting import asks_to_remember, is_one_off, is_plainly_lasting, lasting_cue, points_back
+from sayonce.directives.lasting import is_plainly_lasting, points_back
 from sayonce.directives.parse import parse_directive
 from sayonce.directives.wording import word_rule
 from sayonce.model.signals import MEDIUM, Family, Kind, Signal
@@ -80,17 +80,17 @@ def _of_turn(reading: Reading, signals: Sequence[Signal], score: Logistic) -> li
 def _mention(reading: Reading, index: int, signals: Sequence[Signal], score: Logistic) -> Mention:
     turn, (start, end) = reading.turn, reading.shown.spans[index]
     sentence, wording = turn.text[start:end], word_rule(turn.text, start, end)
-    directive = parse_directive(sentence)
+    directive, lasting = parse_directive(sentence), lasting_of(sentence)
     any_rule, clear_rule = score(sentence_features(reading, index, wording)).tolist()
     reasons = [f"the learned model gives {any_rule:.0%} that it states a rule, and {clear_rule:.0%} a clear one"]
-    if cue := lasting_cue(sentence):
-        reasons.append(f"worded as lasting ({cue})")
+    if lasting.cue:
+        reasons.append(f"worded as lasting ({lasting.cue})")
     is_order = wording and any(signal.kind.family is Family.REQUEST for signal in signals)
-    lasts = is_plainly_lasting(sentence) or picks_a_rival(directive)
-    if is_order and lasts and len(turn.text) <= _SHORT_TURN and any_rule < _SAID_TO_LAST:
+    is_short_order = is_order and len(turn.text) <= _SHORT_TURN
+    if is_short_order and any_rule < _SAID_TO_LAST and (is_plainly_lasting(sentence) or picks_a_rival(directive)):
         any_rule = _SAID_TO_LAST
         reasons.append("a short order of a kind that is meant to last")
-    if asks_to_remember(sentence):
+    if lasting.to_remember:
         reasons.append("it speaks of the memory file")
     if turn.stopped_agent:
         reasons.append("you stopped the agent to say it")
@@ -103,7 +103,7 @@ def _mention(reading: Reading, index: int, signals: Sequence[Signal], score: Log
         wording=wording,
         intensity=max((signal.intensity for signal in signals if signal.kind.family in _ASKING), default=0.0),
         kinds=tuple(signal.kind for signal in signals if signal.confidence >= MEDIUM),
-        one_off=is_one_off(sentence),
+        one_off=lasting.one_off,
         vector=reading.encoding.vectors[index].tobytes(),
         reasons=tuple(reasons),
     )

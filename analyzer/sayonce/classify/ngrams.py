@@ -40,12 +40,12 @@ class NgramModel:
 
 def buckets_of(piece: str) -> set[int]:
     words = _TOKEN.findall(piece.lower())
-    return {_bucket(gram) for gram in (*words, *map(" ".join, pairwise(["^", *words, "$"])))}
+    return _buckets([*words, *map(" ".join, pairwise(["^", *words, "$"]))])
 
 
 def turn_buckets(context: str, pieces: list[set[int]]) -> set[int]:
     closing = _TOKEN.findall(context[-20 * _CONTEXT_WORDS :].lower())[-_CONTEXT_WORDS:]
-    return {_bucket(f"<{word}") for word in closing}.union(*pieces)
+    return _buckets([f"<{word}" for word in closing]).union(*pieces)
 
 
 def feature_value(buckets: set[int]) -> float:
@@ -53,12 +53,14 @@ def feature_value(buckets: set[int]) -> float:
     return float(len(buckets) ** -0.5)
 
 
-def _bucket(gram: str) -> int:
-    return crc32(gram.encode(errors="replace")) % BUCKETS
+def _buckets(grams: list[str]) -> set[int]:
+    return {crc32(gram.encode()) % BUCKETS for gram in grams}
 
 
 def _total(weights: NDArray[np.float16], buckets: set[int]) -> NDArray[np.float64]:
-    total: NDArray[np.float64] = weights[sorted(buckets)].sum(0, dtype=np.float64) * feature_value(buckets)
+    # Half-precision values add up exactly in double precision, so their order does not matter.
+    rows = weights.take(np.fromiter(buckets, np.intp, len(buckets)), 0).astype(np.float64)
+    total: NDArray[np.float64] = np.add.reduce(rows) * feature_value(buckets)
     return total
 
 

@@ -27,14 +27,17 @@ class Classified:
 
 def read_session(session: Session, known: Mapping[str, str]) -> tuple[list[Reading], dict[str, str]]:
     """The turns' readings, and the encodings to pass as `known` when the session has grown."""
-    readings: list[Reading] = []
-    packed: dict[str, str] = {}
-    for turn, cues in zip(session.turns, find_signals(session.turns), strict=True):
-        shown = encoder_input(turn)
-        key = digest(shown.context, *shown.pieces, size=10)
-        if key not in packed:
-            packed[key] = known.get(key) or encoder().encode(shown).pack()
-        readings.append(Reading(turn, shown, Encoding.unpack(packed[key]), ngram_model().score(shown), cues))
+    inputs = [encoder_input(turn) for turn in session.turns]
+    keys = [digest(shown.context, *shown.pieces, size=10) for shown in inputs]
+    # A loop of its own, since the encoder's weights push all else out of the processor's caches.
+    packed = {
+        key: known.get(key) or encoder().encode(shown).pack()
+        for key, shown in dict(zip(keys, inputs, strict=True)).items()
+    }
+    readings = [
+        Reading(turn, shown, Encoding.unpack(packed[key]), ngram_model().score(shown), cues)
+        for turn, shown, key, cues in zip(session.turns, inputs, keys, find_signals(session.turns), strict=True)
+    ]
     return readings, packed
 
 

@@ -7,11 +7,13 @@ from sayonce.cues.cue import UNSPACED
 from sayonce.cues.loader import word_set
 
 _TERM = re.compile(rf"[^\W\d_{UNSPACED}][^\W_{UNSPACED}]+|[\u30a0-\u30ff\u3400-\u9fff]{{2}}")
+_ASCII_TERM = re.compile(r"[a-z][a-z0-9]+")  # the same for most texts, and much quicker
 
 
 def terms_of(text: str) -> frozenset[str]:
     """Content words in lower case, without their commonest endings."""
-    return frozenset(map(_stem, set(_TERM.findall(text.lower())) - word_set("common")))
+    words = (_ASCII_TERM if text.isascii() else _TERM).findall(text.lower())
+    return frozenset(map(_stem, set(words) - word_set("common")))
 
 
 @lru_cache(maxsize=20_000)

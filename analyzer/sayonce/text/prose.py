@@ -5,7 +5,7 @@ from functools import lru_cache
 
 Span = tuple[int, int]
 
-_PLAIN = str.maketrans({"‘": "'", "’": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "\xa0": " ", "\r": "\n"})
+_PLAIN = {"‘": "'", "’": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "\xa0": " ", "\r": "\n"}
 _LONGEST_TYPED_LINE = 4000
 _LONGEST_SENTENCE = 600
 
@@ -28,7 +28,8 @@ _CODE_ENDINGS = ("{", "}", "};", ");", "},", "],", "=>", "):{")
 _SYMBOL = re.compile(r"[{}\[\]<>=;|\\$#^~─━═]")
 _INLINE_CODE = re.compile(r"`([^`\n]{1,400})`")
 _QUOTATION = re.compile(r'(?<!\w)"([^"\n]{1,600})"')
-_BOUNDARY = re.compile(r"[.!?…](?<![.!?…]{2})[.!?…]*+[\"')]{0,2}(?=\s|$)|[。！？]+|\n")
+# One class of characters in front lets the engine pass over all others at speed.
+_BOUNDARY = re.compile(r"[.!?…。！？\n](?:(?<=\n)|(?<=[。！？])[。！？]*|(?<![.!?…]{2})[.!?…]*+[\"')]{0,2}(?=\s|$))")
 _NO_BOUNDARY = ("e.g.", "i.e.", " vs.", " eg.", " ie.", " ex.", " cf.", " z.b.")
 _BULLET = re.compile(r"\s*(?:(?:[-*•+]|#{1,6}|\(?\d{1,2}[.)])\s+)?")
 _LETTER = re.compile(r"[^\W_]")
@@ -36,7 +37,9 @@ _LETTER = re.compile(r"[^\W_]")
 
 def normalise(text: str) -> str:
     """Plain quotes, spaces and line ends, at the same offsets."""
-    return text.translate(_PLAIN)
+    for fancy, plain in _PLAIN.items():  # many times quicker than `translate`
+        text = text.replace(fancy, plain)
+    return text
 
 
 @lru_cache(maxsize=512)
@@ -58,6 +61,11 @@ def mask(text: str) -> str:
 
 def sentences(text: str) -> list[Span]:
     """The sentences and list items of the person's own prose, without their bullets."""
+    return list(_sentences(text))
+
+
+@lru_cache(maxsize=512)
+def _sentences(text: str) -> list[Span]:
     masked = mask(text)
     spans: list[Span] = []
     start = 0
@@ -112,7 +120,7 @@ def _without_output(match: re.Match[str]) -> str:
     line = match[0]
     if _OUTPUT_LINE.match(line):
         return _blank(match)
-    error = _ERROR_WITHIN_LINE.search(line, 0, _LONGEST_TYPED_LINE)
+    error = _ERROR_WITHIN_LINE.search(line, 0, _LONGEST_TYPED_LINE) if ": " in line else None
     # Words typed ahead of a one-line paste are kept.
     typed = line[: error.start()] if error else line[:300] if len(line) > _LONGEST_TYPED_LINE else line
     return _blank(match) if _is_code(typed) else typed.ljust(len(line))
