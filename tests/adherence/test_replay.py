@@ -4,7 +4,7 @@ import pytest
 
 from conversations import agent, edit, session, shell
 from sayonce.adherence.compile import compile_rule
-from sayonce.adherence.replay import replay
+from sayonce.adherence.replay import replay, replay_each
 from sayonce.model.events import Event, EventKind, Via
 
 NPM = shell("npm install")
@@ -26,6 +26,24 @@ def test_what_the_person_asked_for_is_excused_in_that_turn_only(typed):
 )
 def test_forbidding_or_complaining_is_not_asking(typed):
     assert found("Never use npm.", typed, NPM).violations
+
+
+@pytest.mark.parametrize(
+    "script", ['git "pu"sh --force', "git pu\\sh --force", "git p$'us'h -f", """bash -c "git \\"p\\"ush -f" """]
+)
+def test_quotes_within_a_subcommand_do_not_hide_it(script):
+    assert found("Never run `git push --force`.", "go on", shell(script)).violations
+
+
+def test_a_subcommand_is_found_by_its_short_name():
+    assert found("Never run `npm install`.", "go on", shell("npm i")).violations
+
+
+def test_rules_that_are_checked_together_each_keep_their_own_reach():
+    checks = [compile_rule("Never use npm."), compile_rule("Never use npm unless I ask.")]
+    in_turn, in_session = replay_each(checks, session("run npm install", NPM, "now the docs", NPM))
+    assert [item.line for item in in_turn.violations] == [4]
+    assert [item.line for item in in_session.excused] == [2, 4]
 
 
 def test_a_request_lasts_until_the_person_turns_to_something_else():

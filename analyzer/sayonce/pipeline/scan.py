@@ -64,10 +64,11 @@ def _scan_parcel(jobs: list[Job], placement: Placement) -> list[tuple[Job, list[
 
 def scan(job: Job, placement: Placement) -> Iterator[Batch]:
     try:
-        reader = (reader_named(job.known.format) if job.cursor else None) or recognise(job.path)
+        head = None if job.stored else read_head(job.path)
+        reader = (reader_named(job.known.format) if job.cursor else None) or recognise(job.path, head)
         if reader is None:
             yield Batch(file=KnownFile(job.stamp))
-        elif not job.stored and (cwd := _peek(reader, job.path)) and not placement.takes(cwd):
+        elif head and isinstance(reader, Locator) and (cwd := reader.cwd_in(head)) and not placement.takes(cwd):
             yield Batch(file=KnownFile(job.stamp, reader.name, passed=(cwd,)))
         else:
             yield from _read(reader, job, placement)
@@ -79,10 +80,6 @@ def scan(job: Job, placement: Placement) -> Iterator[Batch]:
         yield Batch(problem=str(error))
     except Exception as error:  # one odd log must not stop the others
         yield Batch(problem=f"it is not laid out as expected ({type(error).__name__})")
-
-
-def _peek(reader: Reader, path: Path) -> str:
-    return reader.cwd_in(read_head(path)) if isinstance(reader, Locator) else ""
 
 
 def _read(reader: Reader, job: Job, placement: Placement) -> Iterator[Batch]:

@@ -51,7 +51,12 @@ def _mend_bytes(text: str) -> str:
 
 def whole_characters(text: str) -> str:
     """Replace the halves of cut emoji, which no encoding can write."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        if not text.isascii():
+            text.encode("utf-16")  # the quickest way to learn that there are none
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def parse_json(raw: bytes) -> Any:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,6 +16,7 @@ from sayonce.sources.limits import HEAD_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTE
 from sayonce.sources.unpacking import UnreadableLog, is_plain, unpacked_streams
 
 _FINGERPRINT_BYTES = 4096
+_NEWLINE = ord("\n")
 
 
 @contextmanager
@@ -28,7 +30,8 @@ def read_head(path: Path, size: int = HEAD_BYTES) -> str:
     """The start of a log as text, unpacked, with plain line endings."""
     with open(path, "rb") as file:
         start = next((stream.read(size) for stream in unpacked_streams(file)), b"")
-    return decode(start).replace("\r\n", "\n").replace("\0", "").replace("\ufeff", "")
+    text = decode(start)
+    return (text.replace("\r\n", "\n") if "\r" in text else text).replace("\0", "").replace("\ufeff", "")
 
 
 class LogFile:
@@ -117,31 +120,29 @@ class LogFile:
     def _raw_lines(self) -> Iterator[tuple[int, bytes]]:
         self._rewind()
         if not self._plain:
-            for stream in unpacked_streams(self._file):
-                yield from self._lines_of(stream)
-            return
+            return chain.from_iterable(map(self._lines_of, unpacked_streams(self._file)))
         self._file.seek(max(self._offset - 1, 0))
         if self._offset and self._file.read(1) != b"\n":
             ending = self._file.readline(2)  # of a line that was taken before it had one
             self._offset += len(ending)
             if not ending.endswith(b"\n"):
-                return
-        yield from self._lines_of(self._file)
+                return iter(())
+        return self._lines_of(self._file)
 
     def _lines_of(self, stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
         for raw in iter(partial(stream.readline, MAX_LINE_BYTES + 1), b""):
             self._offset += len(raw)
             self._line += 1
-            whole = raw.endswith(b"\n")
-            if whole or len(raw) <= MAX_LINE_BYTES:
+            if raw[-1] == _NEWLINE:
                 yield self._line, raw
-                if not whole:
-                    return  # what is appended from now on belongs to the next read
-                continue
-            self.skip()
-            while raw and not raw.endswith(b"\n"):
-                raw = stream.readline(MIB)
-                self._offset += len(raw)
+            elif len(raw) <= MAX_LINE_BYTES:
+                yield self._line, raw
+                return  # what is appended from now on belongs to the next read
+            else:
+                self.skip()
+                while raw and not raw.endswith(b"\n"):
+                    raw = stream.readline(MIB)
+                    self._offset += len(raw)
 
     def _can_resume(self, cursor: Cursor) -> bool:
         if not self._plain or not cursor.offset or self._fingerprint(cursor.offset) != cursor.fingerprint:

@@ -22,9 +22,9 @@ def reader_named(name: str) -> Reader | None:
     return next((reader for reader in readers() if reader.name == name), None)
 
 
-def recognise(path: Path) -> Reader | None:
+def recognise(path: Path, head: str | None = None) -> Reader | None:
     """The reader of a file, told from its content. Raises OSError or UnreadableLog."""
-    head = read_head(path)
+    head = read_head(path) if head is None else head
     reader = _reader_of(path, head)
     if reader is None and len(head) > HEAD_BYTES // 4 and head.lstrip().startswith("{") and head.count("\n") < 8:
         # A huge record near the start can hide the ones that show the format.

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 _LAST_SECOND = 32_503_680_000  # the year 3000
@@ -39,6 +40,7 @@ def record_type(record: dict[str, Any]) -> str:
     return tidied(as_text(record.get("type")))
 
 
+@lru_cache(maxsize=64)
 def tidied(name: str) -> str:
     """A name in lower case, whatever an edit by hand did to its width or edges."""
     return (name if name.isascii() else unicodedata.normalize("NFKC", name)).strip(" .").lower()

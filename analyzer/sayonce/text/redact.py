@@ -23,6 +23,8 @@ _LIKELY_PREFIXES = {
     **dict.fromkeys(("AKIA", "ASIA"), 16),
 }
 _WORDS_APART = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
+_KEY_CHARACTERS = bytes(ord("x" if bytes([byte]).isalnum() or byte in b"_.-" else " ") for byte in range(256))
+_SHORTEST_KEY = b"x" * min(len(prefix) + rest for prefix, rest in (_SURE_PREFIXES | _LIKELY_PREFIXES).items())
 _VALUE = r"[^\s\"'`,;&\\]"
 _REST_OF_VALUE = re.compile(rf"(?:{_VALUE}*[^\s\"'`,;&\\.)}}])?")
 _CODE = re.compile(
@@ -45,8 +47,7 @@ def redact(text: str) -> str:
     if len(text) < 10:
         return text
     plain = text.encode("ascii", "replace")  # one byte for each character, and far quicker to search
-    prefix_finder, prefixed = _prefix_rule()
-    spans = list(_secrets(text, prefixed, map(re.Match.start, prefix_finder(b" " + plain.translate(_WORDS_APART)))))
+    spans = list(_secrets(text, _prefix_rule()[1], _prefix_places(plain)))
     lowered = plain.lower()
     for opening, rule in _rules():
         if lowered.find(opening) >= 0:
@@ -57,6 +58,15 @@ def redact(text: str) -> str:
             kept += [text[at:start], REDACTED]
         at = max(at, end)
     return "".join(kept) + text[at:]
+
+
+def _prefix_places(plain: bytes) -> Iterator[int]:
+    """Where a word starts like a key. Only the few runs of characters that are long enough for one are searched."""
+    runs, end = plain.translate(_KEY_CHARACTERS) + b" ", 0
+    while (start := runs.find(_SHORTEST_KEY, end)) >= 0:
+        end = runs.index(b" ", start)
+        for prefix in _prefix_rule()[0].finditer(b" " + plain[start:end].translate(_WORDS_APART)):
+            yield start + prefix.start()
 
 
 def _places(text: bytes, opening: bytes) -> Iterator[int]:
@@ -121,14 +131,14 @@ def _is_bearer_token(match: re.Match[str]) -> bool:
 
 
 @cache
-def _prefix_rule() -> tuple[Callable[[bytes], Iterator[re.Match[bytes]]], _Rule]:
+def _prefix_rule() -> tuple[re.Pattern[bytes], _Rule]:
     prefixes = _SURE_PREFIXES | _LIKELY_PREFIXES
     words = sorted({prefix.encode().translate(_WORDS_APART)[:4] for prefix in prefixes})
     initials = bytes({word[0] for word in words})
     finder = re.compile(b" (?=[%s])(?=%s)" % (initials, b"|".join(words)))
     known = "|".join(rf"{re.escape(prefix)}(?=[\w.-]{{{length}}})" for prefix, length in prefixes.items())
     pattern = re.compile(rf"(?P<secret>(?:{known})[\w-]+(?:\.[\w-]{{16,}})*)", re.ASCII)
-    return finder.finditer, _Rule((), pattern, _is_prefixed_key)
+    return finder, _Rule((), pattern, _is_prefixed_key)
 
 
 @cache

@@ -24,9 +24,9 @@ _PATH = re.compile(
 _INLINE_COMMAND = re.compile(r"^(?:- command: |(?:<summary>)?Tool use: \S+ )?`([^`].*)`(?:</summary>)?$", re.MULTILINE)
 _JSON_COMMAND = re.compile(r'"(?:original|command)": "((?:[^"\\\n]|\\.)+)"')
 _FAILED = re.compile(
-    r"^(?:(?:Error: )?Exit code:? [1-9]|Process exited with code [1-9]|<tool_use_error>|\*\*Error:\*\*)", re.MULTILINE
+    r"\n(?:(?:Error: )?Exit code:? [1-9]|Process exited with code [1-9]|<tool_use_error>|\*\*Error:\*\*)"
 )
-_REFUSED = re.compile(r"^The user doesn't want to (?:proceed with this tool use|take this action)", re.MULTILINE)
+_REFUSED = re.compile(r"\nThe user doesn't want to (?:proceed with this tool use|take this action)")
 _OPTION = re.compile(r"^- \*\*(.+?)\*\*", re.MULTILINE)
 _QUESTION = re.compile(r"^\*\*(.+?)(?:\*\*)?\n\nOptions:\n((?:- .*\n)+)", re.MULTILINE)
 _ANSWER_TRAILER = re.compile(r'"(?:\. Read the answers|\. You can now continue| selected preview:| user notes:)')
@@ -102,11 +102,12 @@ def _record_call(recorder: Recorder, text: str, name: str = "") -> None:
             call.text = _added_text(text, call.tool)
     if name == "AskUserQuestion":
         _record_answers(recorder, text)
-    if refused := _REFUSED.search(text):
-        recorder.denial(id, _reason(text[refused.end() :]))
+    lines = f"\n{text}"  # a line break is far quicker to search for than `^`
+    if refused := _REFUSED.search(lines):
+        recorder.denial(id, _reason(lines[refused.end() :]))
     elif text.endswith("\nCancelled") or "\nStatus: **cancelled**" in text:
         recorder.denial(id)
-    elif call.tool is not Tool.READ and _FAILED.search(text):
+    elif call.tool is not Tool.READ and _FAILED.search(lines):
         recorder.failure(id)
 
 
