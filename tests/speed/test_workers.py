@@ -9,7 +9,7 @@ import pytest
 from conversations import agent, claude_log, shell
 from memory_desk import Desk
 from sayonce.pipeline import derive, rule_checks, scan, workers
-from sayonce.pipeline.workers import parcels, spread, workers_for
+from sayonce.pipeline.workers import largest_first, parcels, spread, workers_for
 
 
 def test_results_keep_their_order():
@@ -55,6 +55,10 @@ def test_only_enough_work_starts_workers(monkeypatch, cores, work, expected):
 
 def test_parcels_hold_every_item_once():
     assert list(parcels([3, 1, 9, 2, 2, 1], int, 4)) == [[3, 1], [9], [2, 2], [1]]
+
+
+def test_the_largest_come_first_and_equals_keep_their_order():
+    assert largest_first(["b", "ccc", "a", "dd"], len) == ["ccc", "dd", "b", "a"]
 
 
 def test_a_first_scan_in_workers_reports_the_same(home, project, capsys, monkeypatch):

@@ -17,7 +17,7 @@ from sayonce.model.adherence import CHECKS_VERSION, Replay
 from sayonce.model.build import digest
 from sayonce.model.events import Session
 from sayonce.model.suggestions import MemoryRule
-from sayonce.pipeline.workers import spread, workers_for
+from sayonce.pipeline.workers import largest_first, spread, workers_for
 from sayonce.pipeline.workspace import Workspace
 from sayonce.store import adherence as stored
 from sayonce.store.derived import SessionRow
@@ -110,6 +110,7 @@ def _replay_all(
 ) -> Iterator[tuple[SessionRow, dict[str, Replay]]]:
     """`work` holds sessions, each with the rules to check it against, by their keys."""
     workers = workers_for(sum(row.turns for row, _ in work), TURNS_WORTH_A_PROCESS)
+    work = largest_first(work, lambda item: item[0].turns)
     loaded = ((load_session(workspace.db, row.id), texts, str(workspace.project)) for row, texts in work)
     return zip((row for row, _ in work), spread(_replay, loaded, workers), strict=True)
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from sayonce.pipeline.ingest import ingest
 from sayonce.pipeline.retention import expire
+from sayonce.pipeline.workers import largest_first
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.store.derived import list_sessions
 from sayonce.store.edits import unsettled_edits
@@ -38,4 +39,4 @@ def derive_changed(workspace: Workspace, *, everywhere: bool = False) -> None:
         # The cues and the model take longer to load than a run with nothing new takes in all.
         from sayonce.pipeline.derive import derive
 
-        derive(workspace, stale)
+        derive(workspace, largest_first(stale, lambda session: session.turns))

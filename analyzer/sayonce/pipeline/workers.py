@@ -1,5 +1,7 @@
 """Spread a large job over the machine's cores."""
 
+import atexit
+import gc
 import os
 import signal
 from collections import deque
@@ -23,6 +25,11 @@ _MOST_HELD = 32  # items whose results wait for an earlier one
 def workers_for(work: int, least_share: int) -> int:
     """How many processes to start beside this one, so that each has a share of the work that repays its start."""
     return max(min(_cores(), _MOST_PROCESSES, work // least_share) - 1, 0)
+
+
+def largest_first(items: Iterable[Item], size_of: Callable[[Item], int]) -> list[Item]:
+    """The order that keeps every process busy: none runs dry while another works on a far larger item."""
+    return sorted(items, key=size_of, reverse=True)
 
 
 def parcels(items: Iterable[Item], size_of: Callable[[Item], int], size: int) -> Iterator[list[Item]]:
@@ -106,6 +113,7 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=follow_parent, daemon=True).start()
     tune_process()
+    atexit.register(gc.freeze)  # or the parent waits while all that is left is searched for cycles
 
 
 def _cores() -> int:
