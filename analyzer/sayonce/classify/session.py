@@ -29,11 +29,9 @@ def read_session(session: Session, known: Mapping[str, str]) -> tuple[list[Readi
     """The turns' readings, and the encodings to pass as `known` when the session has grown."""
     inputs = [encoder_input(turn) for turn in session.turns]
     keys = [digest(shown.context, *shown.pieces, size=10) for shown in inputs]
-    # A loop of its own, since the encoder's weights push all else out of the processor's caches.
-    packed = {
-        key: known.get(key) or encoder().encode(shown).pack()
-        for key, shown in dict(zip(keys, inputs, strict=True)).items()
-    }
+    distinct = dict(zip(keys, inputs, strict=True))
+    # A loop of its own: Python runs markedly slower in between the encoder's calls.
+    packed = {key: known.get(key) or encoder().encode(shown).pack() for key, shown in distinct.items()}
     readings = [
         Reading(turn, shown, Encoding.unpack(packed[key]), ngram_model().score(shown), cues)
         for turn, shown, key, cues in zip(session.turns, inputs, keys, find_signals(session.turns), strict=True)
