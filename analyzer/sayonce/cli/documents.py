@@ -17,7 +17,7 @@ SCHEMA = 1
 
 
 def time_document(moment: float | None) -> str | None:
-    return None if moment is None else datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return None if moment is None else datetime.fromtimestamp(moment, UTC).isoformat()[:19] + "Z"
 
 
 def evidence_documents(evidence: Iterable[Evidence]) -> list[Document]:

@@ -17,20 +17,20 @@ _SENTENCE_OPENER = re.compile(r"(?:It|Its|We|They|That|There)\b")
 _LONGEST_QUOTE = 1000
 
 
-def decision_suggestions(decisions: Sequence[Decision]) -> list[Suggestion]:
+def decision_suggestions(decisions: Sequence[Decision], least_confidence: float = 0.0) -> list[Suggestion]:
     """One suggestion for each lasting choice that still stands."""
     earlier: dict[str, list[Decision]] = {}
     for decision in decisions:
         earlier.setdefault(decision.superseded_by, []).append(decision)
+    standing = [decision for decision in earlier.get("", ()) if decision.lasting and decision.confidence != "low"]
     return [
-        _suggestion(decision, earlier)
-        for decision in earlier.get("", ())
-        if decision.lasting and decision.confidence != "low"
+        _suggestion(decision, earlier, confidence, why)
+        for decision, (confidence, why) in zip(standing, map(_confidence, standing), strict=True)
+        if confidence >= least_confidence
     ]
 
 
-def _suggestion(decision: Decision, earlier: dict[str, list[Decision]]) -> Suggestion:
-    confidence, why = _confidence(decision)
+def _suggestion(decision: Decision, earlier: dict[str, list[Decision]], confidence: float, why: str) -> Suggestion:
     # Choosing the same again keeps the suggestion's identity, so that a rejection still holds.
     same = [decision]
     for later in same:

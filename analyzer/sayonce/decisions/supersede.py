@@ -1,24 +1,31 @@
 """Let a later decision on the same question replace the earlier one."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from sayonce.decisions.lasting import is_technology
 from sayonce.decisions.words import Words, is_name, known_names, specific_terms, terms
-from sayonce.model.decisions import Decision
+from sayonce.model.build import digest
+from sayonce.model.decisions import Decision, DecisionKeys
 
 _LEAST_QUESTION_TERMS = 2
 _PROJECT_WIDE = frozenset({"project", "app", "repo", "codebas", "everyth", "new"})
 
 
-def supersede(decisions: Iterable[Decision]) -> list[Decision]:
-    """The project's decisions, oldest first, each with the id of the next one that settled its question."""
-    ordered = sorted(decisions, key=lambda decision: decision.time or 0.0)
-    standing: dict[Hashable, list[int]] = {}
-    for index, decision in enumerate(ordered):
+def supersede(decisions: Iterable[Decision], keys: Iterable[DecisionKeys] | None = None) -> list[Decision]:
+    """The project's decisions, oldest first, each with the id of the next one that settled its question.
+
+    `keys` spares working out the `keys_of` each.
+    """
+    listed = list(decisions)
+    keyed = sorted(
+        zip(listed, map(keys_of, listed) if keys is None else keys, strict=True), key=lambda pair: pair[0].time or 0.0
+    )
+    ordered = [decision for decision, _ in keyed]
+    standing: dict[str, list[int]] = {}
+    for index, (decision, (held, sought)) in enumerate(keyed):
         if decision.superseded_by:
             continue
-        held, sought = _keys(decision)
         if decision.chosen and decision.confidence != "low":
             for earlier in (earlier for key in sought for earlier in standing.pop(key, ())):
                 if not ordered[earlier].superseded_by:
@@ -43,24 +50,23 @@ def subject_of(decision: Decision) -> str:
     return ""
 
 
-def _keys(decision: Decision) -> tuple[list[Hashable], list[Hashable]]:
-    """The keys under which a decision stands, and those of the earlier ones that it would replace."""
+def keys_of(decision: Decision) -> DecisionKeys:
     options = (decision.chosen, *decision.alternatives) if decision.chosen else decision.alternatives
     asked = specific_terms(decision.question)
-    same: list[Hashable] = []
+    same = []
     if len(asked) >= _LEAST_QUESTION_TERMS or (asked and decision.lasting):
-        same = [("question", asked, terms(option)) for option in options]
+        same = [_key("question", asked, terms(option)) for option in options]
     elif asked and decision.alternatives:
-        same = [("options", asked, frozenset(map(terms, options)))]
+        same = [_key("options", asked, {_key("option", terms(option)) for option in options})]
     if not (decision.lasting or (options and all(map(is_name, options)) and any(map(is_technology, options)))):
         return same, same
     subject = specific_terms(subject_of(decision)) - _PROJECT_WIDE
-    names = list(_named(options, subject))
+    names = [_key("name", known_names(option) or terms(option), subject) for option in options]
     if not decision.chosen:
         return same + names, []
     # A choice for today leaves the lasting one standing.
     return same + names[:1] * decision.lasting, same + names * decision.lasting
 
 
-def _named(options: Iterable[str], subject: frozenset[str]) -> Iterator[Hashable]:
-    return (("name", known_names(option) or terms(option), subject) for option in options)
+def _key(kind: str, *parts: Set[str]) -> str:
+    return digest(kind, *map(sorted, parts))

@@ -16,6 +16,7 @@ ENOUGH_OVERLAP = 0.75  # makes two sentences one rule with no help from similari
 LEAST_OVERLAP = 0.2  # below this, no similarity does
 LEAST_SIMILARITY = 0.4
 OVERLAP_AND_SIMILARITY = 1.1  # between those two, what their sum must reach
+_NO_TERMS: frozenset[str] = frozenset()
 _SIGNED_TO_OFFSET = bytes(value ^ 0x80 for value in range(256))
 
 
@@ -30,8 +31,11 @@ class Sides(NamedTuple):
 
 @lru_cache(maxsize=16384)
 def sides(directive: Directive) -> Sides:
-    wanted, unwanted = frozenset(directive.wanted), frozenset(directive.unwanted)
-    condition = frozenset(terms(directive.condition) if directive.condition else ())
+    wanted = frozenset(directive.wanted)
+    if not directive.unwanted and not directive.condition:
+        return Sides(wanted, _NO_TERMS, _NO_TERMS, wanted)  # most are like this, and sets take room
+    unwanted = frozenset(directive.unwanted)
+    condition = frozenset(terms(directive.condition)) if directive.condition else _NO_TERMS
     return Sides(wanted, unwanted, condition, wanted | unwanted | condition)
 
 

@@ -1,7 +1,7 @@
 """Find, among many directives, the few that could be about the same thing as another."""
 
 from collections import Counter, defaultdict
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from copy import copy
 from itertools import chain, filterfalse, islice
 
@@ -19,13 +19,25 @@ class SubjectIndex:
     def __init__(self) -> None:
         self._weights: list[float] = []
         self._by_term: defaultdict[str, list[int]] = defaultdict(list)
+        self._checksums: defaultdict[str, int] = defaultdict(int)
         self._shown: dict[str, list[int]] = {}
         self._hidden: Set[int] = frozenset()
 
     def add(self, said: Sides) -> None:
-        for term in said.subject:
-            self._by_term[term].append(len(self._weights))
-        self._weights.append(weight(said.subject))
+        self.add_subject(said.subject, weight(said.subject))
+
+    def add_subject(self, subject: Iterable[str], its_weight: float, checksum: int = 0) -> None:
+        number, checksums = len(self._weights), self._checksums
+        for term in subject:
+            entries = self._by_term[term]
+            entries.append(number)
+            if len(entries) <= ENTRIES_PER_TERM:
+                checksums[term] = hash((checksums[term], checksum))
+        self._weights.append(its_weight)
+
+    def checksum(self, subject: Iterable[str]) -> int:
+        """Covers the checksums of all the entries that `nearest` could choose among. It does not hold for a view."""
+        return sum(map(self._checksums.__getitem__, subject))
 
     def without(self, numbers: Set[int]) -> "SubjectIndex":
         """A view that answers as if these had never been added."""

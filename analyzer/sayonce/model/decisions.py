@@ -1,10 +1,14 @@
 """What was chosen, over what, and why."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from sayonce.model.events import Evidence
 from sayonce.model.signals import Level
+
+# The keys under which a decision stands, and those of the earlier ones that it would replace.
+DecisionKeys = tuple[Sequence[str], Sequence[str]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,18 @@
 """Instructions that the person gave, and patterns among them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from sayonce.model.events import Evidence
-from sayonce.model.signals import Family, Kind
+from sayonce.model.signals import FAMILIES, Family, Kind
 
 Steps = tuple[str, ...]
+# By a checksum of all that a comparison depended on: the checksum of the mention whose rule it found to be the same
+# (0 for none), then those of the opposite ones.
+Matches = dict[int, list[int]]
+_REQUESTS = frozenset(FAMILIES[Family.REQUEST])
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +43,23 @@ class Mention:
     @property
     def asks(self) -> bool:
         """Whether its turn makes a request."""
-        return any(kind.family is Family.REQUEST for kind in self.kinds)
+        return not _REQUESTS.isdisjoint(self.kinds)
+
+
+class Gist(NamedTuple):
+    """What is needed of a mention to tell whether it must be looked at. Gists sort with the likeliest rule first."""
+
+    one_off: bool
+    rank: float  # the standing, negated
+    key: str
+    time: float
+    source: str
+    line: int
+    turn: str  # its turn's key, or else its own
+    subject: Sequence[str]  # the terms of its directive
+    weight: float  # of the subject
+    directive: int  # a checksum of those terms with the side that each is on
+    checksum: int  # of all that decides its place in the order, and how it compares with another
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,3 +100,13 @@ class Chain:
     steps: Steps
     count: int
     evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ChainTally:
+    """A sequence of tools, with how often a project's sessions ran it."""
+
+    steps: Steps
+    count: int
+    sessions: int
+    evidence: tuple[Evidence, ...]  # the latest, at least

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from sayonce.model.events import Event, EventKind, Evidence, Session, Tool
-from sayonce.model.topics import Chain, Pattern, PatternKind, Steps
+from sayonce.model.topics import Chain, ChainTally, Pattern, PatternKind, Steps
 from sayonce.patterns.steps import steps_of
 
 _LONGEST = 4
 _KEPT_PER_SESSION = 16
 _REPORTED = 3
-_CITED = 3
+CHAINS_CITED = 3
 _QUOTE_LENGTH = 100
 _LOOK, _CHANGE, _CHECK, _SHIP = range(4)
 _STAGES = {
@@ -43,7 +43,23 @@ def chain_patterns(chains: Iterable[Chain]) -> list[Pattern]:
     for chain in chains:
         counts[chain.steps] += chain.count
         evidence[chain.steps] += chain.evidence
-    return [_pattern(steps, counts[steps], evidence[steps]) for steps in worth_showing(counts)]
+    sessions = {steps: len({item.session for item in cited}) for steps, cited in evidence.items()}
+    return [
+        tally_pattern(ChainTally(steps, counts[steps], sessions[steps], tuple(evidence[steps])))
+        for steps in worth_showing(counts)
+    ]
+
+
+def tally_pattern(tally: ChainTally) -> Pattern:
+    where = f" in {tally.sessions} sessions" if tally.sessions > 1 else ""
+    latest = sorted(tally.evidence, key=lambda item: (item.time or 0, item.source, item.line))[-CHAINS_CITED:]
+    return Pattern(
+        PatternKind.TOOL_CHAIN,
+        f"{' → '.join(tally.steps)}, {tally.count} times{where}",
+        "If you want this order every time, write it into the memory file or make it one script.",
+        tuple(latest),
+        0.85 if tally.count >= 5 else 0.65 if tally.count >= 3 else 0.35,
+    )
 
 
 def worth_showing(counts: Counter[Steps]) -> list[Steps]:
@@ -99,16 +115,3 @@ def _ranked(counts: Counter[Steps]) -> list[Steps]:
 def _cite(session: Session, call: Event) -> Evidence:
     words = call.text if call.tool is Tool.SHELL or not call.paths else f"{call.tool} {call.paths[0]}"
     return session.evidence(call, words.strip().partition("\n")[0][:_QUOTE_LENGTH])
-
-
-def _pattern(steps: Steps, count: int, evidence: list[Evidence]) -> Pattern:
-    sessions = len({item.session for item in evidence})
-    where = f" in {sessions} sessions" if sessions > 1 else ""
-    latest = sorted(evidence, key=lambda item: (item.time or 0, item.source, item.line))[-_CITED:]
-    return Pattern(
-        PatternKind.TOOL_CHAIN,
-        f"{' → '.join(steps)}, {count} times{where}",
-        "If you want this order every time, write it into the memory file or make it one script.",
-        tuple(latest),
-        0.85 if count >= 5 else 0.65 if count >= 3 else 0.35,
-    )

@@ -1,6 +1,7 @@
 """Whether the written rules are being kept, and what to suggest for those that are not."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import combinations
 
 from sayonce.adherence.strengthen import strengthening
@@ -10,7 +11,7 @@ from sayonce.memory.limits import size_warnings
 from sayonce.model.adherence import Replay, RuleReport
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.model.topics import Mention
-from sayonce.pipeline.rule_checks import check_keys, checks_of, find_violations, with_dates
+from sayonce.pipeline.rule_checks import check_keys, checks_of, find_violations, violations_of, with_dates
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.pipeline.written import written_rules
 from sayonce.recommend.known import directive_of, restatements, same_rule
@@ -59,10 +60,9 @@ def strengthen_suggestions(
 ) -> list[Suggestion]:
     """A firmer wording for each rule that was broken or said again since it was written."""
     keys = check_keys(workspace, written)
-    found = find_violations(workspace, sessions, written, keys, with_occasions=False)
-    violations = {id: [item for one in replays.values() for item in one.violations] for id, replays in found.items()}
+    violations = violations_of(workspace, sessions, written, keys)
     restated = {rule.id: _restated(rule, mentions) for rule in written}
-    doubted = {rule.id for rule in written if violations.get(rule.id) or restated[rule.id]}
+    doubted = {rule.id for rule in written if violations[rule.id] or restated[rule.id]}
     files = {rule.file for rule in written if rule.id in doubted}
     rules = [rule for rule in with_dates(workspace, [r for r in written if r.file in files]) if rule.id in doubted]
     suggestions = []
@@ -73,7 +73,7 @@ def strengthen_suggestions(
         )
         if max(copies, key=lambda other: other.written or 0) is not rule:
             continue
-        broken = [item for item in violations.get(rule.id, ()) if is_since(item.time, rule.written)]
+        broken = violations[rule.id].when(partial(is_since, written=rule.written))
         said = [item for item in restated[rule.id] if is_since(item.evidence.time, rule.written)]
         suggestion = strengthening(rule, broken, said)
         if suggestion and all(suggestion.text != other.text for other in written):

@@ -3,32 +3,35 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from sayonce.config import Sensitivity
 from sayonce.decisions.suggest import decision_suggestions
-from sayonce.decisions.supersede import supersede
+from sayonce.decisions.supersede import keys_of, supersede
 from sayonce.directives.compare import LIKELY_RULE
 from sayonce.errors import UserError
 from sayonce.model.decisions import Decision
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern
 from sayonce.patterns.temporal import topic_patterns
-from sayonce.patterns.toolchains import chain_patterns, worth_showing
-from sayonce.patterns.topics import group_mentions
+from sayonce.patterns.toolchains import CHAINS_CITED, tally_pattern, worth_showing
+from sayonce.patterns.topics import Grouping, gist_of
 from sayonce.pipeline.identity import still_pending, with_targets
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.pipeline.written import written_rules
-from sayonce.recommend.confidence import THRESHOLDS
-from sayonce.recommend.known import SaidRules
+from sayonce.recommend.confidence import THRESHOLDS, least_standing
+from sayonce.recommend.known import SaidRules, possible_restatements
 from sayonce.recommend.lookup import not_yet_said
-from sayonce.recommend.policy import suggest
+from sayonce.recommend.policy import rank, suggest
 from sayonce.store import derived
 from sayonce.store import suggestions as stored
 from sayonce.store.derived import SessionRow
+from sayonce.store.history import History, Summariser, load_history, load_matches, save_matches, tally_chains
 from sayonce.store.suggestions import Record
+from sayonce.version import ANALYSIS_VERSION
 
 _DECISION_LEVELS = {"low": ("high",), "medium": ("high", "medium"), "high": ("high", "medium", "low")}
-_PRIORITIES = ("critical", "high", "normal")
+Found = TypeVar("Found", Suggestion, Pattern, Decision)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,27 +55,26 @@ class Analysis:
 def analyse(workspace: Workspace, selection: Selection) -> Analysis:
     """Judge each selected project on its whole stored history, and keep what has evidence in the selection."""
     sensitivity = selection.sensitivity or workspace.config.sensitivity
-    analysis = Analysis(_totals(workspace, selection))
+    selected = workspace.selected(selection)
+    analysis = Analysis(_totals(workspace, selection, selected))
     projects = workspace.projects(selection)
     said = _said_rules(projects[0], only_elsewhere=len(projects) == 1)
+    is_whole_project = not (selection.all_projects or selection.is_narrowed)
     for project in projects:
-        suggestions, patterns, decisions = _analyse_project(project, sensitivity, said)
-        analysis.suggestions += [item for item in suggestions if any(map(selection.has_evidence, item.evidence))]
-        analysis.patterns += [item for item in patterns if any(map(selection.has_evidence, item.evidence))]
-        analysis.decisions += [item for item in decisions if any(map(selection.has_evidence, item.evidence))]
-    analysis.suggestions.sort(key=_rank)
+        sessions = project.counting(selected) if is_whole_project else project.sessions()
+        suggestions, patterns, decisions = _analyse_project(project, sessions, sensitivity, said)
+        analysis.suggestions += _in_selection(suggestions, selection)
+        analysis.patterns += _in_selection(patterns, selection)
+        analysis.decisions += _in_selection(decisions, selection)
+    analysis.suggestions.sort(key=lambda item: (rank(item), item.id))
     return analysis
 
 
 def decision_log(workspace: Workspace, selection: Selection) -> list[Decision]:
     """The selected decisions alone, oldest first within each project."""
     sensitivity = selection.sensitivity or workspace.config.sensitivity
-    return [
-        decision
-        for project in workspace.projects(selection)
-        for decision in _decisions(project, project.sessions(), sensitivity)
-        if any(map(selection.has_evidence, decision.evidence))
-    ]
+    logs = (supersede(derived.load_decisions(workspace.db, one.sessions())) for one in workspace.projects(selection))
+    return [decision for log in logs for decision in _in_selection(_sure_enough(log, sensitivity), selection)]
 
 
 def find_suggestion(workspace: Workspace, id: str) -> Record:
@@ -80,55 +82,64 @@ def find_suggestion(workspace: Workspace, id: str) -> Record:
     try:
         return stored.find(workspace.db, id)
     except UserError:
-        _analyse_project(workspace, "high", _said_rules(workspace, only_elsewhere=True))
+        _analyse_project(workspace, workspace.sessions(), "high", _said_rules(workspace, only_elsewhere=True))
         return stored.find(workspace.db, id)
 
 
+def _in_selection(found: Sequence[Found], selection: Selection) -> list[Found]:
+    is_selected = selection.has_evidence if selection.is_narrowed else bool
+    return [item for item in found if any(map(is_selected, item.evidence))]
+
+
 def _analyse_project(
-    workspace: Workspace, sensitivity: Sensitivity, said: SaidRules
+    workspace: Workspace, sessions: Sequence[SessionRow], sensitivity: Sensitivity, said: SaidRules
 ) -> tuple[list[Suggestion], list[Pattern], list[Decision]]:
-    db, sessions = workspace.db, workspace.sessions()
-    mentions = derived.load_mentions(db, sessions)
+    db = workspace.db
+    history = load_history(db, sessions, Summariser(ANALYSIS_VERSION, gist_of, keys_of))
     written = written_rules(workspace) if sessions else []
-    topics = group_mentions(mentions)
+    topics = _grouping(workspace, sessions, history).topics(least_standing(sensitivity))
     patterns = [pattern for topic in topics for pattern in topic_patterns(topic, workspace.config)]
-    decisions = _decisions(workspace, sessions, sensitivity)
+    decisions = _sure_enough(supersede(history.decisions, history.decision_keys), sensitivity)
 
     is_demo = workspace.project == workspace.environment.demo_project
     elsewhere = None if is_demo else said.outside(session.id for session in sessions)
     fresh = suggest(topics, patterns, written, elsewhere, sensitivity)
-    choices = [item for item in decision_suggestions(decisions) if item.confidence >= THRESHOLDS[sensitivity]]
-    fresh += not_yet_said(choices, fresh, written)
+    fresh += not_yet_said(decision_suggestions(decisions, THRESHOLDS[sensitivity]), fresh, written)
     if written:
         from sayonce.pipeline.adherence import strengthen_suggestions
 
-        fresh += strengthen_suggestions(workspace, sessions, written, mentions)
+        restating = possible_restatements(written, history.mentions, history.gists)
+        fresh += strengthen_suggestions(workspace, sessions, written, restating)
     pending = still_pending(workspace, with_targets(workspace, fresh, sessions), written)
     stored.save(db, [item for item in pending if item.origin == "proposed"])
 
-    patterns += derived.load_patterns(db, sessions) + chain_patterns(derived.load_chains(db, sessions, worth_showing))
+    patterns += history.patterns
+    patterns += map(tally_pattern, tally_chains(db, history, worth_showing, CHAINS_CITED))
     return pending, patterns, decisions
 
 
-def _decisions(workspace: Workspace, sessions: Sequence[SessionRow], sensitivity: Sensitivity) -> list[Decision]:
-    decisions = supersede(derived.load_decisions(workspace.db, sessions))
+def _grouping(workspace: Workspace, sessions: Sequence[SessionRow], history: History) -> Grouping:
+    project = str(workspace.project)
+    earlier = load_matches(workspace.db, project, ANALYSIS_VERSION)
+    grouping = Grouping(history.mentions, history.gists, earlier)
+    if grouping.matches != earlier:
+        save_matches(workspace.db, project, ANALYSIS_VERSION, grouping.matches, sessions)
+    return grouping
+
+
+def _sure_enough(decisions: Sequence[Decision], sensitivity: Sensitivity) -> list[Decision]:
     return [decision for decision in decisions if decision.confidence in _DECISION_LEVELS[sensitivity]]
 
 
 def _said_rules(workspace: Workspace, *, only_elsewhere: bool) -> SaidRules:
     """What was said in any project. With one project to judge, its own share need not be loaded."""
-    sessions = workspace.counting(workspace.selected(Selection(all_projects=True)))
-    wanted = (session for session in sessions if not (only_elsewhere and session.project == str(workspace.project)))
-    return SaidRules(derived.mentions_by_session(workspace.db, wanted, LIKELY_RULE))
+    db, demo = workspace.db, str(workspace.environment.demo_project)
+    rows = derived.sessions_elsewhere(db, str(workspace.project)) if only_elsewhere else derived.list_sessions(db, None)
+    sessions = workspace.counting([row for row in rows if row.project != demo])
+    return SaidRules(derived.mentions_by_session(db, sessions, LIKELY_RULE))
 
 
-def _rank(suggestion: Suggestion) -> tuple[bool, int, float, str]:
-    doubtful = suggestion.confidence < THRESHOLDS["medium"]
-    return doubtful, _PRIORITIES.index(suggestion.priority), -suggestion.confidence, suggestion.id
-
-
-def _totals(workspace: Workspace, selection: Selection) -> Totals:
-    selected = workspace.selected(selection)
+def _totals(workspace: Workspace, selection: Selection, selected: list[SessionRow]) -> Totals:
     sessions = [session for session in workspace.counting(selected) if session.turns]
     sources = {session.source for session in selected}
     skipped = derived.skipped_lines(workspace.db)

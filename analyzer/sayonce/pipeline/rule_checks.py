@@ -20,9 +20,11 @@ from sayonce.model.suggestions import MemoryRule
 from sayonce.pipeline.workers import largest_first, spread, workers_for
 from sayonce.pipeline.workspace import Workspace
 from sayonce.store import adherence as stored
+from sayonce.store import codec
 from sayonce.store.derived import SessionRow
 from sayonce.store.edits import written_times
 from sayonce.store.logs import load_session
+from sayonce.store.violations import Violations, checked_sessions, load_violations
 
 if TYPE_CHECKING:
     from sayonce.adherence.checks import Check, Uncheckable
@@ -103,6 +105,23 @@ def find_violations(
             found[key][row.id] = result
         workspace.progress("Checking rules", done, len(unchecked))
     return {id: found[key] for id, key in keys.items()}
+
+
+def violations_of(
+    workspace: Workspace, sessions: Sequence[SessionRow], rules: Sequence[MemoryRule], keys: Mapping[str, str]
+) -> dict[str, Violations]:
+    """For every rule's id, the violations that `find_violations` finds, in the order of the sessions."""
+    checked = checked_sessions(workspace.db, [row.id for row in sessions], set(keys.values()))
+    found = load_violations(workspace.db, checked)
+    unchecked = [row for row in sessions if row.id not in checked]
+    for id, replays in find_violations(workspace, unchecked, rules, keys, with_occasions=False).items():
+        fresh = {session: codec.encode(replay.violations) for session, replay in replays.items()}
+        found.setdefault(keys[id], {}).update(fresh)
+    in_order = {
+        key: Violations.in_results(by_session[row.id] for row in sessions if row.id in by_session)
+        for key, by_session in found.items()
+    }
+    return {rule.id: in_order.get(keys.get(rule.id, ""), Violations()) for rule in rules}
 
 
 def _replay_all(

@@ -6,7 +6,7 @@ from sayonce.pipeline.ingest import ingest
 from sayonce.pipeline.retention import expire
 from sayonce.pipeline.workers import largest_first
 from sayonce.pipeline.workspace import Selection, Workspace
-from sayonce.store.derived import list_sessions
+from sayonce.store.derived import stale_sessions
 from sayonce.store.edits import unsettled_edits
 from sayonce.version import ANALYSIS_VERSION
 
@@ -33,9 +33,8 @@ def sync(workspace: Workspace, selection: Selection) -> None:
 
 def derive_changed(workspace: Workspace, *, everywhere: bool = False) -> None:
     """Analyse the project's (or every) session that changed, or that other code analysed."""
-    sessions = workspace.counting(list_sessions(workspace.db, None if everywhere else str(workspace.project)))
-    stale = [session for session in sessions if session.changes or session.version != ANALYSIS_VERSION]
-    if stale:
+    project = None if everywhere else str(workspace.project)
+    if stale := workspace.counting(stale_sessions(workspace.db, project, ANALYSIS_VERSION)):
         # The cues and the model take longer to load than a run with nothing new takes in all.
         from sayonce.pipeline.derive import derive
 

@@ -32,6 +32,10 @@ class Selection:
     sensitivity: Sensitivity | None = None
     originals: frozenset[tuple[str, str]] = frozenset()  # source and id of the sessions that `paths` hold copies of
 
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.paths or self.session or self.agent) or self.since is not None
+
     def has_source(self, source: str) -> bool:
         named = map(str, self.paths)
         return not self.paths or any(
@@ -81,7 +85,8 @@ class Workspace:
         anywhere = selection.all_projects or (selection.paths and not selection.pin)
         sessions = list_sessions(self.db, None if anywhere else str(self.project))
         hidden = str(self.environment.demo_project) if selection.all_projects else None
-        return [session for session in sessions if selection.has_session(session) and session.project != hidden]
+        sessions = [session for session in sessions if session.project != hidden]
+        return list(filter(selection.has_session, sessions)) if selection.is_narrowed else sessions
 
     def with_originals(self, selection: Selection) -> Selection:
         """A copy's turns count in another log. Whoever names the copy is shown them from there."""

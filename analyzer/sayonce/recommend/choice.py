@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sayonce.model.signals import Family, Kind
+from sayonce.model.signals import FAMILIES, Family, Kind
 from sayonce.model.topics import Mention, Topic
 
 # A mention is cited if its standing is this share of the best one's; a complaint, if it is the smaller share.
@@ -11,6 +11,7 @@ EVIDENCE_SHARE = 0.6
 COMPLAINT_SHARE = 0.25
 WORDING_SHARE = 0.5
 COMFORTABLE_LENGTH = 110
+_COMPLAINTS = frozenset(FAMILIES[Family.FRUSTRATION])
 
 
 def strongest(topic: Topic) -> Mention:
@@ -26,7 +27,7 @@ def worth_citing(topic: Topic, in_patterns: set[str]) -> list[Mention]:
         in_pattern = mention.key in in_patterns
         if in_pattern and insisted and mention.asks:
             return 0.0  # the mild first telling that "I already told you" refers to
-        return COMPLAINT_SHARE if in_pattern or _complains(mention) else EVIDENCE_SHARE
+        return COMPLAINT_SHARE if in_pattern or not _COMPLAINTS.isdisjoint(mention.kinds) else EVIDENCE_SHARE
 
     return [mention for mention in topic.mentions if not mention.one_off and mention.standing >= best * share(mention)]
 
@@ -45,7 +46,3 @@ def best_wording(cited: Sequence[Mention]) -> str:
 
     likely = [mention for mention in worded if mention.standing >= WORDING_SHARE * likeliest]
     return max(likely, key=merit).wording if likely else ""
-
-
-def _complains(mention: Mention) -> bool:
-    return any(kind.family is Family.FRUSTRATION for kind in mention.kinds)

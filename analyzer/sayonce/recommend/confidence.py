@@ -1,5 +1,7 @@
 """How sure it is that a topic is a lasting rule."""
 
+from collections.abc import Sequence
+
 from sayonce.config import Sensitivity
 from sayonce.model.signals import Kind
 from sayonce.model.topics import Mention, Topic
@@ -12,12 +14,17 @@ REPETITION_GAIN = 0.8
 UNWORDED = 0.6
 
 
-def topic_confidence(topic: Topic) -> tuple[float, tuple[str, ...]]:
-    """The confidence and its reasons."""
+def least_standing(sensitivity: Sensitivity) -> float:
+    """Below this a rule said only once is never suggested, as nothing raises its odds. It allows for rounding."""
+    return THRESHOLDS[sensitivity] - 1e-9
+
+
+def topic_confidence(topic: Topic, cited: Sequence[Mention] | None = None) -> tuple[float, tuple[str, ...]]:
+    """The confidence and its reasons. `cited` spares finding the mentions that are worth citing with no pattern."""
     best = strongest(topic)
     if best.one_off:
         return 0.0, ("meant for the moment only",)
-    cited = worth_citing(topic, set())
+    cited = worth_citing(topic, set()) if cited is None else cited
     gain, reasons = 1.0, list(best.reasons)
     sessions = len({mention.evidence.session for mention in cited})
     if sessions > 1:
@@ -35,4 +42,4 @@ def topic_confidence(topic: Topic) -> tuple[float, tuple[str, ...]]:
 
 def _insists(mention: Mention) -> bool:
     """Whether it asks again. "Still failing" is a repetition too, but asks for nothing."""
-    return mention.asks and Kind.REPETITION in mention.kinds and not mention.one_off
+    return Kind.REPETITION in mention.kinds and mention.asks and not mention.one_off

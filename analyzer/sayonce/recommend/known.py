@@ -16,14 +16,16 @@ from sayonce.directives.compare import (
     relation,
     sides,
     similarity,
+    weight,
 )
 from sayonce.directives.index import SubjectIndex
 from sayonce.directives.parse import parse_directive, rule_parts
 from sayonce.model.signals import Family
 from sayonce.model.suggestions import MemoryRule
-from sayonce.model.topics import Directive, Mention
+from sayonce.model.topics import Directive, Gist, Mention
 
 Known = TypeVar("Known")
+_ROUNDING = 1e-9
 
 
 @lru_cache(maxsize=2048)
@@ -49,10 +51,32 @@ def restatements(rule: MemoryRule, mentions: Iterable[Mention]) -> list[Mention]
     ]
 
 
+def possible_restatements(
+    rules: Sequence[MemoryRule], mentions: Sequence[Mention], gists: Sequence[Gist]
+) -> list[Mention]:
+    """Oldest first, the mentions that share enough terms with one of the rules for `restatements` to consider them."""
+    subjects = {reading.subject for rule in rules for reading in _readings(rule)}
+    terms = frozenset[str]().union(*subjects)
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    for place, gist in enumerate(gists):
+        if not gist.one_off:
+            for term in terms.intersection(gist.subject):
+                holders[term].append(place)
+    places: set[int] = set()
+    for subject in subjects:
+        shared: defaultdict[int, float] = defaultdict(float)
+        for term in subject:
+            share = weight({term})
+            for place in holders[term]:
+                shared[place] += share
+        own, least = weight(subject), LEAST_OVERLAP - _ROUNDING
+        places.update(place for place, both in shared.items() if 2 * both >= least * (own + gists[place].weight))
+    in_order = sorted(places, key=lambda n: (gists[n].time, gists[n].source, gists[n].line, gists[n].key))
+    return [mentions[place] for place in in_order]
+
+
 def _restates(mention: Mention, reading: Sides, vector: bytes) -> bool:
     said = sides(mention.directive)
-    if overlap(said.subject, reading.subject) < LEAST_OVERLAP:
-        return False
     # "Commit" or "run the tests" is an errand, and no sign that a rule about commits or tests was broken.
     is_errand = (
         not said.unwanted
@@ -60,7 +84,9 @@ def _restates(mention: Mention, reading: Sides, vector: bytes) -> bool:
         and bool(reading.unwanted or reading.condition)
         and not _is_meant(mention)
     )
-    return not is_errand and relate(said, reading, similarity(mention.vector, vector)) == "same"
+    if is_errand or overlap(said.subject, reading.subject) < LEAST_OVERLAP:
+        return False
+    return relate(said, reading, similarity(mention.vector, vector)) == "same"
 
 
 def _is_meant(mention: Mention) -> bool:
@@ -88,6 +114,8 @@ class KnownRules(Generic[Known]):
 
     def related(self, mention: Mention) -> Iterator[tuple[Relation, Known]]:
         """Those that could be the mention's rule or its opposite. Its wording is tried too, being free of the task."""
+        if not self._entries:
+            return
         for directive in (mention.directive, directive_of(mention.wording)):
             said = sides(directive)
             for number in self._index.nearest(said):

@@ -35,19 +35,29 @@ def suggest(
     in_files = index_written(written)
     suggestions = []
     for topic in topics:
-        confidence, reasons = topic_confidence(topic)
+        cited = worth_citing(topic, set())
+        confidence, reasons = topic_confidence(topic, cited)
         if confidence < THRESHOLDS[sensitivity]:
             continue
         numbers = {number for mention in topic.mentions for number in patterns_of.get(mention.key, ())}
         own = [patterns[number] for number in sorted(numbers)]
-        draft = _with_scope(_draft(topic, own, confidence, reasons), topic, elsewhere)
+        if own:  # a pattern makes more of its mentions worth citing, though it adds nothing to the confidence
+            cited = worth_citing(topic, {key for pattern in own for key in pattern.mentions})
+        draft = _with_scope(_draft(topic, cited, own, confidence, reasons), topic, elsewhere)
         if suggestion := _against_known(draft, topic, in_files):
             suggestions.append(suggestion)
-    return sorted(suggestions, key=_rank)
+    return sorted(suggestions, key=lambda item: (rank(item), item.keys))
 
 
-def _draft(topic: Topic, patterns: Sequence[Pattern], confidence: float, reasons: tuple[str, ...]) -> Suggestion:
-    cited = worth_citing(topic, {key for pattern in patterns for key in pattern.mentions})
+def rank(suggestion: Suggestion) -> tuple[bool, int, float]:
+    """A key that sorts the best first."""
+    is_doubtful = suggestion.confidence < THRESHOLDS["medium"]
+    return is_doubtful, _PRIORITIES.index(suggestion.priority), -suggestion.confidence
+
+
+def _draft(
+    topic: Topic, cited: Sequence[Mention], patterns: Sequence[Pattern], confidence: float, reasons: tuple[str, ...]
+) -> Suggestion:
     wording = best_wording(cited)
     priority, why = _priority(cited, patterns)
     return Suggestion(
@@ -110,8 +120,3 @@ def _against_known(suggestion: Suggestion, topic: Topic, in_files: KnownRules[Me
 def _quote(mention: Mention) -> str:
     quote = " ".join(mention.evidence.quote.split())
     return quote if len(quote) <= MAX_ENTRY_LENGTH else f"{quote[: MAX_ENTRY_LENGTH - 1]}…"
-
-
-def _rank(suggestion: Suggestion) -> tuple[bool, int, float, tuple[str, ...]]:
-    is_doubtful = suggestion.confidence < THRESHOLDS["medium"]
-    return is_doubtful, _PRIORITIES.index(suggestion.priority), -suggestion.confidence, suggestion.keys

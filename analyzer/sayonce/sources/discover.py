@@ -52,7 +52,10 @@ def real_place(log: Path, project: Path | None) -> Path:
 
 @lru_cache(maxsize=64)
 def _real_folder(folder: str) -> str:
-    return os.path.realpath(folder)
+    parent, name = os.path.split(folder)
+    if name in ("", os.curdir, os.pardir) or os.name == "nt" or os.path.islink(folder):
+        return os.path.realpath(folder)
+    return os.path.join(_real_folder(parent), name)  # Codex has a folder for each day, and they share their parents
 
 
 def named_logs(paths: Sequence[Path], warn: Callable[[str], None]) -> tuple[list[Path], list[Path]]:

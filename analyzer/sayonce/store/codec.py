@@ -1,8 +1,9 @@
 """Model values as JSON, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar, overload
 
 import orjson
 
@@ -13,7 +14,37 @@ from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.model.topics import Chain, Directive, Mention, Pattern, PatternKind, Steps
 
 Fields = dict[str, Any]
+Stored = TypeVar("Stored")
+Value = TypeVar("Value")
+_EVIDENCE_FIELDS = itemgetter(*Evidence.__match_args__)  # passing them by name takes longer
 _KINDS = {kind.value: kind for kind in Kind}
+
+
+class Decoded(Sequence[Value], Generic[Stored, Value]):
+    """Stored values, each decoded when it is first asked for."""
+
+    def __init__(self, stored: Sequence[Stored], decode: Callable[[Stored], Value]) -> None:
+        self._stored, self._decode = stored, decode
+        self._values: dict[int, Value] = {}
+
+    def __len__(self) -> int:
+        return len(self._stored)
+
+    @overload
+    def __getitem__(self, place: int) -> Value: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Value]: ...
+    def __getitem__(self, place: int | slice) -> Value | list[Value]:
+        if isinstance(place, slice):
+            return [self[number] for number in range(len(self))[place]]
+        if place not in self._values:
+            self._values[place] = self._decode(self._stored[place])
+        return self._values[place]
+
+
+def id_list(ids: Iterable[int | str]) -> str:
+    """A parameter for `IN (SELECT value FROM json_each(?))`."""
+    return orjson.dumps(list(ids)).decode()
 
 
 def encode(value: object) -> bytes:
@@ -32,8 +63,12 @@ def _frozen(fields: Fields, **replaced: object) -> Fields:
     return {name: tuple(value) if type(value) is list else value for name, value in fields.items()} | replaced
 
 
+def evidence(fields: Fields) -> Evidence:
+    return Evidence(*_EVIDENCE_FIELDS(fields))
+
+
 def _evidence(fields: Fields) -> tuple[Evidence, ...]:
-    return tuple(Evidence(**item) for item in fields["evidence"])
+    return tuple(map(evidence, fields["evidence"]))
 
 
 def signal(fields: Fields) -> Signal:
@@ -62,8 +97,8 @@ def chain_steps(name: str) -> Steps:
 
 def chain(name: str, fields: list[Any], source: str, session: str, agent: str) -> Chain:
     count, places = fields
-    evidence = tuple(Evidence(source, line, quote, session, agent, time) for line, quote, time in places)
-    return Chain(chain_steps(name), count, evidence)
+    cited = tuple(Evidence(source, line, quote, session, agent, time) for line, quote, time in places)
+    return Chain(chain_steps(name), count, cited)
 
 
 def decision(fields: Fields) -> Decision:
@@ -71,13 +106,21 @@ def decision(fields: Fields) -> Decision:
 
 
 def mention(fields: Fields, vector: bytes) -> Mention:
-    """Without `_frozen`, since every run loads all of a project's."""
+    """Without `_frozen`, since a run can load thousands."""
     directive = fields["directive"]
-    directive["wanted"], directive["unwanted"] = tuple(directive["wanted"]), tuple(directive["unwanted"])
-    fields["directive"], fields["evidence"] = Directive(**directive), Evidence(**fields["evidence"])
-    fields["kinds"], fields["reasons"] = tuple(map(_KINDS.__getitem__, fields["kinds"])), tuple(fields["reasons"])
-    fields["vector"] = vector
-    return Mention(**fields)
+    return Mention(
+        fields["key"],
+        evidence(fields["evidence"]),
+        fields["position"],
+        fields["standing"],
+        Directive(tuple(directive["wanted"]), tuple(directive["unwanted"]), directive["condition"]),
+        fields["wording"],
+        fields["intensity"],
+        tuple(map(_KINDS.__getitem__, fields["kinds"])),
+        fields["one_off"],
+        vector,
+        tuple(fields["reasons"]),
+    )
 
 
 def suggestion(fields: Fields) -> Suggestion:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sayonce.errors import StoreReplaced, UserError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 FILE_NAME = "sayonce.db"
 BUSY_SECONDS = 60
 _LOCK_NAME = "store.lock"
@@ -85,6 +85,19 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     finally:
         if db.in_transaction:
             db.execute("ROLLBACK")
+
+
+@contextmanager
+def reading(db: sqlite3.Connection) -> Iterator[None]:
+    """Have all queries in the block see the store as it was at one moment."""
+    if db.in_transaction:
+        yield
+        return
+    db.execute("BEGIN")
+    try:
+        yield
+    finally:
+        db.rollback()
 
 
 def is_passing(error: BaseException) -> bool:

@@ -15,6 +15,7 @@ from sayonce.store import codec
 from sayonce.store.database import transaction
 
 _AMONG = "session_id IN (SELECT value FROM json_each(?))"
+_ANALYSES = "analyses a INDEXED BY analyses_in_brief"
 
 
 class SessionRow(NamedTuple):
@@ -33,12 +34,29 @@ class SessionRow(NamedTuple):
 
 def list_sessions(db: sqlite3.Connection, project: str | None) -> list[SessionRow]:
     """The sessions of a project, or all of them, oldest first."""
-    condition = "?1 IS NULL" if project is None else "project = ?1 OR home = ?1"  # joined, they would use no index
+    return _sessions(db, _in_project(project), project)
+
+
+def sessions_elsewhere(db: sqlite3.Connection, project: str) -> list[SessionRow]:
+    """The sessions that count for any other project, oldest first."""
+    return _sessions(db, "project != ?", project)
+
+
+def stale_sessions(db: sqlite3.Connection, project: str | None, version: str) -> list[SessionRow]:
+    """Those of `list_sessions` that have changed since they were analysed, or that this version has not analysed."""
+    return _sessions(db, f"({_in_project(project)}) AND (dirty OR version IS NOT ?2)", project, version)
+
+
+def _in_project(project: str | None) -> str:
+    return "?1 IS NULL" if project is None else "project = ?1 OR home = ?1"  # joined, they would use no index
+
+
+def _sessions(db: sqlite3.Connection, condition: str, *values: str | None) -> list[SessionRow]:
     rows = db.execute(
         f"""SELECT s.id, name, agent, source, project, headless, turns, started, ended, dirty, version
-            FROM sessions s LEFT JOIN analyses a ON a.session_id = s.id
+            FROM sessions s LEFT JOIN {_ANALYSES} ON a.session_id = s.id
             WHERE {condition} ORDER BY started, source, name""",
-        (project,),
+        values,
     )
     return list(map(SessionRow._make, rows))
 
@@ -89,7 +107,7 @@ def mentions_by_session(
 ) -> list[tuple[int, Mention]]:
     """The sessions' mentions with a standing of at least `least`, each after the id of its session."""
     rows = db.execute(
-        f"""SELECT session_id, body, vector FROM mentions m JOIN analyses a ON a.id = analysis_id
+        f"""SELECT session_id, body, vector FROM mentions m JOIN {_ANALYSES} ON a.id = analysis_id
             WHERE {_AMONG} AND standing >= ?""",
         (_ids(sessions), least),
     )
@@ -123,12 +141,12 @@ def load_decisions(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> li
 
 
 def count_uncovered(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> int:
-    return int(db.execute(f"SELECT total(uncovered) FROM analyses WHERE {_AMONG}", (_ids(sessions),)).fetchone()[0])
+    return int(db.execute(f"SELECT total(uncovered) FROM {_ANALYSES} WHERE {_AMONG}", (_ids(sessions),)).fetchone()[0])
 
 
 def load_rule_vectors(db: sqlite3.Connection, keys: Iterable[str]) -> dict[str, bytes]:
     query = "SELECT key, vector FROM rule_vectors WHERE key IN (SELECT value FROM json_each(?))"
-    return dict(db.execute(query, (orjson.dumps(list(keys)).decode(),)))
+    return dict(db.execute(query, (codec.id_list(keys),)))
 
 
 def save_rule_vectors(db: sqlite3.Connection, vectors: dict[str, bytes]) -> None:
@@ -137,7 +155,7 @@ def save_rule_vectors(db: sqlite3.Connection, vectors: dict[str, bytes]) -> None
 
 
 def _ids(sessions: Iterable[SessionRow]) -> str:
-    return orjson.dumps([session.id for session in sessions]).decode()
+    return codec.id_list(session.id for session in sessions)
 
 
 def _items(db: sqlite3.Connection, column: str, sessions: Iterable[SessionRow]) -> Iterator[codec.Fields]:
@@ -145,8 +163,10 @@ def _items(db: sqlite3.Connection, column: str, sessions: Iterable[SessionRow]) 
 
 
 def _blobs(db: sqlite3.Connection, column: str, sessions: Iterable[SessionRow]) -> Iterator[tuple[SessionRow, Any]]:
+    """The column of each session where it is not empty."""
     rows = list(sessions)
-    blobs = dict(db.execute(f"SELECT session_id, {column} FROM analyses WHERE {_AMONG}", (_ids(rows),)))
+    query = f"SELECT session_id, {column} FROM analyses WHERE {_AMONG} AND length({column}) > 2"
+    blobs = dict(db.execute(query, (_ids(rows),)))
     return ((row, orjson.loads(blobs[row.id])) for row in rows if row.id in blobs)
 
 

@@ -12,9 +12,10 @@ from sayonce.model.events import Evidence
 from sayonce.model.logs import SessionFacts
 from sayonce.model.suggestions import Suggestion
 from sayonce.store import codec
+from sayonce.store.codec import id_list
 from sayonce.store.database import BUSY_SECONDS
 from sayonce.store.derived import SessionRow
-from sayonce.store.logs import delete_session, load_events, save_session
+from sayonce.store.logs import SELECT_FACTS, delete_session, load_events, save_session
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _RULE_CACHES = ("rule_vectors", "rule_checks", "rule_dates")
@@ -64,21 +65,22 @@ def fallout(
         else:
             deleted[id] = status
     query = f"SELECT count(*) FROM edits WHERE state = 'done' AND suggestion {_AMONG}"
-    return Fallout(deleted, trimmed, db.execute(query, (_list(deleted),)).fetchone()[0])
+    return Fallout(deleted, trimmed, db.execute(query, (id_list(deleted),)).fetchone()[0])
 
 
 def erase(db: sqlite3.Connection, sessions: Sequence[SessionRow], fallout: Fallout) -> None:
     """Call it inside a transaction, and `scrub` afterwards."""
     for session in sessions:
         delete_session(db, session.id)
-    db.execute(f"DELETE FROM suggestions WHERE id {_AMONG}", (_list(fallout.deleted),))
-    db.execute(f"DELETE FROM edits WHERE suggestion {_AMONG}", (_list(fallout.deleted),))
+    db.execute("DELETE FROM matches")
+    db.execute(f"DELETE FROM suggestions WHERE id {_AMONG}", (id_list(fallout.deleted),))
+    db.execute(f"DELETE FROM edits WHERE suggestion {_AMONG}", (id_list(fallout.deleted),))
     db.executemany("UPDATE suggestions SET body = ? WHERE id = ?", ((codec.encode(s), s.id) for s in fallout.trimmed))
     # A cursor holds the last few prompts of its log, even of a log that no session was stored from.
     sources = {session.source for session in sessions}
     db.execute(
         f"UPDATE files SET cursor = '' WHERE path {_AMONG} OR path NOT IN (SELECT source FROM sessions)",
-        (_list(sources),),
+        (id_list(sources),),
     )
     drop_files(db, [source for source in sources if not os.path.exists(source)])
     db.execute("INSERT INTO unscrubbed VALUES (?)", (time.time(),))
@@ -86,11 +88,8 @@ def erase(db: sqlite3.Connection, sessions: Sequence[SessionRow], fallout: Fallo
 
 def erase_copies(db: sqlite3.Connection) -> None:
     """Cut forgotten turns out of the sessions that replay them. Call it inside a transaction."""
-    rows = db.execute(
-        """SELECT id, source, name, agent, cwd, home, project, headless, rendering FROM sessions
-           WHERE id IN (SELECT session_id FROM forgotten_marks JOIN marks USING (mark) WHERE seeks)"""
-    )
-    for id, source, *facts in rows.fetchall():
+    copies = "SELECT session_id FROM forgotten_marks JOIN marks USING (mark) WHERE seeks"
+    for id, source, *facts in db.execute(f"{SELECT_FACTS} WHERE id IN ({copies})").fetchall():
         save_session(db, source, SessionFacts(*facts), load_events(db, id).values(), append=False)
         db.execute("DELETE FROM analyses WHERE session_id = ?", (id,))
         drop_files(db, [source])
@@ -98,7 +97,7 @@ def erase_copies(db: sqlite3.Connection) -> None:
 
 def drop_files(db: sqlite3.Connection, sources: Collection[str]) -> None:
     """A process that is reading one of these logs just now sees the change, and starts it again."""
-    db.execute(f"DELETE FROM files WHERE path {_AMONG}", (_list(sources),))
+    db.execute(f"DELETE FROM files WHERE path {_AMONG}", (id_list(sources),))
 
 
 def drop_caches(db: sqlite3.Connection, *, everything: bool) -> None:
@@ -142,7 +141,7 @@ class _Loss:
     """Tells which evidence goes with some sessions."""
 
     def __init__(self, db: sqlite3.Connection, sessions: Sequence[SessionRow]) -> None:
-        ids = _list([session.id for session in sessions])
+        ids = id_list([session.id for session in sessions])
         self._cited = {(session.source, session.name) for session in sessions}
         self._staying = {name for (name,) in db.execute(f"SELECT name FROM sessions WHERE id NOT {_AMONG}", (ids,))}
         places = db.execute(f"SELECT project, home FROM sessions WHERE id {_AMONG}", (ids,))
@@ -162,7 +161,3 @@ class _Loss:
         """A suggestion can hold words from a turn that it does not cite."""
         replaces_a_turn = bool(suggestion.replaces) and not suggestion.existing
         return not self._keys.isdisjoint(suggestion.keys) or (replaces_a_turn and suggestion.project in self._projects)
-
-
-def _list(values: Collection[object]) -> str:
-    return orjson.dumps(list(values)).decode()

@@ -15,6 +15,8 @@ from sayonce.store.forgotten import without_forgotten
 from sayonce.store.marks import session_marks
 from sayonce.store.replays import counted_events, replace_marks
 
+# Each session's id and source, then its `SessionFacts`.
+SELECT_FACTS = "SELECT id, source, name, agent, cwd, home, project, headless, rendering FROM sessions"
 _KINDS = {kind.value: kind for kind in EventKind}
 _TOOLS = {tool.value: tool for tool in Tool}
 _VIAS = {via.value: via for via in Via}

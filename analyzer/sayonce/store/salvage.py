@@ -12,7 +12,7 @@ import orjson
 from sayonce.model.logs import SessionFacts
 from sayonce.store import codec
 from sayonce.store.database import FILE_NAME, connect_read_only, is_passing, open_database, transaction
-from sayonce.store.logs import load_events, save_session
+from sayonce.store.logs import SELECT_FACTS, load_events, save_session
 from sayonce.store.status import UNREADABLE
 
 _COPIED = ("suggestions", "undone", "edits", "forgotten_sessions", "forgotten_marks")  # parents first
@@ -54,8 +54,7 @@ def _copy_table(old: sqlite3.Connection, new: sqlite3.Connection, table: str) ->
 
 
 def _copy_sessions(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
-    query = "SELECT id, source, name, agent, cwd, home, project, headless, rendering FROM sessions"
-    for id, source, *facts in _rows(old, query):
+    for id, source, *facts in _rows(old, SELECT_FACTS):
         new.execute("SAVEPOINT session")
         with _if_readable():
             save_session(new, source, SessionFacts(*facts), load_events(old, id).values(), append=False)

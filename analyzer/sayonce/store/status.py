@@ -17,6 +17,8 @@ _JSON_COLUMNS = {
     "analyses": ("patterns", "chains", "decisions"),
     "turn_results": ("signals", "encodings"),
     "mentions": ("body",),
+    "summaries": ("body",),
+    "matches": ("body",),
     "check_results": ("violations", "occasions"),
     "rule_dates": ("dates",),
 }

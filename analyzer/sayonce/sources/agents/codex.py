@@ -1,5 +1,6 @@
 """Codex rollouts, in all their layouts: one JSON document, bare JSON Lines, envelopes, and paginated envelopes."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -40,7 +41,13 @@ class _Codex:
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
         for folder in self.folders(environment, project):
-            yield from sorted(log for log in folder.rglob("rollout-*") if log.name.endswith(self.patterns))
+            yield from sorted(self._logs_under(folder))
+
+    def _logs_under(self, folder: Path) -> Iterator[Path]:
+        for day, _, names in os.walk(folder):  # `rglob` would list each folder twice
+            yield from (
+                Path(day, name) for name in names if name.startswith("rollout-") and name.endswith(self.patterns)
+            )
 
 
 class CodexReader(_Codex):
