@@ -18,6 +18,7 @@ from sayonce.classify.ngrams import NgramModel
 from sayonce.directives.wording import word_rule
 from sayonce.model.signals import TURN_KINDS
 from training.labelled import LabelledSession
+from training.sample import TURN_OUTPUTS
 
 _LEAST_CUT = 0.25  # a signal that is wrong three times in four is not of medium confidence
 _STRENGTH = 0.02  # of the inverse L2 penalty, on standardised features
@@ -59,7 +60,7 @@ def _with_rows(labelled: LabelledSession, fold: int, readings: list[Reading]) ->
 
 def fit_calibration(sessions: Sequence[HeldOut]) -> Calibration:
     features, truth = map(np.array, zip(*(row for session in sessions for row in session.turn_rows), strict=True))
-    turn = _fit(features, truth)
+    turn = _with_plain_decision(_fit(features, truth), features, truth)
     probabilities = turn(features)
     cuts = [_best_cut(truth[:, kind], probabilities[:, kind]) for kind in range(len(TURN_KINDS))]
     rows = zip(*(row for session in sessions for row in session.sentence_rows), strict=True)
@@ -85,6 +86,16 @@ def _fit(features: Vector, truth: Vector) -> Logistic:
         weights.append(model.coef_[0] * scale)
         biases.append(model.intercept_[0] - weights[-1] @ centre)
     return Logistic(np.array(weights).T, np.array(biases))
+
+
+def _with_plain_decision(layer: Logistic, features: Vector, truth: Vector) -> Logistic:
+    """The decision score joins only the two models' logits: the decision weights judge the circumstances better."""
+    own = [TURN_OUTPUTS - 1, 2 * TURN_OUTPUTS - 1]
+    model = LogisticRegression().fit(features[:, own], truth[:, -1])
+    weights, bias = layer.weights.copy(), layer.bias.copy()
+    weights[:, -1] = 0
+    weights[own, -1], bias[-1] = model.coef_[0], model.intercept_[0]
+    return Logistic(weights, bias)
 
 
 def _best_cut(truth: Vector, probabilities: Vector) -> float:

@@ -1,24 +1,27 @@
-"""Fit the weights that join the model's decision score with the form of a choice, and measure them by project."""
+"""Fit the weights that join the model's decision score with the clues of a choice, and measure them by project."""
 
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
+from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from sayonce.decisions.confidence import features
 from sayonce.decisions.detect import DecisionLog
-from sayonce.decisions.lexicon import data
-from sayonce.decisions.shapes.choice import Choice
+from sayonce.decisions.shapes.choice import Choice, Shape
 from training.labelled import LabelledSession
 from training.measure import Judged
 
-_CUTS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+_CUTS = (0.3, 0.35, 0.4, 0.45, 0.5, 0.55)
+_STRENGTH = 0.3  # of the inverse L2 penalty
 
 
 @dataclass(frozen=True)
 class Row:
     session: LabelledSession
+    fold: int
     choice: Choice
     score: float
     true: bool
@@ -31,28 +34,32 @@ def _rows(judged: Judged) -> list[Row]:
         log = DecisionLog(labelled.session, classified.scores)
         for position, choices in log.weighed.items():
             label = labelled.labels[position]
-            rows += [Row(labelled, choice, chances[position], bool(label and label.decision)) for choice in choices[:1]]
+            true = bool(label and label.decision)
+            rows += [Row(labelled, held.fold, choice, chances[position], true) for choice in choices[:1]]
     return rows
 
 
 def fit_and_measure(judged: Judged) -> None:
     """Print the [weights] table of analyzer/sayonce/decisions/data/weights.toml."""
-    sessions, rows = [held.labelled for held, _ in judged], _rows(judged)
-    names = list(data("weights")["weights"])
-    doubtful = [row for row in rows if not row.choice.certain and not row.choice.unclear]
-    inputs = np.array([[features(row.choice, row.score).get(name, 0.0) for name in names] for row in doubtful])
-    truth = np.array([row.true for row in doubtful])
-    model = LogisticRegression(fit_intercept=False)
+    rows, names = _rows(judged), DictVectorizer(sparse=False)
+    inputs = names.fit_transform([features(row.choice, row.score) for row in rows])
+    truth = np.array([row.true for row in rows])
+    model = LogisticRegression(C=_STRENGTH, solver="newton-cholesky").fit(inputs, truth)
     print("[weights]")
-    for name, weight in zip(names, model.fit(inputs, truth).coef_[0], strict=True):
-        print(f"{name} = {weight:.2f}")
+    for name, weight in zip(names.feature_names_, model.coef_[0], strict=True):
+        # Every choice has one shape, so the shapes carry the bias.
+        print(f"{name} = {weight + model.intercept_[0] * (name in get_args(Shape)):.2f}")
 
-    projects = [row.session.project for row in doubtful]
-    held_out = cross_val_predict(model, inputs, truth, groups=projects, cv=LeaveOneGroupOut(), method="predict_proba")
-    marked = sum(bool(label and label.decision) for each in sessions if each.has_log for label in each.labels)
-    print("\n# On the whole logs, each project with weights fitted on the others")
-    for cut in _CUTS:
-        shown = [row for row in rows if row.choice.certain]
-        shown += [row for row, chance in zip(doubtful, held_out[:, 1], strict=True) if chance >= cut]
-        right = [row.true for row in shown if row.session.has_log]
-        print(f"# cut {cut:.2f}: precision {np.mean(right):.3f}, recall {sum(right) / marked:.3f}")
+    folds = PredefinedSplit([row.fold for row in rows])
+    chances = cross_val_predict(model, inputs, truth, cv=folds, method="predict_proba")[:, 1]
+    for title, has_log in (("whole logs", True), ("turns without their logs", False)):
+        print(f"\n# On {title}, each fold with weights fitted on the others")
+        labels = [label for held, _ in judged if held.labelled.has_log == has_log for label in held.labelled.labels]
+        marked = sum(bool(label and label.decision) for label in labels)
+        for cut in _CUTS:
+            right = [
+                row.true
+                for row, chance in zip(rows, chances, strict=True)
+                if row.session.has_log == has_log and (row.choice.certain or (chance >= cut and not row.choice.unclear))
+            ]
+            print(f"# cut {cut:.2f}: precision {np.mean(right):.3f}, recall {sum(right) / marked:.3f}")

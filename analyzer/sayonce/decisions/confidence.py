@@ -31,13 +31,14 @@ def features(choice: Choice, score: float | None) -> dict[str, float]:
         "score": math.log(chance / (1 - chance)),
         choice.shape: 1.0,
         "invited": choice.invited,
+        **dict(choice.clues),
     }
 
 
 def probability(choice: Choice, score: float | None) -> float:
     """That the turn settles a choice, given the model's score and the form of what was said."""
     weights = data("weights")["weights"]
-    total = sum(weights[name] * value for name, value in features(choice, score).items())
+    total = sum(weights.get(name, 0.0) * value for name, value in features(choice, score).items())
     return 1 / (1 + math.exp(-total))
 
 

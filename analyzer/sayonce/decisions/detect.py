@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sayonce.decisions import records
+from sayonce.decisions.clues import with_clues
 from sayonce.decisions.confidence import is_unlikely, level_of
 from sayonce.decisions.picks import named_in
 from sayonce.decisions.reading import Reading, read_turn, shows_a_cue
@@ -68,7 +69,11 @@ class DecisionLog:
             threads.add(Thread(question, turn.position, turn.evidence(reading.sentences[number].text), number))
         if not (wanted or reading.questions or reading.may_be_certain):
             return
-        self.weighed[turn.position] = list(map(doubted_if_unnamed, self._choices(reading, event)))
+        previous = self._session.turns[turn.position - 1].text if turn.position else ""
+        self.weighed[turn.position] = [
+            with_clues(doubted_if_unnamed(choice), reading, threads.offer, previous)
+            for choice in self._choices(reading, event)
+        ]
         for choice in self.weighed[turn.position]:
             if level := level_of(choice, score):
                 self._add(records.of_choice(choice, level, reading, self._session), turn.position, choice.thread)
@@ -93,15 +98,16 @@ class DecisionLog:
         if event.question:
             return list(filter(None, [answers.dialog_answer(reading, event)]))
         numbered = answers.numbered_answers(reading)
-        if numbered and (answer := answers.best_answer(numbered, reading, threads)):
+        answer = answers.best_answer(numbered, reading, threads) if numbered else None
+        if answer and not answer.unclear:
             return [answer]
         answering = len(numbered) > 1 and reading.turn.text.lstrip()[:1].isdigit()
-        if not answering and (pick := by_label.picked_by_label(reading, threads)):
+        if not (answering or answer) and (pick := by_label.picked_by_label(reading, threads)):
             return [pick]
         named = by_name.picked_by_name(reading, threads)
         if named and named[0].certain:
             return named
-        found = list(filter(None, self._other_choices(reading, named)))
+        found = list(filter(None, [answer, *self._other_choices(reading, named)]))
         return [max(found, key=lambda choice: (choice.certain, not choice.unclear))] if found else []
 
     def _other_choices(self, reading: Reading, named: list[Choice]) -> Iterator[Choice | None]:

@@ -52,6 +52,13 @@ Role = Literal[
     "reversal",
     "tradeoff",  # each pattern counts as one distinct marker
     "temporary",
+    "errand",  # a step of the work, as against a way of doing it
+    "next_task",  # asks what to do next, not how
+    "service",  # offers to do something
+    "hold_off",  # the other side of an offer that holds no real alternative
+    "weighing",  # shows that alternatives are being weighed
+    "stance",  # keeps or drops something
+    "narrowing",  # takes less than was offered
 ]
 
 _DATA = Path(__file__).with_name("data")

@@ -30,7 +30,7 @@ def _labelled() -> re.Pattern[str]:
     word = phrase("label").pattern
     return re.compile(
         r"(?P<style> {0,8}(?:#{1,6} |[-*•] |\| ?)?)[^\w(\[`]{0,6}"
-        rf"(?:(?:\d\. \**)?(?P<word>{word}) ?#?(?P<worded>\d\d?|[a-h])(?![a-z0-9])"
+        rf"(?:(?:\d\. \**)?(?P<word>{word}) ?[#(]?(?P<worded>\d\d?|[a-h])(?![a-z0-9])"
         r"|[(\[]?(?P<bare>\d\d?|[a-h]|i{1,3}|iv|v)(?:[.)\]:](?=[ *])|[、）：]|\** [—–|-](?= )))"
     )
 

@@ -1,18 +1,22 @@
 """The options that an agent lays out, in a list or within a question of its own."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sayonce.decisions.lexicon import phrase
 from sayonce.decisions.lists import Item, Listing, find_lists, is_item
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question, named_options
 from sayonce.decisions.words import Words, is_name, kinds_of, known_names, plain, specific_terms, terms
+from sayonce.directives.verbs import is_verb
 
 LONGEST_NAME = 140
 _LONGEST_DETAIL = 200
 _LONGEST_MESSAGE = 8000
 _LONGEST_LINE = 800
 _MOST_OPTIONS = 20
+_MOST_ASKED = 6
+_ASKING_LINES = 12
+_LONGEST_BODY = 12  # lines
 _FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.MULTILINE | re.DOTALL)
 _INLINE_LABEL = re.compile(
     r"(?<![\w`])\*{0,2}(?:\(?([a-e1-5])\)\*{0,2} |option ([a-e1-5])\*{0,2}(?::\*{0,2}| is(?: to)?| would be(?: to)?) )"
@@ -29,6 +33,13 @@ _LEAD_IN = re.compile(r": | [—–-] (?!or )|(?<! )—|：")
 _NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E])(?![\w.-])")
 _LEADING_DASH = re.compile(r"^(\*\*)?\s*[—–:]\s*")
 _SECOND_QUESTION = re.compile(r", and (?=(?:do|should|would|shall) )")
+_NUMBERING = re.compile(r"^(?:(?:next|one|last|final|first|second) )?question[^:?]{0,20}: ", re.IGNORECASE)
+_DETERMINERS = ("the", "a", "an", "our", "each", "every", "my", "your")
+_ONLY_A_LABEL = re.compile(r"^[B-E] (?:on|for) |[Oo]ption [A-E1-5]$")
+_GLOSSED = re.compile(
+    r"\boption \(?([a-e1-5])\b\)?\*{0,2}(?: \(([^()]{4,100})\)|(?::| [—–-]) ?\*{0,2} ?([^.?!,()]{4,100}))",
+    re.IGNORECASE,
+)
 _ASIDE = re.compile(r" ?\([^()]{4,200}\)")
 
 
@@ -38,6 +49,7 @@ class Offer:
 
     questions: tuple[Question, ...]  # those with options, the likeliest to be answered first
     closing: str  # its last question, with or without options
+    asked: tuple[str, ...] = ()  # its last few questions, the latest first
 
 
 def read_offer(message: str) -> Offer:
@@ -56,7 +68,11 @@ def read_offer(message: str) -> Offer:
         if rank > 0 or listing.items[0].label
     ]
     inline = [question for question in (_inline_labels(lines), alternatives_in(closing) or _rivals(lines)) if question]
-    return Offer(tuple(sorted([*listed, *inline], key=lambda question: not question.invites)), closing)
+    if not any(question.invites and question.options[0].label for question in (*listed, *inline)):
+        inline += filter(None, [_glossed(lines)])
+    asked = _questions(lines[-_ASKING_LINES:])[::-1][:_MOST_ASKED]
+    inline += filter(None, (alternatives_in(each) for each in asked if each[:-1] not in closing))
+    return Offer(tuple(sorted([*listed, *inline], key=lambda question: not question.invites)), closing, tuple(asked))
 
 
 def _intro(listing: Listing, lines: list[str]) -> str:
@@ -108,7 +124,11 @@ def _below(item: Item, lines: list[str]) -> str:
 
 def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool) -> Question:
     asks = _asks_questions(listing, lines)
-    options = tuple(_option(item, _below(item, lines), asks) for item in listing.items[:_MOST_OPTIONS])
+    ends = [*(item.line for item in listing.items[1:]), len(lines)]
+    options = tuple(
+        replace(_option(item, _below(item, lines), asks), within=_within(item, lines[item.line + 1 : end]))
+        for item, end in zip(listing.items[:_MOST_OPTIONS], ends, strict=False)
+    )
     first, intro = listing.items[0].line, _intro(listing, lines)
     above = [
         _sentences(line)[-1].rstrip("*") for line in reversed(lines[max(0, first - 4) : first]) if not is_item(line)
@@ -119,7 +139,22 @@ def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool
     texts = [line for line in asked if len(specific_terms(line)) > 1 or (intro == line and specific_terms(line))]
     texts += [intro] if specific_terms(intro) and Words.of(intro).find("invitation") and not is_item(intro) else []
     texts += [line for line in (intro, *(line for line in above if line.startswith("#"))) if _tells_topic(line)]
-    return Question(plain(texts[0], LONGEST_QUESTION).strip(":：- ") if texts else "", options, invites, listed=True)
+    text = _NUMBERING.sub("", plain(texts[0], LONGEST_QUESTION)).strip(":：- ") if texts else ""
+    return Question(text, options, invites, listed=True, intro=intro)
+
+
+def _within(item: Item, body: list[str]) -> Question | None:
+    """The question that a numbered item puts, with the options that it lists or names."""
+    if not item.label.isdigit():
+        return None
+    body = body[:_LONGEST_BODY]
+    inner = next((each for each in find_lists(body) if not each.items[0].label.isdigit()), None)
+    ahead = [item.text, *body[: inner.items[0].line]] if inner else [item.text, *body[:2]]
+    text = next(iter(_questions(ahead)), "")
+    if inner and (text or inner.items[0].label):
+        options = tuple(_option(each, "", False) for each in inner.items[:_MOST_OPTIONS])
+        return Question(text or split_name(item.text)[0], options, listed=True)
+    return Question(text) if text else None
 
 
 def _tells_topic(line: str) -> bool:
@@ -178,14 +213,18 @@ def _sentences(line: str) -> list[str]:
     return [part for part in map(str.strip, _SENTENCE_END.split(line)) if part] or [""]
 
 
-def _closing_question(lines: list[str]) -> str:
-    asked = [
-        plain(sentence, 2 * LONGEST_QUESTION)
-        for line in lines[-3:]
-        if ("?" in line or "？" in line) and not is_item(line)
+def _questions(lines: list[str]) -> list[str]:
+    return [
+        _NUMBERING.sub("", plain(sentence, 2 * LONGEST_QUESTION).removeprefix("- "))
+        for line in lines
+        if "?" in line or "？" in line
         for sentence in _sentences(line)
         if sentence.rstrip('*")').endswith(("?", "？"))
     ]
+
+
+def _closing_question(lines: list[str]) -> str:
+    asked = _questions([line for line in lines[-3:] if not is_item(line)])
     if len(asked) < 2:
         return "".join(asked)
     *_, earlier, last = asked
@@ -212,6 +251,16 @@ def _inline_labels(lines: list[str]) -> Question | None:
             text = plain(intro, LONGEST_QUESTION) if _tells_topic(intro) else ""
             return Question(text, tuple(options.values()), bool(labels[0][2] or _OR.search(words.shape)), listed=True)
     return None
+
+
+def _glossed(lines: list[str]) -> Question | None:
+    """Options whose list is out of sight, and that are explained in passing: "I lean to option 2 (a queue)"."""
+    options: dict[str, Option] = {}
+    for found in (found for line in lines if "ption " in line for found in _GLOSSED.finditer(line)):
+        name = plain(found[2] or found[3], LONGEST_NAME)
+        if specific_terms(name) and not Words.of(name).opens_with("explanation"):
+            options.setdefault(found[1].lower(), Option(name, found[1].lower()))
+    return Question("", tuple(options[label] for label in sorted(options)), listed=True) if options else None
 
 
 def _rivals(lines: list[str]) -> Question | None:
@@ -241,12 +290,31 @@ def alternatives_in(question: str) -> Question | None:
         parts = sides[0].split(_COMMA)
         sides[:1] = parts if not any(part.opens_with("filler") for part in parts[1:]) else sides[:1]
     names = [plain(_bare(side).text, LONGEST_NAME) for side in sides]
-    if not 2 <= len(names) <= 5 or not all(map(terms, names)):
+    if not 2 <= len(names) <= 5 or not all(map(terms, names)) or any(map(_ONLY_A_LABEL.search, names)):
         return None
     invites = bool(words.find("offer")) or not sides[0].opens_with("auxiliary")  # "Did you mean…" asks for a fact
     return Question(text, tuple(map(Option, names)), invites)
 
 
+def proposed_in(question: str) -> str:
+    """What a yes to "Should the worker keep its cache?" agrees to."""
+    words = Words.of(_ASIDE.sub("", question))
+    asking = words.split(_LEAD_IN)[-1]
+    asks_leave = asking.opens_with("offer") or _after_subject(asking) != asking
+    return plain(_bare(asking).text, LONGEST_NAME) if asks_leave and not words.find("either") else ""
+
+
 def _bare(side: Words) -> Words:
-    side = side.split(_RELATIVE)[0]
-    return side.without("filler").without("offer").without("auxiliary").without("filler")
+    side = side.split(_RELATIVE)[0].without("filler")
+    return _after_subject(side).without("offer").without("auxiliary").without("filler")
+
+
+def _after_subject(side: Words) -> Words:
+    """The "keep its cache" of "should the worker keep its cache"."""
+    words = side.shape.split(" ")
+    if words[0] != "should":
+        return side
+    for count, word in enumerate(words[2:7], 2):
+        if words[count - 1] not in _DETERMINERS and (word == "be" or is_verb(word)):
+            return side.cut(len(" ".join(words[: count + (word == "be")])))
+    return side

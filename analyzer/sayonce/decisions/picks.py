@@ -26,7 +26,7 @@ class Reference:
 
     def resolve(self, question: Question) -> tuple[Option, ...]:
         options = question.options
-        if len(options) < 2:
+        if len(options) < 2 and not (self.labels and options and options[0].label):
             return ()
         if self.every:
             own = tuple(option for option in options if Words.of(option.name).opens_with("every"))
@@ -42,7 +42,7 @@ class Reference:
 
 @cache
 def _worded_label() -> re.Pattern[str]:
-    return re.compile(rf"(?:{phrase('label').pattern})s? ?(?={_LABEL})")
+    return re.compile(rf"(?:{phrase('label').pattern}|\boption(?=\d))s? ?(?={_LABEL})")
 
 
 @cache
@@ -69,6 +69,12 @@ def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
     if (found := words.opens_with("every")) and _ends_label(words, found.end()):
         return Reference(every=4 if found[0].startswith("all") else 2)
     return None
+
+
+def worded_labels(words: Words) -> list[str]:
+    """The labels that follow a word such as "option"."""
+    references = (reference_in(words.cut(found.start())) for found in _worded_label().finditer(words.shape))
+    return [label for reference in references if reference for label in reference.labels]
 
 
 def _labels(shape: str, start: int) -> tuple[tuple[str, ...], int]:

@@ -21,6 +21,7 @@ class Option:
     label: str = ""  # its number or lower-case letter in a list
     detail: str = ""
     question: str = ""  # where the item asks something, and so is to be answered rather than picked
+    within: "Question | None" = None  # what is asked or offered under the item
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Question:
     options: tuple[Option, ...] = ()
     invites: bool = True  # plainly a choice, as a numbered list of findings is not
     listed: bool = False
+    intro: str = ""  # the sentence that leads into a list
 
 
 def read_question(sentence: Words) -> Question | None:

@@ -11,7 +11,7 @@ from sayonce.decisions.shapes.answers import dialog_name, dialog_question
 from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.tags import tags_of
 from sayonce.decisions.threads import Thread
-from sayonce.decisions.words import is_prose, plain, specific_terms
+from sayonce.decisions.words import Words, is_prose, plain, specific_terms
 from sayonce.model.build import digest
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Event, Session, Turn
@@ -20,6 +20,7 @@ from sayonce.model.signals import Level
 _ID_BYTES = 4
 _MOST_LISTED = 4
 _LONGEST_QUOTE = 400
+_LONGEST_TITLE = 140
 
 
 def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) -> Decision:
@@ -76,20 +77,21 @@ def of_open_question(thread: Thread) -> Decision:
 
 
 def _topic(choice: Choice, turn: Turn, session: Session) -> str:
-    """The sentence of the person's previous turn that the choice is about, for options that came with no question."""
+    """The question in the person's previous turn that the choice is about, for options that came with no question."""
     if not turn.position:
         return ""
     details = [option.detail for option in choice.thread.question.options] if choice.thread else []
     about = specific_terms(" , ".join((choice.chosen, *choice.alternatives, *details)))
     fresh = choice.thread is not None and choice.thread.position == turn.position
     sentences = own_sentences(session.turns[turn.position - 1].text)
-    best, topic = 1.0, ""
-    for sentence in sentences:
-        own, asks = specific_terms(sentence.text), sentence.shape.endswith("?")
-        fit = min(len(own & about), 3) + asks * (0.75 + 0.5 * (fresh and len(sentences) <= 2))
-        if fit > best and len(own) > 1 and (fresh or asks) and is_prose(sentence.text):
-            best, topic = fit, sentence.text
-    return plain(topic, LONGEST_QUESTION)
+    asked = [each.text for each in sentences if each.shape.endswith("?") and _makes_a_title(each)]
+    topic = max(asked, key=lambda text: len(specific_terms(text) & about), default="")
+    return plain(topic, LONGEST_QUESTION) if len(specific_terms(topic) & about) > (0 if fresh else 1) else ""
+
+
+def _makes_a_title(sentence: Words) -> bool:
+    brief = len(sentence.text) <= _LONGEST_TITLE and len(specific_terms(sentence.text)) > 1
+    return brief and is_prose(sentence.text) and not sentence.without("filler").without("polite").opens_with("errand")
 
 
 def _either(choice: Choice) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from sayonce.decisions.commits import Clause, read_clauses
-from sayonce.decisions.offers import LONGEST_NAME, alternatives_in, without_praise
+from sayonce.decisions.offers import LONGEST_NAME, alternatives_in, proposed_in, without_praise
 from sayonce.decisions.picks import named_in, reference_in
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
 from sayonce.decisions.reading import Reading
@@ -17,7 +17,7 @@ from sayonce.text import prose
 
 _NUMBERED = re.compile(
     r"(?:^ {0,3}|(?<=[,.] )(?=[2-9][.):] ))"  # at the start of a line, or after the previous answer
-    r"(?:q|#)?(\d\d?)(?:[.):]| -|(?= [a-z])) *(?!\d)(\S(?:(?![,.] [2-9][.):] ).)*)",
+    r"(?:q|#)?(\d\d?)(?:[.):-]| -|(?= [a-z])) *(?!\d)(\S(?:(?![,.] [2-9][.):] ).)*)",
     re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
@@ -37,26 +37,29 @@ def numbered_answers(reading: Reading) -> dict[str, Words]:
 
 def best_answer(answers: dict[str, Words], reading: Reading, threads: Threads) -> Choice | None:
     """The answer that most plainly makes a choice: one record for the turn, since most answers only inform."""
-    for question in threads.offer.questions:
-        asked = [option for option in question.options if option.label in answers]
-        if len(asked) == len(answers) and (len(answers) > 1 or asked[0].question):
-            choices = [choice for item in asked if (choice := _answer(item, answers[item.label], reading))]
-            return max(choices, key=lambda choice: (not choice.unclear, bool(choice.alternatives)), default=None)
-    return None
+    lists = [[option for option in each.options if option.label in answers] for each in threads.offer.questions]
+    # The start of a long list may be out of sight.
+    answered = [items for items in lists if any(item.question for item in items) or len(items) == len(answers) > 1]
+    items = max(answered, key=lambda items: sum(bool(item.question or item.within) for item in items), default=[])
+    choices = [choice for item in items if (choice := _answer(item, answers[item.label], reading))]
+    return max(choices, key=lambda choice: (not choice.unclear, bool(choice.alternatives)), default=None)
 
 
 def _answer(item: Option, answer: Words, reading: Reading) -> Choice | None:
     sentence = next((at for at, words in enumerate(reading.sentences) if words.text[:20] in answer.text), 0)
     clauses = read_clauses(answer, sentence)
-    text = plain(item.question or item.name, LONGEST_QUESTION)
-    offered = alternatives_in(item.question)
+    asked = item.question or (item.within.text if item.within else "")
+    text = plain(asked or item.name, LONGEST_QUESTION)
+    offered = item.within if item.within and item.within.options else alternatives_in(asked)
     if offered and offered.invites and (picked := _picked(clauses, offered, 0.0)):
         return among("answer", picked, Thread(replace(offered, text=text), reading.turn.position), sentence)
+    if answer.opens_with("assent") and len(specific_terms(proposal := proposed_in(asked))) > 1:
+        return Choice("answer", proposal, (), text, sentence=sentence)
     clause = stated_clause(clauses)
     if clause is None:
         return None
     chosen = wording(clause)
-    unclear = not item.question or len(specific_terms(text)) < 2 or (clause.force == "bare" and not offered)
+    unclear = not asked or len(specific_terms(text)) < 2 or (clause.force == "bare" and not offered)
     return Choice("answer", chosen, (), text, sentence=sentence, invited=offered is not None, unclear=unclear)
 
 

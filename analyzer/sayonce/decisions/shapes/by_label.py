@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sayonce.decisions.picks import Reference, reference_in
+from sayonce.decisions.picks import Reference, reference_in, worded_labels
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.threads import Thread, Threads
@@ -12,18 +12,48 @@ from sayonce.text import prose
 
 _REFERRING = ("commit", "order", "tentative", "start", "proposal", "approval")
 _CAPITAL = re.compile(r"(?<![\w`'/.-])[A-F](?![\w`'/+#-]|\.\w)")
+_LATER_CAPITAL = re.compile(rf"(?!A [a-z]){_CAPITAL.pattern}")
 _BRIEF = 80
+_MENU = 600  # characters
 
 
 def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
     for reference, sentence, firm in _references(reading):
+        if any(
+            f"[{label.upper()}]" in reading.turn.agent_text[-_MENU:] for label in reference.labels[:1] if label > "b"
+        ):
+            return None  # a key in a menu
         for thread in _candidates(reading, threads, reference, sentence, firm):
             picked = reference.resolve(thread.question)
             if any(option.question for option in picked):
                 return None  # the number belongs to a question that is being answered
             if picked and all(option.name for option in picked):
-                return among("label", picked, thread, sentence, firm and thread.invites and len(picked) == 1)
-    return None
+                near = reference.worded or thread.asked is not None or thread in threads.fresh()
+                certain = firm and near and len(picked) == 1 and _offers_rivals(thread)
+                return among("label", picked, thread, sentence, certain)
+    return _named_in_passing(reading, threads)
+
+
+def _offers_rivals(thread: Thread) -> bool:
+    """A list of things that the agent could do next holds no rivals: any or all of them may be done."""
+    intro = Words.of(thread.question.intro)
+    return thread.invites and not intro.find("next_task") and not intro.find("service")
+
+
+def _named_in_passing(reading: Reading, threads: Threads) -> Choice | None:
+    """A label in the middle of a remark: "all told, B seems safer"."""
+    offered = next((thread for thread in threads.fresh() if thread.invites and _is_labelled(thread)), None)
+    clauses = [clause for clause in reading.clauses if not (clause.negated or clause.asks)] if offered else []
+    named = {
+        label: clause.number
+        for clause in reversed(clauses)
+        for label in (*worded_labels(clause.words), *map(str.lower, _LATER_CAPITAL.findall(clause.words.text)))
+    }
+    if not offered or len(named) != 1:
+        return None
+    ((label, sentence),) = named.items()
+    picked = Reference((label,)).resolve(offered.question)
+    return among("label", picked, offered, sentence) if picked and picked[0].name and not picked[0].question else None
 
 
 def _candidates(

@@ -8,7 +8,7 @@ from sayonce.decisions.questions import name_in
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.threads import Thread, Threads
-from sayonce.decisions.words import is_name, kinds_of, known_names, terms
+from sayonce.decisions.words import is_name, kinds_of, known_names, specific_terms, terms
 
 _WORD = re.compile(r"[A-Za-z][\w+#]*(?:\.js)?", re.ASCII)
 _MOST_RIVALS = 5
@@ -55,7 +55,7 @@ def _is_certain(clause: Clause, naming: Naming, thread: Thread, reading: Reading
         return clause.force in ("commit", "order") and naming.focus >= 0.5 and is_name(name)
     if clause.force == "commit":
         return naming.focus >= (0.25 if own or (thread.invites and is_name(name)) else 0.5)
-    if not thread.invites or (not own and age and not known_names(name)):
+    if not thread.invites or not (own or known_names(name) or (name.startswith("`") and not age)):
         return own and clause.force == "order" and naming.focus == 1
     if clause.force in ("order", "approval", "tentative", "proposal"):
         return naming.focus >= 0.5 or name_in(clause.wanted) == name
@@ -74,6 +74,8 @@ def _says_with(clause: Clause, name: str) -> bool:
 def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading) -> bool:
     """Whether enough of the option is named; more is asked of a clause that comes late or asks for nothing."""
     most = naming.hits >= 2 and naming.coverage >= 0.6
+    if not most and naming.focus < (0.65 if naming.hits > 1 else 1) and not _names_outright(clause, naming, thread):
+        return False  # a word or two in common, as any remark on the subject would have
     if thread.invites and not clause.number and naming.hits > 1 and naming.coverage == 1:
         return True
     if reading.only_assents or (clause.force == "bare" and naming.focus < 0.5 and not (most and naming.hits >= 3)):
@@ -83,6 +85,14 @@ def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading)
     if not thread.invites or reading.clauses[0].negated or (clause.number and clause.force != "commit"):
         return most or (naming.hits >= 2 and naming.focus >= 0.75)
     return naming.focus >= 0.33 or naming.coverage >= 0.5
+
+
+def _names_outright(clause: Clause, naming: Naming, thread: Thread) -> bool:
+    if clause.number or not specific_terms(clause.wanted.text) & terms(naming.option.name):
+        return False
+    if not thread.question.listed:
+        return naming.focus >= 0.5
+    return naming.coverage >= 0.5 and (clause.force == "commit" or is_name(naming.option.name))
 
 
 def named_afresh(reading: Reading, threads: Threads) -> Choice | None:

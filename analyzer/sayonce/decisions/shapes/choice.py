@@ -13,7 +13,8 @@ _MOST_ALTERNATIVES = 8
 _NO_NAME = re.compile(
     r"""^(?:should|are|is|does|can|what|how)\ (?!not\b)   # a question that was taken for an option
       | ^(?:this|that|it)\ is\b | ^something\b | ^(?:all|both)\ \d
-      | ^(?:\w+\ ){0,3}(?:option|finding|item|step|issue)\ \#?[\dA-F]$""",
+      | ^(?:\w+\ ){0,3}(?:option|finding|item|step|issue|phase)\ \#?[\dA-F]$
+      | ^(?:\w+\ ){1,2}(?:this|that|them|these|(?:one|any)\ of\ these)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -30,6 +31,7 @@ class Choice:
     certain: bool = False  # a decision by its form alone, whatever the model says
     invited: bool = False  # the person had been asked to choose
     unclear: bool = False  # it would make no sense without the conversation
+    clues: tuple[tuple[str, float], ...] = ()  # for the weights to judge
 
 
 def doubted_if_unnamed(choice: Choice) -> Choice:
