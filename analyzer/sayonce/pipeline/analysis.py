@@ -87,8 +87,9 @@ def find_suggestion(workspace: Workspace, id: str) -> Record:
 
 
 def _in_selection(found: Sequence[Found], selection: Selection) -> list[Found]:
-    is_selected = selection.has_evidence if selection.is_narrowed else bool
-    return [item for item in found if any(map(is_selected, item.evidence))]
+    if not selection.is_narrowed:
+        return [item for item in found if item.evidence]
+    return [item for item in found if any(map(selection.has_evidence, item.evidence))]
 
 
 def _analyse_project(
