@@ -18,16 +18,15 @@ from sayonce.environment import Environment
 from sayonce.patterns import topics
 from sayonce.patterns.toolchains import CHAINS_CITED, chain_patterns, tally_pattern, worth_showing
 from sayonce.patterns.topics import Grouping, gist_of, group_mentions
-from sayonce.pipeline import analysis
+from sayonce.pipeline import analysis, findings
 from sayonce.pipeline.rule_checks import check_keys, find_violations, violations_of
-from sayonce.pipeline.workspace import open_workspace
+from sayonce.pipeline.workspace import Selection, open_workspace
 from sayonce.pipeline.written import written_rules
 from sayonce.recommend.confidence import THRESHOLDS, least_standing
 from sayonce.recommend.known import possible_restatements, restatements
 from sayonce.recommend.policy import suggest
-from sayonce.store import history
 from sayonce.store.derived import load_chains
-from sayonce.store.history import Summariser, load_history, save_matches, tally_chains
+from sayonce.store.history import History, Summariser, open_history, tally_chains
 from sayonce.version import ANALYSIS_VERSION
 from stated_rules import said, vector, written
 from stored_history import PNPM, files_with, query, talk
@@ -98,7 +97,7 @@ def test_the_topics_left_out_would_not_be_suggested(mentions, sensitivity):
 def test_the_mentions_left_out_restate_nothing(mentions, text):
     mentions.sort(key=lambda mention: (mention.evidence.time, mention.key))
     rule = written(text)
-    possible = possible_restatements([rule], mentions, list(map(gist_of, mentions)))
+    possible = [mentions[place] for place in possible_restatements([rule], list(map(gist_of, mentions)))]
     assert restatements(rule, possible) == restatements(rule, mentions)
 
 
@@ -114,6 +113,11 @@ def add_session(home, project, day, turns=3):
     for _ in range(turns):
         steps += [random.choice(TURNS), *(deed for deed in DEEDS if random.random() < 0.7), agent("Done.")]
     return claude_log(home, project, f"Start on day {day}.", agent("Ready."), *steps, id=f"day{day}", day=day)
+
+
+def stored_versions():
+    selects = (f"SELECT version FROM {table}" for table in ("summaries", "matches", "answers"))
+    return [version for (version,) in query(" UNION ".join(selects))]
 
 
 def result(desk):
@@ -149,9 +153,25 @@ def test_a_history_that_grew_gives_what_a_scan_from_nothing_does(desk, home, tmp
     assert desk("forget", "--session", "day3", "--yes").status == 0
     logs[3].unlink()
     assert check() != before
-    check("sensitivity = 'high'\ncyclical_sessions = 2")
+    check("cyclical_sessions = 2")
+    check("sensitivity = 'high'")
+    check()
+    os.utime(desk.put("- Use `yarn`, not `pnpm` or `npm`.\n- Never force-push to main.\n"), (0, 0))
+    check()
     add_session(home, desk.project, 5)
     check("sensitivity = 'low'")
+
+
+def test_a_rule_said_in_another_project_changes_a_stored_suggestion(desk, home, tmp_path):
+    def scopes():
+        return [item["scope"] for item in result(desk)["suggestions"] if "pnpm" in item["text"]]
+
+    claude_log(home, desk.project, PNPM)
+    assert scopes() == ["project"]
+    (tmp_path / "other" / ".git").mkdir(parents=True)
+    claude_log(home, tmp_path / "other", "Always use pnpm, never npm.", id="s2", day=1)
+    desk("signals", "--project", tmp_path / "other")
+    assert scopes() == ["user"]
 
 
 def test_tallies_and_violations_are_those_of_loading_everything(desk, home):
@@ -161,8 +181,8 @@ def test_tallies_and_violations_are_those_of_loading_everything(desk, home):
     query("DELETE FROM check_results WHERE analysis_id % 3 = 0")
     with open_workspace() as workspace:
         db, sessions, rules = workspace.db, workspace.sessions(), written_rules(workspace)
-        stored = load_history(db, sessions, Summariser(ANALYSIS_VERSION, gist_of, keys_of))
-        patterns = list(map(tally_pattern, tally_chains(db, stored, worth_showing, CHAINS_CITED)))
+        with open_history(db, "shop", sessions, Summariser(ANALYSIS_VERSION, gist_of, keys_of)) as history:
+            patterns = list(map(tally_pattern, tally_chains(db, history, worth_showing, CHAINS_CITED)))
         assert patterns and patterns == chain_patterns(load_chains(db, sessions, worth_showing))
         keys, push = check_keys(workspace, rules), rules[0].id
         violations = violations_of(workspace, sessions, rules, keys)[push]
@@ -172,8 +192,8 @@ def test_tallies_and_violations_are_those_of_loading_everything(desk, home):
 
 
 def test_only_new_sessions_are_summarised_until_the_version_changes(desk, home, monkeypatch):
-    made, summary = [], history._summary
-    monkeypatch.setattr(history, "_summary", lambda *parts: made.append(1) or summary(*parts))
+    made, summary = [], History._summarise
+    monkeypatch.setattr(History, "_summarise", lambda *parts: made.append(1) or summary(*parts))
     for day in range(3):
         add_session(home, desk.project, day)
         before = result(desk)
@@ -181,33 +201,43 @@ def test_only_new_sessions_are_summarised_until_the_version_changes(desk, home, 
     query("UPDATE summaries SET body = '[[], [], {}]'")
     monkeypatch.setattr(analysis, "ANALYSIS_VERSION", "later")
     assert result(desk) == before and len(made) == 6
-    assert query("SELECT version FROM summaries UNION SELECT version FROM matches") == [("later",)]
+    assert stored_versions() == ["later"]
+
+
+def test_only_a_topic_that_changed_is_judged_again(desk, home, monkeypatch):
+    claude_log(home, desk.project, PNPM, agent("Noted."), "Always write the changelog in French.")
+    desk("analyze")
+    judged, patterns = [], findings.topic_patterns
+    monkeypatch.setattr(findings, "topic_patterns", lambda *given: judged.append(given[0]) or patterns(*given))
+    claude_log(home, desk.project, "Always use pnpm, never npm!", id="s2", day=1)
+    assert result(desk) == result(desk)
+    assert [len(topic.mentions) for topic in judged] == [2]
 
 
 @pytest.mark.parametrize("how", ["forget", "retention"])
-def test_summaries_and_matches_go_with_their_session(desk, home, how):
+def test_all_that_is_kept_goes_with_its_session(desk, home, how):
     talk(home, desk.project, "quokka")
     desk("analyze")
-    assert b"quokka" in query("SELECT body FROM summaries")[0][0] and query("SELECT 1 FROM matches")
+    assert b"quokka" in query("SELECT body FROM summaries")[0][0] and stored_versions()
+    assert any(b"quokka" in body for (body,) in query("SELECT body FROM answers"))
     if how == "forget":
         desk("forget", "--session", "s1", "--yes")
     else:
         Environment.current().config_file.parent.mkdir(parents=True, exist_ok=True)
         Environment.current().config_file.write_text("retention_days = 1")
         desk("analyze")
-    assert query("SELECT 1 FROM summaries UNION SELECT 1 FROM matches") == [] and files_with("quokka") == []
+    assert stored_versions() == [] and files_with("quokka") == []
 
 
-def test_nothing_is_kept_of_a_session_that_is_forgotten_meanwhile(desk, home):
-    def forget_first(mention):
+def test_nothing_is_kept_of_a_session_that_is_forgotten_meanwhile(desk, home, monkeypatch):
+    def forget_first(history):
         assert desk("forget", "--yes").status == 0
-        return gist_of(mention)
+        save(history)
 
+    save = History.save
+    monkeypatch.setattr(History, "save", forget_first)
     talk(home, desk.project, "quokka")
     desk("signals")
     with open_workspace() as slow:
-        sessions = slow.sessions()
-        stored = load_history(slow.db, sessions, Summariser(ANALYSIS_VERSION, forget_first, keys_of))
-        save_matches(slow.db, "shop", ANALYSIS_VERSION, Grouping(stored.mentions, stored.gists, {}).matches, sessions)
-    assert stored.gists and query("SELECT 1 FROM summaries UNION SELECT 1 FROM matches") == []
-    assert files_with("quokka") == []
+        assert analysis.analyse(slow, Selection()).suggestions
+    assert stored_versions() == [] and files_with("quokka") == []

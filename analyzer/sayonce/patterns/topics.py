@@ -17,6 +17,7 @@ REMARK_OVERLAP = 0.33
 _NO_MATCH = [0]
 
 Moment = tuple[float, str, int, str]
+Places = tuple[Iterable[int], Iterable[int]]  # among all mentions: those of a topic, and those that it replaces
 
 
 @dataclass(slots=True, eq=False)
@@ -31,6 +32,10 @@ class _Group:
 def group_mentions(mentions: Sequence[Mention]) -> list[Topic]:
     """The topics, oldest first. A rule that the person later reversed appears only in its successor's `replaces`."""
     return Grouping(mentions, list(map(gist_of, mentions)), {}).topics()
+
+
+def began(topic: Topic) -> Moment:
+    return _moment(topic.mentions[0])
 
 
 def gist_of(mention: Mention) -> Gist:
@@ -73,15 +78,20 @@ class Grouping:
             group.members.setdefault(gist.turn, place)
 
     def topics(self, least_standing: float = 0.0) -> list[Topic]:
-        """As `group_mentions`, less the topics that are one mention of a standing below `least_standing`."""
+        return sorted(map(self.topic, self.places(least_standing)), key=began)
+
+    def places(self, least_standing: float = 0.0) -> list[Places]:
+        """Those of each topic, less the topics that are one mention of a standing below `least_standing`."""
         reversed_groups, replaced = self._reversals()
-        topics = [
-            Topic(self._in_order(group.members.values()), self._in_order(replaced.get(group, ())))
+        return [
+            (group.members.values(), replaced.get(group, ()))
             for group in self._groups
             if len(group.members) > 1 or -self._gists[group.leader].rank >= least_standing
             if group not in reversed_groups
         ]
-        return sorted(topics, key=lambda topic: _moment(topic.mentions[0]))
+
+    def topic(self, places: Places) -> Topic:
+        return Topic(*map(self._in_order, places))
 
     def _group_for(self, place: int, gist: Gist) -> _Group:
         question = hash((gist.checksum, self._index.checksum(gist.subject)))

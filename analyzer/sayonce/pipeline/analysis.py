@@ -13,20 +13,20 @@ from sayonce.errors import UserError
 from sayonce.model.decisions import Decision
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern
-from sayonce.patterns.temporal import topic_patterns
 from sayonce.patterns.toolchains import CHAINS_CITED, tally_pattern, worth_showing
-from sayonce.patterns.topics import Grouping, gist_of
+from sayonce.patterns.topics import gist_of
+from sayonce.pipeline.findings import restating_mentions, topic_findings
 from sayonce.pipeline.identity import still_pending, with_targets
 from sayonce.pipeline.workspace import Selection, Workspace
 from sayonce.pipeline.written import written_rules
-from sayonce.recommend.confidence import THRESHOLDS, least_standing
-from sayonce.recommend.known import SaidRules, possible_restatements
+from sayonce.recommend.confidence import THRESHOLDS
+from sayonce.recommend.known import SaidRules
 from sayonce.recommend.lookup import not_yet_said
-from sayonce.recommend.policy import rank, suggest
+from sayonce.recommend.policy import rank
 from sayonce.store import derived
 from sayonce.store import suggestions as stored
 from sayonce.store.derived import SessionRow
-from sayonce.store.history import History, Summariser, load_history, load_matches, save_matches, tally_chains
+from sayonce.store.history import Summariser, open_history, tally_chains
 from sayonce.store.suggestions import Record
 from sayonce.version import ANALYSIS_VERSION
 
@@ -96,36 +96,24 @@ def _analyse_project(
     workspace: Workspace, sessions: Sequence[SessionRow], sensitivity: Sensitivity, said: SaidRules
 ) -> tuple[list[Suggestion], list[Pattern], list[Decision]]:
     db = workspace.db
-    history = load_history(db, sessions, Summariser(ANALYSIS_VERSION, gist_of, keys_of))
     written = written_rules(workspace) if sessions else []
-    topics = _grouping(workspace, sessions, history).topics(least_standing(sensitivity))
-    patterns = [pattern for topic in topics for pattern in topic_patterns(topic, workspace.config)]
-    decisions = _sure_enough(supersede(history.decisions, history.decision_keys), sensitivity)
-
     is_demo = workspace.project == workspace.environment.demo_project
     elsewhere = None if is_demo else said.outside(session.id for session in sessions)
-    fresh = suggest(topics, patterns, written, elsewhere, sensitivity)
+    with open_history(db, str(workspace.project), sessions, Summariser(ANALYSIS_VERSION, gist_of, keys_of)) as history:
+        fresh, patterns = topic_findings(history, workspace.config, sensitivity, written, elsewhere)
+        patterns += history.patterns
+        patterns += map(tally_pattern, tally_chains(db, history, worth_showing, CHAINS_CITED))
+        restating = restating_mentions(history, written)
+    decisions = _sure_enough(supersede(history.decisions, history.decision_keys), sensitivity)
+
     fresh += not_yet_said(decision_suggestions(decisions, THRESHOLDS[sensitivity]), fresh, written)
     if written:
         from sayonce.pipeline.adherence import strengthen_suggestions
 
-        restating = possible_restatements(written, history.mentions, history.gists)
         fresh += strengthen_suggestions(workspace, sessions, written, restating)
     pending = still_pending(workspace, with_targets(workspace, fresh, sessions), written)
     stored.save(db, [item for item in pending if item.origin == "proposed"])
-
-    patterns += history.patterns
-    patterns += map(tally_pattern, tally_chains(db, history, worth_showing, CHAINS_CITED))
     return pending, patterns, decisions
-
-
-def _grouping(workspace: Workspace, sessions: Sequence[SessionRow], history: History) -> Grouping:
-    project = str(workspace.project)
-    earlier = load_matches(workspace.db, project, ANALYSIS_VERSION)
-    grouping = Grouping(history.mentions, history.gists, earlier)
-    if grouping.matches != earlier:
-        save_matches(workspace.db, project, ANALYSIS_VERSION, grouping.matches, sessions)
-    return grouping
 
 
 def _sure_enough(decisions: Sequence[Decision], sensitivity: Sensitivity) -> list[Decision]:

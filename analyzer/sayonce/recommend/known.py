@@ -20,6 +20,7 @@ from sayonce.directives.compare import (
 )
 from sayonce.directives.index import SubjectIndex
 from sayonce.directives.parse import parse_directive, rule_parts
+from sayonce.model.build import digest
 from sayonce.model.signals import Family
 from sayonce.model.suggestions import MemoryRule
 from sayonce.model.topics import Directive, Gist, Mention
@@ -51,10 +52,8 @@ def restatements(rule: MemoryRule, mentions: Iterable[Mention]) -> list[Mention]
     ]
 
 
-def possible_restatements(
-    rules: Sequence[MemoryRule], mentions: Sequence[Mention], gists: Sequence[Gist]
-) -> list[Mention]:
-    """Oldest first, the mentions that share enough terms with one of the rules for `restatements` to consider them."""
+def possible_restatements(rules: Sequence[MemoryRule], gists: Sequence[Gist]) -> list[int]:
+    """Oldest first, the places of the mentions that share enough terms with a rule for `restatements` to weigh them."""
     subjects = {reading.subject for rule in rules for reading in _readings(rule)}
     terms = frozenset[str]().union(*subjects)
     holders: defaultdict[str, list[int]] = defaultdict(list)
@@ -71,8 +70,7 @@ def possible_restatements(
                 shared[place] += share
         own, least = weight(subject), LEAST_OVERLAP - _ROUNDING
         places.update(place for place, both in shared.items() if 2 * both >= least * (own + gists[place].weight))
-    in_order = sorted(places, key=lambda n: (gists[n].time, gists[n].source, gists[n].line, gists[n].key))
-    return [mentions[place] for place in in_order]
+    return sorted(places, key=lambda n: (gists[n].time, gists[n].source, gists[n].line, gists[n].key))
 
 
 def _restates(mention: Mention, reading: Sides, vector: bytes) -> bool:
@@ -105,11 +103,13 @@ class KnownRules(Generic[Known]):
         self._index = SubjectIndex()
         for _, said, _ in self._entries:
             self._index.add(said)
+        # The same wherever `related` would give the same verdicts.
+        self.checksum = digest(*((*map(sorted, said[:3]), vector.hex()) for _, said, vector in self._entries))
 
     def without(self, numbers: Set[int]) -> "KnownRules[Known]":
         """A view without the entries at these places."""
         view = copy(self)
-        view._index = self._index.without(numbers)
+        view._index, view.checksum = self._index.without(numbers), digest(self.checksum, sorted(numbers))
         return view
 
     def related(self, mention: Mention) -> Iterator[tuple[Relation, Known]]:

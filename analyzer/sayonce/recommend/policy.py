@@ -35,17 +35,32 @@ def suggest(
     in_files = index_written(written)
     suggestions = []
     for topic in topics:
-        cited = worth_citing(topic, set())
-        confidence, reasons = topic_confidence(topic, cited)
-        if confidence < THRESHOLDS[sensitivity]:
-            continue
         numbers = {number for mention in topic.mentions for number in patterns_of.get(mention.key, ())}
         own = [patterns[number] for number in sorted(numbers)]
-        if own:  # a pattern makes more of its mentions worth citing, though it adds nothing to the confidence
-            cited = worth_citing(topic, {key for pattern in own for key in pattern.mentions})
-        draft = _with_scope(_draft(topic, cited, own, confidence, reasons), topic, elsewhere)
-        if suggestion := _against_known(draft, topic, in_files):
+        if suggestion := suggestion_for(topic, own, in_files, elsewhere, sensitivity):
             suggestions.append(suggestion)
+    return best_first(suggestions)
+
+
+def suggestion_for(
+    topic: Topic,
+    patterns: Sequence[Pattern],
+    in_files: KnownRules[MemoryRule],
+    elsewhere: KnownRules[Mention] | None,
+    sensitivity: Sensitivity,
+) -> Suggestion | None:
+    """What one topic calls for, given its own patterns."""
+    cited = worth_citing(topic, set())
+    confidence, reasons = topic_confidence(topic, cited)
+    if confidence < THRESHOLDS[sensitivity]:
+        return None
+    if patterns:  # they make more of its mentions worth citing, though they add nothing to the confidence
+        cited = worth_citing(topic, {key for pattern in patterns for key in pattern.mentions})
+    draft = _with_scope(_draft(topic, cited, patterns, confidence, reasons), topic, elsewhere)
+    return _against_known(draft, topic, in_files)
+
+
+def best_first(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
     return sorted(suggestions, key=lambda item: (rank(item), item.keys))
 
 

@@ -19,6 +19,7 @@ from sayonce.store.logs import SELECT_FACTS, delete_session, load_events, save_s
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _RULE_CACHES = ("rule_vectors", "rule_checks", "rule_dates")
+_MEMOS = ("matches", "answers")
 _PROJECTLESS = ("files", "brief_pages", "announced")
 
 
@@ -72,7 +73,8 @@ def erase(db: sqlite3.Connection, sessions: Sequence[SessionRow], fallout: Fallo
     """Call it inside a transaction, and `scrub` afterwards."""
     for session in sessions:
         delete_session(db, session.id)
-    db.execute("DELETE FROM matches")
+    for table in _MEMOS:
+        db.execute(f"DELETE FROM {table}")
     db.execute(f"DELETE FROM suggestions WHERE id {_AMONG}", (id_list(fallout.deleted),))
     db.execute(f"DELETE FROM edits WHERE suggestion {_AMONG}", (id_list(fallout.deleted),))
     db.executemany("UPDATE suggestions SET body = ? WHERE id = ?", ((codec.encode(s), s.id) for s in fallout.trimmed))

@@ -2,22 +2,25 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from heapq import nlargest
 
 import orjson
 
 from sayonce.model.decisions import Decision, DecisionKeys
 from sayonce.model.events import Evidence
-from sayonce.model.topics import ChainTally, Gist, Matches, Mention, Pattern, Steps
+from sayonce.model.topics import ChainTally, Gist, Mention, Pattern, Steps
 from sayonce.store import codec
 from sayonce.store.database import reading, transaction
 from sayonce.store.derived import SessionRow
+from sayonce.store.memo import Memo
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
-
-StoredMention = tuple[bytes, bytes]  # its body and its vector
+_MENTIONS = "SELECT body, vector FROM mentions WHERE analysis_id = ? ORDER BY rowid"
+_SERIALS_AN_ANALYSIS = 2**24
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,47 +32,76 @@ class Summariser:
     keys_of: Callable[[Decision], DecisionKeys]
 
 
-@dataclass(slots=True)
 class History:
-    """All is in the order of the sessions."""
+    """All is in the order of the sessions. A session's summary is made when it is first needed."""
 
-    mentions: Sequence[Mention]
-    gists: list[Gist] = field(default_factory=list)  # one for each mention
-    decisions: list[Decision] = field(default_factory=list)
-    decision_keys: list[DecisionKeys] = field(default_factory=list)  # one for each decision
-    patterns: list[Pattern] = field(default_factory=list)
-    chain_counts: list[tuple[SessionRow, dict[str, int]]] = field(default_factory=list)
-
-
-def load_history(db: sqlite3.Connection, sessions: Sequence[SessionRow], summariser: Summariser) -> History:
-    """A session's summary is made when it is first needed, and goes with its analysis."""
-    with reading(db):
+    def __init__(
+        self, db: sqlite3.Connection, sessions: Sequence[SessionRow], summariser: Summariser, memo: Memo
+    ) -> None:
+        self._db, self._summariser, self.memo = db, summariser, memo
+        self.serials: list[int] = []  # one for each mention: never given to another, nor kept when it changes
+        self.gists: list[Gist] = []  # one for each mention
+        self.mentions: Sequence[Mention] = codec.Decoded(self.serials, partial(_mention, db))
+        self.decisions: list[Decision] = []
+        self.decision_keys: list[DecisionKeys] = []  # one for each decision
+        self.patterns: list[Pattern] = []
+        self.chain_counts: list[tuple[SessionRow, dict[str, int]]] = []
+        self._analyses: list[int] = []
+        self._new_summaries: dict[int, bytes] = {}
         rows = db.execute(
-            f"""SELECT session_id, id, patterns, decisions, body, CASE WHEN body IS NULL THEN chains END
+            f"""SELECT session_id, id, patterns, decisions, body
                 FROM analyses LEFT JOIN summaries s ON analysis_id = id AND s.version = ? WHERE session_id {_AMONG}""",
             (summariser.version, codec.id_list(session.id for session in sessions)),
         )
-        analyses = {row[0]: row for row in rows}
-        mentions_of = _stored_mentions(db, [row[1] for row in analyses.values()])
-    mentions: list[StoredMention] = []
-    history, new = History(codec.Decoded(mentions, _mention)), {}
-    for session in sessions:
-        if session.id not in analyses:
-            continue
-        _, id, patterns, decided, summary, chains = analyses[session.id]
+        analyses = {row[0]: row[1:] for row in rows}
+        for session in sessions:
+            if session.id in analyses:
+                self._add(session, *analyses.pop(session.id))
+
+    def save(self) -> None:
+        """Nothing is kept if an analysis that it came from has gone meanwhile: it may have been forgotten."""
+        if not (self._new_summaries or self.memo.has_changed):
+            return
+        db, version = self._db, self._summariser.version
+        with transaction(db):
+            left = db.execute(f"SELECT count(*) FROM analyses WHERE id {_AMONG}", (codec.id_list(self._analyses),))
+            if left.fetchone()[0] == len(self._analyses):
+                rows = [(id, version, body) for id, body in self._new_summaries.items()]
+                db.executemany("INSERT OR REPLACE INTO summaries VALUES (?,?,?)", rows)
+                self.memo.save()
+
+    def _add(self, session: SessionRow, analysis: int, patterns: bytes, decided: bytes, summary: bytes | None) -> None:
         decisions = list(map(codec.decision, orjson.loads(decided)))
-        if summary is None:
-            summary = new[id] = _summary(mentions_of[id], decisions, chains, summariser)
-        gists, keys, counts = orjson.loads(summary)
-        mentions += mentions_of[id]
-        history.gists += map(Gist._make, gists)
-        history.decisions += decisions
-        history.decision_keys += keys
-        history.patterns += map(codec.pattern, orjson.loads(patterns))
-        history.chain_counts.append((session, counts))
-    if new:
-        _save_summaries(db, new, summariser.version)
-    return history
+        gists, keys, counts = orjson.loads(summary or self._summarise(analysis, decisions))
+        first = analysis * _SERIALS_AN_ANALYSIS
+        self._analyses.append(analysis)
+        self.serials += range(first, first + len(gists))
+        self.gists += map(Gist._make, gists)
+        self.decisions += decisions
+        self.decision_keys += keys
+        self.patterns += map(codec.pattern, orjson.loads(patterns))
+        self.chain_counts.append((session, counts))
+
+    def _summarise(self, analysis: int, decisions: list[Decision]) -> bytes:
+        (chains,) = self._db.execute("SELECT chains FROM analyses WHERE id = ?", (analysis,)).fetchone()
+        mentions = (
+            codec.mention(orjson.loads(body), vector) for body, vector in self._db.execute(_MENTIONS, (analysis,))
+        )
+        gists = [tuple(self._summariser.gist_of(mention)) for mention in mentions]
+        counts = {name: count for name, (count, _) in orjson.loads(chains).items()}
+        self._new_summaries[analysis] = orjson.dumps((gists, list(map(self._summariser.keys_of, decisions)), counts))
+        return self._new_summaries[analysis]
+
+
+@contextmanager
+def open_history(
+    db: sqlite3.Connection, project: str, sessions: Sequence[SessionRow], summariser: Summariser
+) -> Iterator[History]:
+    """Mentions are loaded as they are asked for, so the block sees the store as at one moment, and must not write."""
+    with reading(db):
+        history = History(db, sessions, summariser, Memo(db, project, summariser.version))
+        yield history
+    history.save()
 
 
 def tally_chains(
@@ -89,47 +121,9 @@ def tally_chains(
     return tallies
 
 
-def load_matches(db: sqlite3.Connection, project: str, version: str) -> Matches:
-    row = db.execute("SELECT body FROM matches WHERE project = ? AND version = ?", (project, version)).fetchone()
-    return dict(zip(*orjson.loads(row[0]), strict=True)) if row else {}
-
-
-def save_matches(
-    db: sqlite3.Connection, project: str, version: str, matches: Matches, sessions: Sequence[SessionRow]
-) -> None:
-    """Nothing is kept if one of the sessions that they came from has been deleted meanwhile."""
-    body = orjson.dumps((list(matches), list(matches.values())))
-    query = f"SELECT count(*) FROM sessions WHERE id {_AMONG}"
-    with transaction(db):
-        if db.execute(query, (codec.id_list(session.id for session in sessions),)).fetchone()[0] == len(sessions):
-            db.execute("INSERT OR REPLACE INTO matches VALUES (?,?,?)", (project, version, body))
-
-
-def _stored_mentions(db: sqlite3.Connection, analyses: Sequence[int]) -> defaultdict[int, list[StoredMention]]:
-    query = f"SELECT analysis_id, body, vector FROM mentions WHERE analysis_id {_AMONG} ORDER BY analysis_id, rowid"
-    found = defaultdict(list)
-    for id, body, vector in db.execute(query, (codec.id_list(analyses),)):
-        found[id].append((body, vector))
-    return found
-
-
-def _mention(stored: StoredMention) -> Mention:
-    return codec.mention(orjson.loads(stored[0]), stored[1])
-
-
-def _summary(mentions: list[StoredMention], decisions: list[Decision], chains: bytes, summariser: Summariser) -> bytes:
-    gists = [tuple(summariser.gist_of(_mention(stored))) for stored in mentions]
-    counts = {name: count for name, (count, _) in orjson.loads(chains).items()}
-    return orjson.dumps((gists, list(map(summariser.keys_of, decisions)), counts))
-
-
-def _save_summaries(db: sqlite3.Connection, summaries: dict[int, bytes], version: str) -> None:
-    """That of an analysis which has been deleted meanwhile is not kept."""
-    with transaction(db):
-        db.executemany(
-            "INSERT OR REPLACE INTO summaries SELECT id, ?, ? FROM analyses WHERE id = ?",
-            [(version, body, id) for id, body in summaries.items()],
-        )
+def _mention(db: sqlite3.Connection, serial: int) -> Mention:
+    body, vector = db.execute(f"{_MENTIONS} LIMIT 1 OFFSET ?", divmod(serial, _SERIALS_AN_ANALYSIS)).fetchone()
+    return codec.mention(orjson.loads(body), vector)
 
 
 def _latest_runs(db: sqlite3.Connection, sessions: Sequence[SessionRow], name: str, cited: int) -> tuple[Evidence, ...]:
@@ -139,8 +133,7 @@ def _latest_runs(db: sqlite3.Connection, sessions: Sequence[SessionRow], name: s
     for row in sorted(sessions, key=lambda row: row.ended or 0, reverse=True):
         if len(times) == cited and times[-1] > (row.ended or 0):
             break
-        stored = db.execute("SELECT chains FROM analyses WHERE session_id = ?", (row.id,)).fetchone()
-        if fields := stored and orjson.loads(stored[0]).get(name):  # unless another process has changed it since
-            found[row.id] = codec.chain(name, fields, row.source, row.name, row.agent).evidence
-            times = nlargest(cited, [*times, *(item.time or 0 for item in found[row.id])])
+        (chains,) = db.execute("SELECT chains FROM analyses WHERE session_id = ?", (row.id,)).fetchone()
+        found[row.id] = codec.chain(name, orjson.loads(chains)[name], row.source, row.name, row.agent).evidence
+        times = nlargest(cited, [*times, *(item.time or 0 for item in found[row.id])])
     return tuple(item for row in sessions if row.id in found for item in found[row.id])

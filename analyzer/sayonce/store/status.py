@@ -19,6 +19,7 @@ _JSON_COLUMNS = {
     "mentions": ("body",),
     "summaries": ("body",),
     "matches": ("body",),
+    "answers": ("body",),
     "check_results": ("violations", "occasions"),
     "rule_dates": ("dates",),
 }

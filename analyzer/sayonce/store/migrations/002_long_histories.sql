@@ -14,6 +14,15 @@ CREATE TABLE matches (
     body BLOB NOT NULL
 );
 
+-- What a project's topics and mentions were last found to mean. These quote any of its sessions, so all go with one.
+CREATE TABLE answers (
+    project TEXT NOT NULL,
+    version TEXT NOT NULL,
+    key INTEGER NOT NULL,  -- a checksum of all that it depended on
+    body BLOB NOT NULL,
+    UNIQUE (project, key)
+);
+
 -- Every run asks for these few columns of wide rows.
 CREATE INDEX analyses_in_brief ON analyses (session_id, version, uncovered);
 CREATE INDEX files_settled ON files (passed, path, stamp);
