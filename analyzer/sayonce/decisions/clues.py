@@ -51,9 +51,7 @@ def _of_person(reading: Reading, typed: Words, previous: str) -> Clues:
 def _shared(typed: str, message: str, offer: Offer) -> Clues:
     """A choice takes up the agent's words; a new wish brings its own."""
     said = specific_terms(typed)
-    names = (
-        specific_terms(option.name) for question in offer.questions if question.invites for option in question.options
-    )
+    names = (specific_terms(option.name) for each in offer.questions if each.invites for option in each.options)
     return {
         "echoes_message": len(said & terms(message)) / (len(said) + 1),
         "echoes_end": len(said & terms(message[-_AGENT_END:])) / (len(said) + 1),

@@ -6,7 +6,7 @@ from functools import cache
 
 from sayonce.decisions.commits import MOST_CHARACTERS, Clause, own_sentences, read_clauses
 from sayonce.decisions.lexicon import fold, phrase
-from sayonce.decisions.offers import alternatives_in
+from sayonce.decisions.offered_inline import alternatives_in
 from sayonce.decisions.picks import reference_in
 from sayonce.decisions.questions import Question, read_question
 from sayonce.decisions.words import Words, known_names, terms

@@ -1,24 +1,22 @@
 """Write out a choice, a dialog's pick or an open question as a record."""
 
-from collections.abc import Sequence
-
 from sayonce.decisions.commits import own_sentences, reason_in
 from sayonce.decisions.confidence import weighs_tradeoffs
 from sayonce.decisions.lasting import is_lasting
+from sayonce.decisions.options import MOST_LISTED, one_of
 from sayonce.decisions.questions import LONGEST_QUESTION
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.answers import dialog_name, dialog_question
 from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.tags import tags_of
 from sayonce.decisions.threads import Thread
-from sayonce.decisions.words import Words, is_prose, plain, specific_terms
+from sayonce.decisions.words import Words, is_english, is_prose, plain, specific_terms
 from sayonce.model.build import digest
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Event, Session, Turn
 from sayonce.model.signals import Level
 
 _ID_BYTES = 4
-_MOST_LISTED = 4
 _LONGEST_QUOTE = 400
 _LONGEST_TITLE = 140
 
@@ -53,7 +51,7 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
 def of_pick(event: Event, occurrence: int, session: Session) -> Decision:
     dialog, chosen = dialog_question(event), dialog_name(event.text)
     others = tuple(option.name for option in dialog.options if f", {option.name}, " not in f", {chosen}, ")
-    question = dialog.text or _one_of([chosen, *others])
+    question = dialog.text or one_of([chosen, *others])
     return Decision(
         id=digest(session.id, event.question, event.text, occurrence, size=_ID_BYTES),
         question=question,
@@ -95,11 +93,7 @@ def _makes_a_title(sentence: Words) -> bool:
 
 
 def _either(choice: Choice) -> str:
+    if not choice.alternatives and choice.shape == "label" and "; " not in choice.chosen and is_english(choice.chosen):
+        return f"Should we go with {choice.chosen}?"
     offered = [option.name for option in choice.thread.question.options if option.name] if choice.thread else []
-    return _one_of(offered if 1 < len(offered) <= _MOST_LISTED else [choice.chosen, *choice.alternatives])
-
-
-def _one_of(options: Sequence[str]) -> str:
-    options = options[:_MOST_LISTED]
-    brief = all(option.count(" ") < 3 for option in options)
-    return plain((" or " if brief else ", or ").join(options), LONGEST_QUESTION - 1) + "?"
+    return one_of(offered if 1 < len(offered) <= MOST_LISTED else [choice.chosen, *choice.alternatives])

@@ -4,14 +4,16 @@ import re
 from dataclasses import replace
 
 from sayonce.decisions.commits import Clause, read_clauses
-from sayonce.decisions.offers import LONGEST_NAME, alternatives_in, proposed_in, without_praise
+from sayonce.decisions.offered_inline import alternatives_in, proposed_in
+from sayonce.decisions.options import LONGEST_NAME, without_praise
+from sayonce.decisions.phrasing import is_fragment, wording
 from sayonce.decisions.picks import named_in, reference_in
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.choice import Choice, among
-from sayonce.decisions.shapes.statements import stated_clause, wording
+from sayonce.decisions.shapes.statements import stated_clause
 from sayonce.decisions.threads import Thread, Threads
-from sayonce.decisions.words import Words, plain, specific_terms
+from sayonce.decisions.words import Words, plain, specific_terms, terms
 from sayonce.model.events import Event
 from sayonce.text import prose
 
@@ -60,6 +62,9 @@ def _answer(item: Option, answer: Words, reading: Reading) -> Choice | None:
         return None
     chosen = wording(clause)
     unclear = not asked or len(specific_terms(text)) < 2 or (clause.force == "bare" and not offered)
+    # People paste a question back before they answer it, and "Scope: …" is its heading.
+    repeats = clause.force == "bare" and (": " in chosen or terms(chosen) <= terms(asked))
+    unclear = unclear or repeats or is_fragment(chosen)
     return Choice("answer", chosen, (), text, sentence=sentence, invited=offered is not None, unclear=unclear)
 
 

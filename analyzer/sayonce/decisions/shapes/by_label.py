@@ -19,10 +19,8 @@ _MENU = 600  # characters
 
 def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
     for reference, sentence, firm in _references(reading):
-        if any(
-            f"[{label.upper()}]" in reading.turn.agent_text[-_MENU:] for label in reference.labels[:1] if label > "b"
-        ):
-            return None  # a key in a menu
+        if _is_menu_key(reference, reading.turn.agent_text):
+            return None
         for thread in _candidates(reading, threads, reference, sentence, firm):
             picked = reference.resolve(thread.question)
             if any(option.question for option in picked):
@@ -32,6 +30,11 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
                 certain = firm and near and len(picked) == 1 and _offers_rivals(thread)
                 return among("label", picked, thread, sentence, certain)
     return _named_in_passing(reading, threads)
+
+
+def _is_menu_key(reference: Reference, message: str) -> bool:
+    """The "C" of "[C] Continue", which must not be taken for the third option of some other list."""
+    return any(label > "b" and f"[{label.upper()}]" in message[-_MENU:] for label in reference.labels[:1])
 
 
 def _offers_rivals(thread: Thread) -> bool:

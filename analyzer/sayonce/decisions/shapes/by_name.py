@@ -88,11 +88,12 @@ def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading)
 
 
 def _names_outright(clause: Clause, naming: Naming, thread: Thread) -> bool:
-    if clause.number or not specific_terms(clause.wanted.text) & terms(naming.option.name):
+    name = naming.option.name
+    if clause.number or not specific_terms(clause.wanted.text) & terms(name):
         return False
-    if not thread.question.listed:
+    if not thread.question.listed or name.startswith("`") or naming.coverage == 1:
         return naming.focus >= 0.5
-    return naming.coverage >= 0.5 and (clause.force == "commit" or is_name(naming.option.name))
+    return naming.coverage >= 0.5 and (clause.force == "commit" or is_name(name))
 
 
 def named_afresh(reading: Reading, threads: Threads) -> Choice | None:

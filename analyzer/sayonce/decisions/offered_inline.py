@@ -1,0 +1,111 @@
+"""Options that stand within a sentence."""
+
+import re
+
+from sayonce.decisions.agent_prose import OR, sentences_of, tells_topic
+from sayonce.decisions.options import ASIDE, LONGEST_NAME, split_name
+from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question, named_options
+from sayonce.decisions.words import Words, is_name, kinds_of, plain, specific_terms, terms
+from sayonce.directives.verbs import is_verb
+
+_INLINE_LABEL = re.compile(
+    r"(?<![\w`])\*{0,2}(?:\(?([a-e1-5])\)\*{0,2} |option ([a-e1-5])\*{0,2}(?::\*{0,2}| is(?: to)?| would be(?: to)?) )"
+)
+_GLOSSED = re.compile(
+    r"\boption \(?([a-e1-5])\b\)?\*{0,2}(?: \(([^()]{4,100})\)|(?::| [—–-]) ?\*{0,2} ?([^.?!,()]{4,100}))",
+    re.IGNORECASE,
+)
+_COMMA_OR = re.compile(r"(?:,| [—–]) or ")
+_RELATIVE = re.compile(", (?:which|since|so|because) ")
+_COMMA = re.compile(", ")
+_LEAD_IN = re.compile(r": | [—–-] (?!or )|(?<! )—|：")
+_SECOND_QUESTION = re.compile(r", and (?=(?:do|should|would|shall) )")
+_ONLY_A_LABEL = re.compile(r"^[B-E] (?:on|for) |[Oo]ption [A-E1-5]$")
+_DETERMINERS = ("the", "a", "an", "our", "each", "every", "my", "your")
+
+
+def labelled_options(lines: list[str]) -> Question | None:
+    """Options within one line: "either (a) … or (b) …"."""
+    for line in reversed(lines):
+        if not any(second in line for second in ("b)", "B)", "2)", "ption B", "ption 2")):
+            continue
+        words = Words.of(line)
+        labels = list(_INLINE_LABEL.finditer(words.shape))
+        if [label[1] or label[2] for label in labels[:2]] not in (["a", "b"], ["1", "2"]):
+            continue
+        options: dict[str, Option] = {}
+        for label, end in zip(labels, [*(label.start() for label in labels[1:]), len(line)], strict=True):
+            name, detail = split_name(_RELATIVE.sub(" - ", words.cut(label.end(), end).text, 1))
+            options.setdefault(key := label[1] or label[2], Option(name, key, detail))
+        intro = sentences_of(words.cut(0, labels[0].start()).text)[-1]
+        if all(specific_terms(option.name) for option in options.values()):
+            text = plain(intro, LONGEST_QUESTION) if tells_topic(intro) else ""
+            return Question(text, tuple(options.values()), bool(labels[0][2] or OR.search(words.shape)), listed=True)
+    return None
+
+
+def glossed_options(lines: list[str]) -> Question | None:
+    """Options whose list is out of sight, and that are explained in passing: "I lean to option 2 (a queue)"."""
+    options: dict[str, Option] = {}
+    for found in (found for line in lines if "ption " in line for found in _GLOSSED.finditer(line)):
+        name = plain(found[2] or found[3], LONGEST_NAME)
+        if specific_terms(name) and not Words.of(name).opens_with("explanation"):
+            options.setdefault(found[1].lower(), Option(name, found[1].lower()))
+    return Question("", tuple(options[label] for label in sorted(options)), listed=True) if options else None
+
+
+def rival_technologies(lines: list[str]) -> Question | None:
+    """Technologies put side by side with no question: "We could use Redis or Memcached."."""
+    for sentence in (each for line in reversed(lines[-4:]) if " or " in line for each in sentences_of(line)):
+        names = named_options(Words.of(sentence.replace("**", ""))) if " or " in sentence else []
+        if len(names) > 1 and kinds_of(names[0]) & kinds_of(names[1]) and all(map(is_name, names)):
+            return Question("", tuple(map(Option, names)))
+    return None
+
+
+def alternatives_in(question: str) -> Question | None:
+    """The options of "Should I do this, or that?"."""
+    words = Words.of(ASIDE.sub("", question))
+    if not words.find("either"):
+        return None
+    text = plain(question, LONGEST_QUESTION)
+    names = named_options(words)
+    if len(names) > 1 and all(map(is_name, names)) and (len(names) > 2 or not _COMMA_OR.search(words.shape)):
+        return Question(text, tuple(map(Option, names)))
+    tail = next((part for part in reversed(words.split(_LEAD_IN)) if OR.search(part.shape)), words)
+    sides = tail.split(_COMMA_OR if _COMMA_OR.search(tail.shape) else OR)
+    sides[0] = sides[0].split(_SECOND_QUESTION)[-1]
+    lead = sides[0].find("offer")
+    sides[0] = sides[0].cut(lead.start()) if lead else sides[0]
+    if _COMMA_OR.search(tail.shape) and (lead or tail.text != words.text):
+        parts = sides[0].split(_COMMA)
+        sides[:1] = parts if not any(part.opens_with("filler") for part in parts[1:]) else sides[:1]
+    names = [plain(_bare(side).text, LONGEST_NAME) for side in sides]
+    if not 2 <= len(names) <= 5 or not all(map(terms, names)) or any(map(_ONLY_A_LABEL.search, names)):
+        return None
+    invites = bool(words.find("offer")) or not sides[0].opens_with("auxiliary")  # "Did you mean…" asks for a fact
+    return Question(text, tuple(map(Option, names)), invites)
+
+
+def proposed_in(question: str) -> str:
+    """What a yes to "Should the worker keep its cache?" agrees to."""
+    words = Words.of(ASIDE.sub("", question))
+    asking = words.split(_LEAD_IN)[-1]
+    asks_leave = asking.opens_with("offer") or _after_subject(asking) != asking
+    return plain(_bare(asking).text, LONGEST_NAME) if asks_leave and not words.find("either") else ""
+
+
+def _bare(side: Words) -> Words:
+    side = side.split(_RELATIVE)[0].without("filler")
+    return _after_subject(side).without("offer").without("auxiliary").without("filler")
+
+
+def _after_subject(side: Words) -> Words:
+    """The "keep its cache" of "should the worker keep its cache"."""
+    words = side.shape.split(" ")
+    if words[0] != "should":
+        return side
+    for count, word in enumerate(words[2:7], 2):
+        if words[count - 1] not in _DETERMINERS and (word == "be" or is_verb(word)):
+            return side.cut(len(" ".join(words[: count + (word == "be")])))
+    return side

@@ -1,0 +1,123 @@
+"""Which of an agent's lists are there to choose from or to answer, and what they ask."""
+
+import re
+from dataclasses import replace
+
+from sayonce.decisions.agent_prose import as_title, questions_in, sentences_of, tells_topic
+from sayonce.decisions.lists import Item, Listing, find_lists, is_item
+from sayonce.decisions.options import ASIDE, LONGEST_DETAIL, LONGEST_NAME, split_name
+from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
+from sayonce.decisions.words import Words, is_name, kinds_of, known_names, plain, specific_terms, terms
+
+_MOST_OPTIONS = 20
+_LONGEST_BODY = 12  # lines
+_OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
+_NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E])(?![\w.-])")
+
+
+def listed_questions(lines: list[str], closing: str) -> list[Question]:
+    """The likeliest to be answered first."""
+    ranked = [(_rank(listing, lines), listing) for listing in reversed(find_lists(lines)[-8:])]
+    return [
+        _question_of(listing, lines, closing, rank > 0)
+        for rank, listing in sorted(ranked, key=lambda pair: -pair[0])
+        if rank > 0 or listing.items[0].label
+    ]
+
+
+def _intro(listing: Listing, lines: list[str]) -> str:
+    first = listing.items[0].line
+    return sentences_of(lines[first - 1])[-1].rstrip("*") if first else ""
+
+
+def _rank(listing: Listing, lines: list[str]) -> int:
+    """How plainly the list is there to choose from; 0 for findings, steps and questions."""
+    intro, first, last = _intro(listing, lines), listing.items[0], listing.items[-1]
+    introduced = bool(Words.of(intro[-160:]).find("invitation")) or intro.endswith(("?", "？"))
+    after = [line for line in lines[last.line + 1 :] if not line.startswith((" ", "- "))]
+    closing = sentences_of(after[-1])[-1] if 0 < len(after) <= (4 if first.label else 1) else ""
+    asked = bool(Words.of(closing[-160:]).find("invitation"))
+    if not first.label:
+        names = all(is_name(split_name(item.text)[0]) for item in listing.items[:6])
+        reasons = bool(Words.of(intro).find("proposal") or Words.of(intro).find("reason"))
+        return int(
+            len(listing.items) <= 6
+            and not reasons
+            and (introduced or (asked and names))
+            and not is_item(lines[first.line - 1])
+        )
+    if _asks_questions(listing, lines):
+        return 0
+    joined = any(_OR_ITEM.search(item.text) for item in listing.items)
+    kinds = [kinds_of(item.text[:40]) for item in listing.items[:2]]
+    rivals = bool(kinds[0] & kinds[1]) and all(is_name(split_name(item.text)[0]) for item in listing.items[:2])
+    return 4 * listing.worded + 2 * first.label.isalpha() + 2 * (introduced or joined) + asked + rivals
+
+
+def _asks_questions(listing: Listing, lines: list[str]) -> bool:
+    """Whether the items are to be answered one by one, and not to be picked from."""
+    if listing.worded or not listing.items[0].label.isdigit():
+        return False
+    asking = sum("?" in item.text or "?" in _below(item, lines) for item in listing.items)
+    if asking * 2 <= len(listing.items) or any(_OR_ITEM.search(item.text) for item in listing.items):
+        return False
+    intro = Words.of(_intro(listing, lines))
+    return not (intro.shape.endswith(":") and intro.find("offer") and intro.find("invitation"))
+
+
+def _below(item: Item, lines: list[str]) -> str:
+    """The line under the item, if it belongs to it."""
+    below = "".join(lines[item.line + 1 : item.line + 2])
+    belongs = below.startswith((" ", "- ")) or lines[item.line].startswith(("#", "**"))
+    return below.strip().removeprefix("- ") if belongs and not is_item(below) else ""
+
+
+def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool) -> Question:
+    asks = _asks_questions(listing, lines)
+    ends = [*(item.line for item in listing.items[1:]), len(lines)]
+    options = tuple(
+        replace(_option(item, _below(item, lines), asks), within=_within(item, lines[item.line + 1 : end]))
+        for item, end in zip(listing.items[:_MOST_OPTIONS], ends, strict=False)
+    )
+    first, intro = listing.items[0].line, _intro(listing, lines)
+    above = [
+        sentences_of(line)[-1].rstrip("*") for line in reversed(lines[max(0, first - 4) : first]) if not is_item(line)
+    ]
+    asked = [line for line in above if line.endswith(("?", "？"))]
+    if not is_item(lines[-1]) and Words.of(closing).find("invitation") and not _NAMES_LABELS.search(closing):
+        asked.append(closing)
+    texts = [line for line in asked if len(specific_terms(line)) > 1 or (intro == line and specific_terms(line))]
+    texts += [intro] if specific_terms(intro) and Words.of(intro).find("invitation") and not is_item(intro) else []
+    leads = [intro] if intro.endswith((":", "：")) else []
+    texts += [line for line in (*leads, *(line for line in above if line.startswith("#"))) if tells_topic(line)]
+    text = as_title(texts[0], LONGEST_QUESTION) if texts else ""
+    return Question(text, options, invites, listed=True, intro=intro)
+
+
+def _within(item: Item, body: list[str]) -> Question | None:
+    """The question that a numbered item puts, with the options that it lists or names."""
+    if not item.label.isdigit():
+        return None
+    body = body[:_LONGEST_BODY]
+    inner = next((each for each in find_lists(body) if not each.items[0].label.isdigit()), None)
+    ahead = [item.text, *body[: inner.items[0].line]] if inner else [item.text, *body[:2]]
+    text = next(iter(questions_in(ahead)), "")
+    if inner and (text or inner.items[0].label):
+        options = tuple(_option(each, "", False) for each in inner.items[:_MOST_OPTIONS])
+        return Question(text or split_name(item.text)[0], options, listed=True)
+    return Question(text) if text else None
+
+
+def _option(item: Item, below: str, asks: bool) -> Option:
+    name, detail = split_name(item.text)
+    below = sentences_of(below)[0] if not below.rstrip("*").endswith(":") else ""
+    if not terms(ASIDE.sub("", name)) and not Words.of(name).opens_with("every"):
+        name, detail = split_name(detail or below)
+    else:
+        detail = detail or plain(below, LONGEST_DETAIL)
+        if detail and not specific_terms(name) and not known_names(name):  # "Quick fix" alone would say nothing
+            name, detail = plain(f"{name}: {split_name(detail)[0]}", LONGEST_NAME), ""
+    if not asks:
+        return Option(name, item.label, detail)
+    asked = item.text if "?" in item.text else f"{item.text.rstrip(':')}: {below}"
+    return Option(name, item.label, detail, plain(asked[: asked.rfind("?") + 1] or item.text, 2 * LONGEST_QUESTION))

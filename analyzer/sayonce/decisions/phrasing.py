@@ -1,0 +1,81 @@
+"""Put a clause of the person's into a record: as the choice, and as the question that it implies."""
+
+import re
+
+from sayonce.decisions.commits import Clause
+from sayonce.decisions.lexicon import phrase
+from sayonce.decisions.options import LONGEST_NAME
+from sayonce.decisions.words import Words, plain
+
+NAMES_ITS_OBJECT = ("commit", "order", "tentative", "proposal", "approval")
+_TRAILING = re.compile(r"(?:,? (?:please|pls|then|too|instead|i think|i guess))+$", re.IGNORECASE)
+_REFUSAL = re.compile(
+    r"(?P<need>(?:(?:i|we) )?(?:don'?t|do not|no longer) (?:think we )?(?:really )?(?:need|want)|no need(?: for)?) "
+    r"(?!to )|(?:let'?s not|we should(?: not|n'?t)|(?:i|we) (?:won'?t|wouldn'?t)|don'?t|do not) "
+)
+_SHOULD = re.compile(r"(?!(?i:i|you|it|that|this) )((?:\S+ ){0,3}?\S+) should(?! not) ")
+_POINTER = re.compile(
+    r"(?:^|[#(]|\b(?:for|with|to|on|and|do|fix|option|step|phase|item|issue|finding) )"
+    r"(?:\d\d?|[B-H])(?![\w.-]| [a-z]+s\b)"
+    r"|\b(?:you|your|best|recommendations?)\b|\bboth$|\b[b-e]$"
+)
+
+
+def wording(clause: Clause) -> str:
+    """The clause, with the rest of its sentence where that is short and neither asks nor explains."""
+    words = object_of(clause)
+    if clause.negated and not words.find("negation"):
+        words = clause.words
+    start = clause.sentence.text.find(words.text)
+    if start < 0 or clause.force == "approval" or clause.sentence.shape.endswith("?") or not words.shape.isascii():
+        return tidy(words)
+    rest = clause.sentence.cut(start).before("reason")
+    tail = rest.cut(len(words.text))
+    continues = len(words.text) < len(rest.text) <= LONGEST_NAME and not tail.opens_with("explanation")
+    return tidy(rest if continues else words)
+
+
+def object_of(clause: Clause) -> Words:
+    if clause.force in NAMES_ITS_OBJECT:
+        return clause.wanted
+    words = clause.words.without("polite").without("filler")
+    words = words.cut(3).without("filler") if words.shape.startswith("we ") else words  # "I'd rather we inline it"
+    return words.before("contrast") if clause.rejected else words
+
+
+def tidy(words: Words) -> str:
+    return _TRAILING.sub("", plain(words.text, LONGEST_NAME))
+
+
+def implied_question(clause: Clause) -> str:
+    """The English question that the clause answers, or nothing where it has no such form."""
+    if refusal := _REFUSAL.match(clause.words.shape):
+        return f"{'Do we need' if refusal['need'] else 'Should we'} {tidy(clause.words.cut(refusal.end()))}?"
+    if clause.force == "bare":
+        should = _SHOULD.match(clause.words.text)
+        return f"Should {_uncapitalised(should[1])} {tidy(clause.words.cut(should.end()))}?" if should else ""
+    if clause.negated and not clause.wanted.opens_with("stance"):
+        return ""
+    wish = tidy(object_of(clause))
+    return f"Should we go with {wish}?" if clause.force in NAMES_ITS_OBJECT else f"Should we {_uncapitalised(wish)}?"
+
+
+def takes_a_side(clause: Clause) -> bool:
+    """Whether a clause that asks for nothing still says what is to be: "we don't need a cache"."""
+    return bool(_REFUSAL.match(clause.words.shape) or _SHOULD.match(clause.words.text))
+
+
+def leans(chosen: str) -> bool:
+    """Whether the words open with a pronoun, and so need the question that they answer."""
+    shape = Words.of(chosen).shape
+    pronoun = phrase("pronoun").search(shape)
+    return pronoun is not None and shape.count(" ", 0, pronoun.start()) < 3
+
+
+def is_fragment(chosen: str) -> bool:
+    """Whether the words point at something that no record shows ("do 3", "your plan"), or are cut off."""
+    return _POINTER.search(chosen) is not None or chosen.count("(") != chosen.count(")")
+
+
+def _uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:] if text[1:2].islower() else text
