@@ -39,7 +39,6 @@ def object_of(clause: Clause) -> Words:
     if clause.force in NAMES_ITS_OBJECT:
         return clause.wanted
     words = clause.words.without("polite").without("filler")
-    words = words.cut(3).without("filler") if words.shape.startswith("we ") else words  # "I'd rather we inline it"
     return words.before("contrast") if clause.rejected else words
 
 

@@ -1,0 +1,112 @@
+"""A record names the right option, under a question that it answers."""
+
+import pytest
+
+from conversations import agent
+from deciding import OPTIONS, REPLY, found, shown
+
+TASK = "the import is slow"
+LETTERED = "Two options:\nA) Poll the API\nB) Use webhooks\n\nWhich one?"
+
+
+def record(*steps):
+    (decision,) = shown(*steps, score=0.9)
+    return decision
+
+
+@pytest.mark.parametrize(
+    ("message", "answer", "chosen"),
+    [
+        (LETTERED, "The polling worries me, and all told B seems safer to run", "Use webhooks"),
+        (LETTERED, "Thanks for the list. Write up a plan for option B.", "Use webhooks"),
+        (OPTIONS.text, "option2", "A sessions table"),
+        (OPTIONS.text, "I think 2 is the right approach", "A sessions table"),
+        ("## Option (a): Poll the API\nEasy.\n## Option (b): Use webhooks\nQuick.", "let's do b", "Use webhooks"),
+        ("All told I lean to option 2 (a staging table). Thoughts?", "go with option 2", "a staging table"),
+        ("Should the worker keep its cache, or rebuild it?", "keep the cache", "keep its cache"),
+        ("Should ids be UUIDs or plain integers?", "the former", "UUIDs"),
+        ("Either:\n1. Poll the API, OR\n2. Use webhooks", "1", "Poll the API"),
+        (
+            "Options:\n1. **Polling**\n2. **Combination** - poll when a hook is late",
+            "2",
+            "Combination: poll when a hook is late",
+        ),
+        ("Do we stream the rows, or stage the file?\n\nAnd when is it due?", "stage the file", "stage the file"),
+    ],
+)
+def test_the_option_is_named(message, answer, chosen):
+    assert record(TASK, agent(message), answer).chosen == chosen
+
+
+@pytest.mark.parametrize(
+    ("message", "answer", "question", "chosen"),
+    [
+        (
+            "1. **Where do drafts live?**\n   - (a) In the database\n   - (b) In a bucket\n2. Any deadline?",
+            "Q1 - b\nQ2 - none",
+            "Where do drafts live?",
+            "In a bucket",
+        ),
+        (
+            "1. Should the importer skip blank rows?\n2. Any deadline?",
+            "1- yes\n2- no",
+            "Should the importer skip blank rows?",
+            "skip blank rows",
+        ),
+        (
+            "2. Any deadline?\n3. Should ids be UUIDs or integers?",
+            "1. fine\n2. no\n3. integers",
+            "Should ids be UUIDs or integers?",
+            "integers",
+        ),
+        (
+            "Want me to add the retry queue?",
+            "let's leave this for a later release",
+            "Want me to add the retry queue?",
+            "leave this for a later release",
+        ),
+        (
+            "The note can go in the changelog or stay in the commit message.",
+            "let's go for the changelog",
+            "The note can go in the changelog or stay in the commit message.",
+            "the changelog",
+        ),
+        (
+            "I added a fallback parser.",
+            "we don't need the fallback parser",
+            "Do we need the fallback parser?",
+            "we don't need the fallback parser",
+        ),
+        (
+            "Want me to write the docs now, or take a break?",
+            "let's keep the retry logic in the client",
+            "Should we keep the retry logic in the client?",
+            "keep the retry logic in the client",
+        ),
+    ],
+)
+def test_the_question_is_the_one_answered(message, answer, question, chosen):
+    decision = record(TASK, agent(message), answer)
+    assert (decision.question, decision.chosen) == (question, chosen)
+
+
+def test_only_a_question_on_the_subject_heads_bare_options():
+    options = agent("A) Poll the billing API\nB) Use webhooks")
+    assert record("how do we hear from the billing service?", options, "B").question.startswith("how do we hear")
+    assert record("The billing job died again.", options, "B").question == "Poll the billing API, or Use webhooks?"
+
+
+def test_a_word_in_common_picks_no_option():
+    offer = agent("Which do you prefer?\n1. Add documentation for the data format\n2. Validate the columns")
+    decisions = found(TASK, offer, "I already send that data", score=0.9)
+    assert not any(decision.chosen.startswith("Add documentation") for decision in decisions)
+
+
+def test_a_menu_key_does_not_pick_from_another_list():
+    earlier = agent("Options:\nA) Poll the API\nB) Use webhooks\nC) Read the log")
+    assert shown(TASK, earlier, "hm", agent("Saved.\n\n**[C]** Continue"), "C", score=0.9) == []
+
+
+@pytest.mark.parametrize("words", ["let's go with your suggestion", "let's drop both for 3", "let's run the tests"])
+def test_a_pointer_or_an_errand_is_no_record(words):
+    assert shown(TASK, REPLY, words, score=0.95) == []
