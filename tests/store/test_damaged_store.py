@@ -34,7 +34,7 @@ DAMAGE = {
     "no version": lambda: overwrite(60, bytes(4)),
     "schema": lambda: overwrite(100, b"\xff" * 3000),
     "a table's page": lambda: spoil_table("summaries"),
-    "within JSON": lambda: garble(b'"needs_wording"', b"\0"),
+    "within JSON": lambda: garble(b"[false,", b"\0"),  # the start of a mention's gist
     "within text": lambda: garble(b"s2.jsonl", b"\xff"),
     "cut short": lambda: os.truncate(store_file(), store_file().stat().st_size - 3 * PAGE - 7),
     "cut to a stub": lambda: os.truncate(store_file(), 50),
