@@ -19,6 +19,7 @@ def record(*steps):
     [
         (LETTERED, "The polling worries me, and all told B seems safer to run", "Use webhooks"),
         (LETTERED, "Thanks for the list. Write up a plan for option B.", "Use webhooks"),
+        ("1. Log failures\n2. Count retries\n\nWant both, or just the log?", "both", "Log failures; Count retries"),
         (OPTIONS.text, "option2", "A sessions table"),
         (OPTIONS.text, "I think 2 is the right approach", "A sessions table"),
         ("## Option (a): Poll the API\nEasy.\n## Option (b): Use webhooks\nQuick.", "let's do b", "Use webhooks"),

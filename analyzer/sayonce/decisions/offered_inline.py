@@ -12,7 +12,8 @@ _INLINE_LABEL = re.compile(
     r"(?<![\w`])\*{0,2}(?:\(?([a-e1-5])\)\*{0,2} |option ([a-e1-5])\*{0,2}(?::\*{0,2}| is(?: to)?| would be(?: to)?) )"
 )
 _GLOSSED = re.compile(
-    r"\boption \(?([a-e1-5])\b\)?\*{0,2}(?: \(([^()]{4,100})\)|(?::| [—–-]) ?\*{0,2} ?([^.?!,()]{4,100}))",
+    r"\b(?:option|approach|path|solution) \(?([a-e1-5])\b\)?\*{0,2}"
+    r"(?: \(([^()]{4,100})\)|(?::| [—–-]) ?\*{0,2} ?([^.?!,()]{4,100}))",
     re.IGNORECASE,
 )
 _COMMA_OR = re.compile(r"(?:,| [—–]) or ")
@@ -47,7 +48,7 @@ def labelled_options(lines: list[str]) -> Question | None:
 def glossed_options(lines: list[str]) -> Question | None:
     """Options whose list is out of sight, and that are explained in passing: "I lean to option 2 (a queue)"."""
     options: dict[str, Option] = {}
-    for found in (found for line in lines if "ption " in line for found in _GLOSSED.finditer(line)):
+    for found in (found for line in lines for found in _GLOSSED.finditer(line)):
         name = plain(found[2] or found[3], LONGEST_NAME)
         if specific_terms(name) and not Words.of(name).opens_with("explanation"):
             options.setdefault(found[1].lower(), Option(name, found[1].lower()))

@@ -45,14 +45,16 @@ def _offers_rivals(thread: Thread) -> bool:
 
 def _named_in_passing(reading: Reading, threads: Threads) -> Choice | None:
     """A label in the middle of a remark: "all told, B seems safer"."""
-    offered = next((thread for thread in threads.fresh() if thread.invites and _is_labelled(thread)), None)
-    clauses = [clause for clause in reading.clauses if not (clause.negated or clause.asks)] if offered else []
+    clauses = [clause for clause in reading.clauses if not (clause.negated or clause.asks)]
     named = {
         label: clause.number
         for clause in reversed(clauses)
         for label in (*worded_labels(clause.words), *map(str.lower, _LATER_CAPITAL.findall(clause.words.text)))
     }
-    if not offered or len(named) != 1:
+    if len(named) != 1:
+        return None
+    offered = next((thread for thread in threads.fresh() if thread.invites and _is_labelled(thread)), None)
+    if not offered:
         return None
     ((label, sentence),) = named.items()
     picked = Reference((label,)).resolve(offered.question)
