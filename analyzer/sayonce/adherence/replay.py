@@ -96,7 +96,7 @@ def _calls_and_requests(events: list[Event]) -> tuple[list[_Call], list[_Request
 
 
 def _not_carried_out(events: list[Event]) -> set[int]:
-    """The positions of refused calls and of failed edits. A command that failed did run."""
+    """The positions of refused calls and of failed edits and deletions. A command that failed did run."""
     undone: set[int] = set()
     calls: dict[str, list[int]] = {}
     for index, event in enumerate(events):
@@ -107,7 +107,8 @@ def _not_carried_out(events: list[Event]) -> set[int]:
         elif event.kind is EventKind.DENIAL:
             undone.update(calls.get(event.native_id, ()))
         elif event.kind is EventKind.FAILURE:
-            undone.update(call for call in calls.get(event.native_id, ()) if events[call].tool is not Tool.SHELL)
+            failed = calls.get(event.native_id, ())
+            undone.update(call for call in failed if events[call].tool is not Tool.SHELL or events[call].paths)
     return undone
 
 

@@ -1,14 +1,13 @@
 """Read the tool call that a host hands to its pre-tool hook, and word the refusal."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from sayonce.model.events import Event, EventKind, Tool
+from sayonce.text.patches import patch_calls
 
-_PATCHED_FILE = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$", re.M)
 _MAX_COMPARED_BYTES = 2_000_000
 
 
@@ -23,7 +22,7 @@ def calls_in(request: Any) -> Iterator[Event]:
     if tool in ("Bash", "run_shell_command"):
         yield _call(Tool.SHELL, given["command"])
     elif tool == "apply_patch":
-        yield from _patch_calls(given["command"])
+        yield from (_call(kind, text, *paths) for kind, text, paths in patch_calls(given["command"]))
     elif tool in ("Read", "read_file"):
         yield _call(Tool.READ, "", path)
     elif tool in ("Write", "write_file"):
@@ -43,15 +42,6 @@ def refusal(agent: str, reason: str) -> dict[str, Any]:
 
 def _call(tool: Tool, text: str, *paths: str) -> Event:
     return Event(EventKind.CALL, 0, text=text, tool=tool, paths=paths)
-
-
-def _patch_calls(patch: str) -> Iterator[Event]:
-    parts = _PATCHED_FILE.split(patch)[1:]
-    for action, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        if action == "Delete File":
-            yield _call(Tool.SHELL, "rm -- '{}'".format(path.strip().replace("'", "'\\''")))
-        else:
-            yield _call(Tool.EDIT, "\n".join(line[1:] for line in body.split("\n") if line[:1] == "+"), path.strip())
 
 
 def _present_text(path: str) -> str:

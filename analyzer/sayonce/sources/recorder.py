@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sayonce.model.build import digest
 from sayonce.model.events import Event, EventKind, Via
-from sayonce.sources.toolcalls import arguments_of, describe_call
+from sayonce.sources.toolcalls import arguments_of, describe_calls
 from sayonce.sources.values import as_list, as_text, content_text, dicts, dig, parse_time
 from sayonce.sources.wrappers import is_interrupt, typed_text
 
@@ -56,9 +56,12 @@ class Recorder:
             self.add(EventKind.AGENT, text, id)
 
     def call(self, name: object, arguments: object, id: object = "") -> Event:
-        event = self.add(EventKind.CALL, id=id)
-        event.tool, event.text, event.paths = describe_call(as_text(name), arguments_of(arguments))
-        return event
+        """Returns the first event, where a patch to several files gives several."""
+        first, id = len(self.events), as_text(id)
+        for index, call in enumerate(describe_calls(as_text(name), arguments_of(arguments))):
+            event = self.add(EventKind.CALL, id=f"{id}#{index}" if id and index else id)
+            event.tool, event.text, event.paths = call
+        return self.events[first]
 
     def blocks(self, content: object) -> None:
         """Record an agent's content in the form of Anthropic's API: text, or a list of blocks."""

@@ -1,6 +1,5 @@
 """Put the tool calls of the many agents, each with names of its own, into one form."""
 
-import re
 import shlex
 from functools import lru_cache
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from sayonce.model.events import Tool
 from sayonce.sources.decoding import parse_json
 from sayonce.sources.values import as_dict, as_list, as_text, dicts
+from sayonce.text.patches import Call, deletion, patch_calls
 
 # Lower case, with no separators.
 _NAMES = {
@@ -24,17 +24,20 @@ _NAMES = {
     Tool.TASK: "task agent runsubagent delegatetoagent invokeagent agentspawn",
 }
 _TOOLS = {name: tool for tool, names in _NAMES.items() for name in names.split()}
+_DELETING = ("delete", "deletefile")
 _PATH_KEYS = ("file_path", "filePath", "path", "absolute_path", "target_file", "notebook_path")
 _ADDED_KEYS = ("new_string", "newString", "new_str", "newText", "code_edit", "content", "contents", "file_text")
 _REPLACED_KEYS = ("old_string", "oldString", "old_str", "oldText")
 _PATCH_KEYS = ("patch", "patchText", "input", "diff")
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 
 
 @lru_cache(maxsize=512)
 def tool_named(name: str) -> Tool:
-    plain = name.removeprefix("copilot_").removesuffix("_v2").replace("_", "").replace("-", "").lower()
-    return _TOOLS.get(plain, Tool.OTHER)
+    return _TOOLS.get(_plain(name), Tool.OTHER)
+
+
+def deletes(name: str) -> bool:
+    return _plain(name) in _DELETING
 
 
 def arguments_of(value: object) -> dict[str, Any]:
@@ -47,7 +50,13 @@ def arguments_of(value: object) -> dict[str, Any]:
         return {"input": value}
 
 
-def describe_call(name: str, arguments: dict[str, Any]) -> tuple[Tool, str, tuple[str, ...]]:
+def describe_calls(name: str, arguments: dict[str, Any]) -> list[Call]:
+    """One call, or one for each file of a patch."""
+    patch = _first(arguments, _PATCH_KEYS) if tool_named(name) in (Tool.EDIT, Tool.WRITE) else ""
+    return patch_calls(patch) or [describe_call(name, arguments)]
+
+
+def describe_call(name: str, arguments: dict[str, Any]) -> Call:
     """The tool, text and paths of a CALL event."""
     tool = tool_named(name)
     if name == "str_replace_editor":
@@ -60,8 +69,10 @@ def describe_call(name: str, arguments: dict[str, Any]) -> tuple[Tool, str, tupl
         return tool, name, paths or tuple(filter(None, map(as_text, as_list(arguments.get("paths")))))
     if tool not in (Tool.EDIT, Tool.WRITE):
         return tool, name, ()
+    if path and deletes(name):
+        return deletion(path)
     if patch := _first(arguments, _PATCH_KEYS):
-        return tool, added_lines(patch), paths or tuple(file.strip() for file in _PATCHED_FILE.findall(patch))
+        return tool, added_lines(patch), paths or tuple(file for *_, files in patch_calls(patch) for file in files)
     changes = [arguments, *dicts(arguments.get("edits"))]
     added = (new_lines(_first(change, _REPLACED_KEYS), _first(change, _ADDED_KEYS)) for change in changes)
     return tool, "\n".join(filter(None, added)), paths
@@ -77,6 +88,10 @@ def new_lines(old: str, new: str) -> str:
 
 def added_lines(diff: str) -> str:
     return "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+") and not line.startswith("+++ "))
+
+
+def _plain(name: str) -> str:
+    return name.removeprefix("copilot_").removesuffix("_v2").replace("_", "").replace("-", "").lower()
 
 
 def _first(arguments: dict[str, Any], keys: tuple[str, ...]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from sayonce.model.events import Event, EventKind, Tool, Via
 from sayonce.sources.decoding import parse_json
 from sayonce.sources.values import as_dict, as_list, as_text, content_text, dicts, dig
+from sayonce.text.patches import Call, patch_calls
 
 _SHELLS = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|fi)?sh|pwsh|powershell)(?:\.exe)?")
 _SHELL_TOOLS = ("shell", "shell_command", "exec_command", "container.exec", "local_shell_call", "unified_exec")
@@ -18,7 +19,6 @@ _TOOLS = {
     "spawn_agent": Tool.TASK,
 }
 _PATCH_START = "*** Begin Patch"
-_PATCHED_FILE = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
 _SCRIPT_STRING = re.compile(r"""(\b(?:cmd|command)["']?\s*:\s*)?(["'`])((?:(?!\2)[^\\]|\\.)*+)\2?""", re.DOTALL)
 _SCRIPT_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _EXIT_CODE = re.compile(r'(?:^Exit code: |^Process exited with code |(?<!\\)"exit_code": ?)(-?\d{1,10})', re.MULTILINE)
@@ -41,7 +41,7 @@ def call_events(item: dict[str, Any], line: int, time: float | None) -> list[Eve
     if name in _SHELL_TOOLS:
         calls = _command_calls(arguments.get("command") or arguments.get("cmd"))
     elif name == "apply_patch":
-        calls = _patch_calls(given)
+        calls = patch_calls(given)
     else:
         calls = _script_calls(given) if name == "exec" else []
     path = as_text(arguments.get("path") or arguments.get("file_path")) if name in _TOOLS else ""
@@ -93,9 +93,6 @@ def answer_events(asked: list[dict[str, Any]], output: object, line: int, time: 
     return events
 
 
-_Call = tuple[Tool, str, tuple[str, ...]]
-
-
 def _object(value: object) -> dict[str, Any]:
     try:
         return as_dict(parse_json(value.encode(errors="replace")) if isinstance(value, str) else value)
@@ -103,39 +100,27 @@ def _object(value: object) -> dict[str, Any]:
         return {}
 
 
-def _command_calls(command: object) -> list[_Call]:
+def _command_calls(command: object) -> list[Call]:
     words = [word for word in as_list(command) if isinstance(word, str)]
     if len(words) >= 3 and _SHELLS.fullmatch(words[0]) and words[-2].lower() in ("-c", "-lc", "-command"):
         script = words[-1]
     elif len(words) == 2 and words[0] in ("apply_patch", "applypatch"):
-        return _patch_calls(words[1])
+        return patch_calls(words[1])
     else:
         script = as_text(command) or shlex.join(words)
     before, found, _ = script.partition(_PATCH_START)
     if found and ("apply_patch" in before or "applypatch" in before):
-        return _patch_calls(script)
+        return patch_calls(script)
     return [(Tool.SHELL, script, ())] if script else []
 
 
-def _patch_calls(patch: str) -> list[_Call]:
-    files: list[tuple[Tool, list[str], list[str]]] = []
-    for line in patch.splitlines():
-        if line.startswith("+") and files:
-            files[-1][1].append(line[1:])
-        elif header := _PATCHED_FILE.match(line):
-            if header[1] != "Move to" or not files:
-                files.append((Tool.WRITE if header[1] == "Add File" else Tool.EDIT, [], []))
-            files[-1][2].append(header[2].strip())
-    return [(tool, "\n".join(added), tuple(paths)) for tool, added, paths in files]
-
-
-def _script_calls(script: str) -> list[_Call]:
+def _script_calls(script: str) -> list[Call]:
     """The commands and patches that a JavaScript call holds as literals."""
     calls = []
     for literal in _SCRIPT_STRING.finditer(script):
         if literal[1] or _PATCH_START in literal[3]:
             text = _SCRIPT_ESCAPE.sub(_unescape, literal[3])
-            calls += _command_calls(text) if literal[1] else _patch_calls(text)
+            calls += _command_calls(text) if literal[1] else patch_calls(text)
     return calls
 
 

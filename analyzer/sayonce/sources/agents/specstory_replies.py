@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from sayonce.model.events import EventKind, Tool
 from sayonce.sources.editors import path_of_uri, without_spans
 from sayonce.sources.recorder import Recorder
-from sayonce.sources.toolcalls import added_lines
+from sayonce.sources.toolcalls import added_lines, deletes
+from sayonce.text.patches import deletion
 
 _NAME = re.compile(r'data-tool-name="([^"\n]{1,200})"|Tool use: \*\*([^*\n]{1,200})\*\*')
 _FENCE = re.compile(r"^```(\w*)\n(.*?)(?:^```$|\Z)", re.MULTILINE | re.DOTALL)
@@ -98,7 +99,9 @@ def _record_call(recorder: Recorder, text: str, name: str = "") -> None:
     elif call.tool in (Tool.READ, Tool.EDIT, Tool.WRITE):
         found = _PATH.search(text)
         call.paths = (_path(found),) if found else ()
-        if call.tool is not Tool.READ:
+        if call.paths and deletes(name):
+            call.tool, call.text, call.paths = deletion(call.paths[0])
+        elif call.tool is not Tool.READ:
             call.text = _added_text(text, call.tool)
     if name == "AskUserQuestion":
         _record_answers(recorder, text)

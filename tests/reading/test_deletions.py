@@ -1,0 +1,44 @@
+"""A file that an agent's own tool deletes is read as the guard's hook reads it."""
+
+import pytest
+
+from sayonce.adherence.compile import compile_rule
+from sayonce.adherence.files import Place
+from sayonce.guard.protocol import calls_in
+from sayonce.model.events import Tool
+from sayonce.sources.agents.codex_tools import call_events
+from sayonce.sources.recorder import Recorder
+
+DELETING = "*** Delete File: /shop/migrations/it's 1.sql\n"
+UPDATING = "*** Update File: /shop/a.py\n@@\n-old\n+new\n"
+
+
+def recorded(name, arguments):
+    recorder = Recorder()
+    recorder.call(name, arguments, "c1")
+    return recorder.events
+
+
+READINGS = {
+    "hook": lambda patch: list(calls_in({"tool_name": "apply_patch", "tool_input": {"command": patch}})),
+    "codex": lambda patch: call_events({"name": "apply_patch", "input": patch, "call_id": "c1"}, 1, None),
+    "others": lambda patch: recorded("apply_patch", {"patchText": patch}),
+}
+
+
+def breaches(calls):
+    [ban] = compile_rule("Never delete files in `migrations/`.").bans
+    return sum(not isinstance(ban.judge(call, Place("/shop", "/shop")), bool) for call in calls)
+
+
+@pytest.mark.parametrize("reading", READINGS)
+@pytest.mark.parametrize(("body", "edited"), [(DELETING, []), (UPDATING + DELETING, [("new", ("/shop/a.py",))])])
+def test_a_patch_deletes(reading, body, edited):
+    calls = READINGS[reading](f"*** Begin Patch\n{body}*** End Patch")
+    assert breaches(calls) == 1
+    assert [(call.text, call.paths) for call in calls if call.tool is not Tool.SHELL] == edited
+    assert reading == "hook" or len({call.native_id for call in calls}) == len(calls)
+
+
+def test_a_tool_deletes():
+    assert breaches(recorded("delete_file", {"target_file": "migrations/1.sql"})) == 1
