@@ -117,4 +117,16 @@ def _explain(error: Exception) -> str | None:
         return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
     if isinstance(error, sqlite3.OperationalError):
         return f"cannot use the store: {error}"
+    # Python hands over the bytes of such a name or argument as surrogates, which neither SQLite nor JSON takes.
+    if isinstance(error, UnicodeEncodeError) and error.encoding == "utf-8":
+        return f"{_with_escapes(error.object)} is not valid UTF-8, so sayonce cannot use it"
+    if isinstance(error, TypeError) and "not valid UTF-8" in str(error):  # orjson's, which does not tell the text
+        return "the name of a memory file or of its folder is not valid UTF-8; rename it"
     return None
+
+
+def _with_escapes(text: str) -> str:
+    try:
+        return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    except UnicodeEncodeError:  # half of a character, as Windows allows
+        return text.encode(errors="backslashreplace").decode()

@@ -156,6 +156,8 @@ class Planner:
 def _entry(suggestion: Suggestion, choice: Choice) -> str:
     if choice.text is None and suggestion.needs_wording:
         raise UserError(f'{suggestion.id} needs your wording: sayonce accept {suggestion.id} --text "The rule."')
+    if choice.text and any("\ud800" <= character <= "\udfff" for character in choice.text):
+        raise UserError("the rule is not valid UTF-8, and would lose letters; check the terminal's encoding")
     # A long rule of the person's own may stay long.
     limit = MAX_ENTRY_LENGTH + (len(suggestion.existing.text) if suggestion.existing else 0)
     return make_entry(suggestion.text if choice.text is None else choice.text, limit)
