@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from conversations import agent, claude_log, session, shell
 from sayonce.errors import UserError
 from sayonce.model.suggestions import Suggestion
-from sayonce.pipeline import propose
+from sayonce.pipeline import workspace
 from sayonce.recommend.proposals import Earlier, make_proposal, share_out
 from sayonce.refine.answer import read_answer
 from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA, rule
@@ -196,7 +196,7 @@ def test_the_project_is_that_of_the_evidence_unless_it_is_named(judge, tmp_path)
 def test_nothing_is_claimed_to_be_kept_in_a_read_only_state_folder(judge, monkeypatch):
     judge.say(ITALIAN)
     [candidate] = judge.candidates()
-    monkeypatch.setattr(propose, "is_read_only", lambda folder: True)
+    monkeypatch.setattr(workspace, "is_read_only", lambda folder: True)
     assert judge.propose(dismiss=[candidate["id"]]).refused("read-only")
 
 

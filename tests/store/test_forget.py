@@ -5,11 +5,14 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from conversations import DAY, START, agent, claude_lines, claude_log
 from memory_desk import files_in, put
+from sayonce.model.events import Evidence
+from sayonce.model.suggestions import Suggestion
 from sayonce.pipeline import forget
 from sayonce.pipeline.analysis import analyse
 from sayonce.pipeline.workspace import Selection, open_workspace
@@ -64,7 +67,7 @@ def test_all_leaves_no_text_or_path_in_any_table(desk, home, other):
     assert desk("forget", "--all", "--yes").status == 0
     tables = [name for (name,) in query("SELECT name FROM sqlite_master WHERE type = 'table'")]
     filled = {name for name in tables if query(f"SELECT 1 FROM {name}")}
-    assert filled == {"forgotten_sessions", "forgotten_marks", "sqlite_sequence"}
+    assert filled == {"forgotten_sessions", "forgotten_marks", "redaction", "sqlite_sequence"}
     assert [word for word in ("quokka", "wombat", "pnpm", str(desk.project).lower()) if files_with(word)] == []
 
 
@@ -291,3 +294,24 @@ def test_the_demo_works_again_after_all(desk):
     turns = desk("analyze", "--demo", "--json").json["read"]["turns"]
     desk("forget", "--all", "--yes")
     assert desk("analyze", "--demo", "--json").json["read"]["turns"] == turns > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "text"), [(("--session", "s1"), "Not the wombat way!"), (("--keep-reviewed",), "")]
+)
+def test_a_quote_that_stands_in_for_a_wording_goes_with_its_turn(desk, home, options, text):
+    quotes = {"s1": "Not the  quokka way!", "s2": "Not the wombat way!"}
+    evidence = tuple(
+        Evidence(str(claude_log(home, desk.project, quote, id=id, day=day)), 1, quote, id, "claude")
+        for day, (id, quote) in enumerate(quotes.items())
+    )
+    desk("doctor")
+    unworded = Suggestion("a1b2c3", "Not the quokka way!", 0.9, evidence, ("k",), needs_wording=True)
+    with open_workspace() as workspace:
+        stored.save(workspace.db, [replace(unworded, project=str(desk.project))])
+    desk("reject", "a1b2c3")
+    assert desk("forget", "--yes", *options).status == 0 and files_with("quokka") == []
+    with open_workspace() as workspace:
+        record = stored.find(workspace.db, "a1b2c3")
+    assert (record.status, record.suggestion.text) == ("rejected", text)
+    assert desk("analyze").status == desk("explain", "a1b2c3").status == 0

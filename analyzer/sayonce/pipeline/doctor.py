@@ -4,7 +4,6 @@ import os
 import sqlite3
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -15,11 +14,10 @@ from sayonce.memory.limits import size_warnings
 from sayonce.memory.rules import read_rules
 from sayonce.memory.targets import choose_target, readers_of, scoped_files
 from sayonce.memory.writer import read_for_writing
-from sayonce.pipeline.ingest import ingest
 from sayonce.pipeline.inventory import AgentLogs, Inventory
-from sayonce.pipeline.workspace import Progress, Selection, Workspace
+from sayonce.pipeline.sync import read_new
+from sayonce.pipeline.workspace import Progress, Selection, Workspace, project_folder
 from sayonce.refine.programs import find_program
-from sayonce.sources.projects import project_root
 from sayonce.store.database import FILE_NAME
 from sayonce.store.derived import SessionRow
 from sayonce.store.recovery import open_store, set_aside_stores
@@ -77,10 +75,7 @@ class Checkup:
 
 
 def examine(environment: Environment, project: Path | None, selection: Selection, progress: Progress) -> Checkup:
-    if project is not None and not project.is_dir():
-        raise UserError(f"--project: {project} is not a folder")
-    root = project.resolve() if project else project_root(Path.cwd())
-    checkup = Checkup(root, environment.state_folder, environment.config_file)
+    checkup = Checkup(project_folder(project), environment.state_folder, environment.config_file)
     config = _check_config(checkup, environment)
     _check_variables(checkup, environment)
     sessions = _check_store_and_logs(checkup, environment, config, selection, progress)
@@ -141,16 +136,7 @@ def _check_logs(checkup: Checkup, workspace: Workspace, selection: Selection) ->
     warnings: list[str] = []
     if checkup.config_status != "broken":  # the defaults would read what `exclude` keeps out
         try:
-            ingest(
-                workspace.db,
-                workspace.environment,
-                workspace.config,
-                project=None if selection.all_projects and not selection.paths else workspace.project,
-                paths=selection.paths,
-                pin=selection.pin,
-                progress=partial(workspace.progress, "Reading logs"),
-                warn=warnings.append,
-            )
+            read_new(workspace, selection, warnings.append)
         except UserError as error:
             checkup.error(str(error))
     inventory = _list_logs(Inventory(workspace.db), workspace.environment, workspace.project, selection)

@@ -13,7 +13,6 @@ from sayonce.store import erase, forgotten
 from sayonce.store.database import transaction
 from sayonce.store.derived import SessionRow, list_sessions
 from sayonce.store.recovery import set_aside_stores
-from sayonce.store.snapshot import is_read_only, read_only_error
 
 _PATIENCE_SECONDS = 30
 
@@ -59,7 +58,7 @@ def plan(workspace: Workspace, request: Request) -> Erasure:
 
 
 def forget(workspace: Workspace, request: Request) -> Erasure:
-    _require_writable(workspace)
+    workspace.require_lasting_store()
     db = workspace.db
     with writing(workspace), transaction(db):
         erasure = plan(workspace, request)
@@ -87,7 +86,7 @@ def reread(workspace: Workspace, *, all_projects: bool, dry_run: bool) -> int:
     project = _project(workspace, all_projects)
     count = forgotten.count_forgotten(workspace.db, project)
     if not dry_run:
-        _require_writable(workspace)
+        workspace.require_lasting_store()
         forgotten.readmit(workspace.db, project)
     return count
 
@@ -98,12 +97,6 @@ def kept_out(workspace: Workspace, *, all_projects: bool) -> int:
 
 def _project(workspace: Workspace, all_projects: bool) -> str | None:
     return None if all_projects else storable(workspace.project)
-
-
-def _require_writable(workspace: Workspace) -> None:
-    state = workspace.environment.state_folder
-    if is_read_only(state):
-        raise read_only_error(state)
 
 
 def _chosen_sessions(workspace: Workspace, request: Request) -> list[SessionRow]:

@@ -21,7 +21,6 @@ from sayonce.store import briefs
 from sayonce.store import suggestions as stored
 from sayonce.store.database import transaction
 from sayonce.store.derived import SessionRow
-from sayonce.store.snapshot import is_read_only, read_only_error
 from sayonce.store.suggestions import Record
 
 
@@ -41,8 +40,7 @@ class _Cited:
 
 def require_lasting_store(workspace: Workspace) -> None:
     """A verdict would be lost with the temporary copy that stands in for a read-only store."""
-    if is_read_only(workspace.environment.state_folder):
-        raise read_only_error(workspace.environment.state_folder)
+    workspace.require_lasting_store()
 
 
 def propose(workspace: Workspace, answer: Answer, *, pin: bool = False) -> Outcome:

@@ -1,4 +1,4 @@
-"""The `retention_days` setting: sessions go once they have been idle for that long."""
+"""What may stay in the store: no session idle for longer than `retention_days`, and no secret that can be told."""
 
 import sqlite3
 import time
@@ -7,9 +7,10 @@ from contextlib import suppress
 from sayonce.config import Config
 from sayonce.environment import Environment
 from sayonce.pipeline.workspace import Workspace
-from sayonce.store import erase
+from sayonce.store import erase, redaction
 from sayonce.store.database import is_passing, transaction
 from sayonce.store.derived import list_sessions
+from sayonce.version import REDACTION_VERSION
 
 
 def oldest_kept(config: Config) -> float | None:
@@ -23,21 +24,42 @@ def expire(workspace: Workspace) -> None:
     db, cutoff = workspace.db, oldest_kept(workspace.config)
     if cutoff is not None and erase.any_idle_since(db, cutoff):
         _delete_idle(workspace, cutoff)
-    if erase.needs_scrubbing(db):
-        try:
-            erase.scrub(db, patience=0)
-        except sqlite3.OperationalError as error:
-            if not is_passing(error):
-                raise
-            workspace.warn(f"cannot clear the remains of deleted text from the store yet: {error}")
+    _scrub(workspace)
+
+
+def redact_stored(workspace: Workspace) -> None:
+    """Hide the secrets that an earlier version let through, in every project. Else one query."""
+    db = workspace.db
+    if redaction.is_redacted(db, REDACTION_VERSION):
+        return
+    from sayonce.text.redact import redact
+
+    sessions = redaction.sessions_with_secrets(db, redact)
+    with transaction(db):
+        if redaction.redact_again(db, sessions, redact, REDACTION_VERSION):
+            with suppress(OSError):  # a sandbox may leave the state folder read-only
+                delete_quoting_files(workspace.environment)
+    _scrub(workspace)
 
 
 def delete_quoting_files(environment: Environment) -> None:
     """Delete the files beside the store that can quote a turn: reports, and the errors of the plugin's worker."""
+    from sayonce.report.saving import saved_reports
+
     hooks = environment.state_folder / "hooks"
-    for file in (*environment.report_folder.glob("*"), hooks / "worker.log", hooks / "problem.txt"):
+    for file in (*saved_reports(environment.report_folder), hooks / "worker.log", hooks / "problem.txt"):
         if not file.is_dir():
             file.unlink(missing_ok=True)
+
+
+def _scrub(workspace: Workspace) -> None:
+    if erase.needs_scrubbing(workspace.db):
+        try:
+            erase.scrub(workspace.db, patience=0)
+        except sqlite3.OperationalError as error:
+            if not is_passing(error):
+                raise
+            workspace.warn(f"cannot clear the remains of deleted text from the store yet: {error}")
 
 
 def _delete_idle(workspace: Workspace, cutoff: float) -> None:

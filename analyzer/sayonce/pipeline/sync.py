@@ -3,9 +3,9 @@
 from functools import partial
 
 from sayonce.pipeline.ingest import ingest
-from sayonce.pipeline.retention import expire
+from sayonce.pipeline.retention import expire, redact_stored
 from sayonce.pipeline.workers import largest_first
-from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.pipeline.workspace import Selection, Warn, Workspace
 from sayonce.store.derived import stale_sessions
 from sayonce.store.edits import unsettled_edits
 from sayonce.version import ANALYSIS_VERSION
@@ -17,6 +17,14 @@ def sync(workspace: Workspace, selection: Selection) -> None:
         from sayonce.pipeline.journal import settle_interrupted  # with all that writing needs
 
         settle_interrupted(workspace)
+    read_new(workspace, selection, workspace.warn)
+    expire(workspace)
+    derive_changed(workspace, everywhere=selection.all_projects or bool(selection.paths and not selection.pin))
+
+
+def read_new(workspace: Workspace, selection: Selection, warn: Warn) -> None:
+    """Store what is new in the selected logs. `warn` hears of those that cannot be read."""
+    redact_stored(workspace)  # first, since reading a log again would replace a secret but leave what quotes it
     ingest(
         workspace.db,
         workspace.environment,
@@ -25,10 +33,8 @@ def sync(workspace: Workspace, selection: Selection) -> None:
         paths=selection.paths,
         pin=selection.pin,
         progress=partial(workspace.progress, "Reading logs"),
-        warn=workspace.warn,
+        warn=warn,
     )
-    expire(workspace)
-    derive_changed(workspace, everywhere=selection.all_projects or bool(selection.paths and not selection.pin))
 
 
 def derive_changed(workspace: Workspace, *, everywhere: bool = False) -> None:

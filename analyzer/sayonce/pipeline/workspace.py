@@ -15,7 +15,7 @@ from sayonce.sources.projects import project_root
 from sayonce.store.derived import SessionRow, list_sessions
 from sayonce.store.recovery import open_store
 from sayonce.store.replays import originals
-from sayonce.store.snapshot import is_read_only, open_snapshot
+from sayonce.store.snapshot import is_read_only, open_snapshot, read_only_error
 
 Warn = Callable[[str], None]
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how much
@@ -73,6 +73,11 @@ class Workspace:
         """The same store and settings, for another project."""
         return replace(self, project=Path(project))
 
+    def require_lasting_store(self) -> None:
+        """Refuse a change that would be lost with the temporary copy that stands in for a read-only store."""
+        if is_read_only(self.environment.state_folder):
+            raise read_only_error(self.environment.state_folder)
+
     def sessions(self) -> list[SessionRow]:
         """The project's sessions that count, oldest first."""
         return self.counting(list_sessions(self.db, str(self.project)))
@@ -107,6 +112,13 @@ class Workspace:
         return [self.at(name) for name in names] or [self]
 
 
+def project_folder(named: Path | None) -> Path:
+    """The folder that `--project` named, or else the project around the working folder."""
+    if named is not None and not named.is_dir():
+        raise UserError(f"--project: {named} is not a folder")
+    return named.resolve() if named else project_root(Path.cwd())
+
+
 @contextmanager
 def open_workspace(
     project: Path | None = None,
@@ -118,9 +130,7 @@ def open_workspace(
     """Work on `project`, or on the project around the working folder."""
     environment = environment or Environment.current()
     config = load_config(environment.config_file)
-    if project is not None and not project.is_dir():
-        raise UserError(f"--project: {project} is not a folder")
-    root = project.resolve() if project else project_root(Path.cwd())
+    root = project_folder(project)
     state = environment.state_folder
     read_only = is_read_only(state)
     with open_snapshot(state) if read_only else open_store(state, warn) as db:

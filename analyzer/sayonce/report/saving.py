@@ -41,6 +41,19 @@ def save(page: str, path: Path) -> None:
             os.unlink(temporary)
 
 
+def saved_reports(folder: Path) -> list[Path]:
+    """The pages in a folder, and what a killed `save` left there. Any other file is the person's own."""
+    return [file for file in folder.glob("*") if file.match(".sayonce-*.tmp") or _is_report(file)]
+
+
+def _is_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(SIGNATURE)) == SIGNATURE.encode()
+    return False
+
+
 def _problem(path: Path, real: Path) -> str:
     if path.is_dir():
         return "it is a folder; name a file, such as report.html"

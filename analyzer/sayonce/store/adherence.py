@@ -7,15 +7,15 @@ import orjson
 
 from sayonce.model.adherence import Replay
 from sayonce.model.events import Evidence
+from sayonce.store.codec import AMONG, id_list
 from sayonce.store.database import transaction
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _NOTHING = Replay()
 
 
 def analysis_ids(db: sqlite3.Connection, sessions: Collection[int]) -> dict[int, int]:
     """The current analysis of each session that has one."""
-    return dict(db.execute(f"SELECT session_id, id FROM analyses WHERE session_id {_AMONG}", (_list(sessions),)))
+    return dict(db.execute(f"SELECT session_id, id FROM analyses WHERE session_id {AMONG}", (id_list(sessions),)))
 
 
 def load_results(
@@ -23,14 +23,14 @@ def load_results(
 ) -> dict[tuple[int, str], Replay]:
     """The stored results, by analysis and check."""
     columns = f"analysis_id, key, violations, {'occasions' if with_occasions else 'NULL'}"
-    rows = db.execute(f"SELECT {columns} FROM check_results WHERE analysis_id {_AMONG}", (_list(analyses),))
+    rows = db.execute(f"SELECT {columns} FROM check_results WHERE analysis_id {AMONG}", (id_list(analyses),))
     return {(analysis, key): _replay(violations, occasions) for analysis, key, violations, occasions in rows}
 
 
 def save_results(db: sqlite3.Connection, analysis: int, results: Mapping[str, Replay], in_use: Collection[str]) -> None:
     """Add results, and drop those of checks no longer in use. If the session has changed since, nothing is kept."""
     with transaction(db):
-        db.execute(f"DELETE FROM check_results WHERE analysis_id = ? AND key NOT {_AMONG}", (analysis, _list(in_use)))
+        db.execute(f"DELETE FROM check_results WHERE analysis_id = ? AND key NOT {AMONG}", (analysis, id_list(in_use)))
         db.executemany(
             "INSERT OR REPLACE INTO check_results SELECT id, ?, ?, ? FROM analyses WHERE id = ?",
             [
@@ -41,7 +41,7 @@ def save_results(db: sqlite3.Connection, analysis: int, results: Mapping[str, Re
 
 
 def load_check_keys(db: sqlite3.Connection, rules: Collection[str]) -> dict[str, str]:
-    return dict(db.execute(f"SELECT rule, key FROM rule_checks WHERE rule {_AMONG}", (_list(rules),)))
+    return dict(db.execute(f"SELECT rule, key FROM rule_checks WHERE rule {AMONG}", (id_list(rules),)))
 
 
 def save_check_keys(db: sqlite3.Connection, keys: Mapping[str, str]) -> None:
@@ -56,10 +56,6 @@ def load_dates(db: sqlite3.Connection, file: str, stamp: str) -> dict[str, float
 
 def save_dates(db: sqlite3.Connection, file: str, stamp: str, dates: Mapping[str, float]) -> None:
     db.execute("INSERT OR REPLACE INTO rule_dates VALUES (?,?,?)", (file, stamp, orjson.dumps(dates)))
-
-
-def _list(values: Collection[object]) -> str:
-    return orjson.dumps(list(values)).decode()
 
 
 def _replay(violations: bytes, occasions: bytes | None) -> Replay:

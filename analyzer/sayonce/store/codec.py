@@ -13,6 +13,8 @@ from sayonce.model.signals import Kind, Signal
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.model.topics import Chain, Directive, Mention, Pattern, PatternKind, Steps
 
+AMONG = "IN (SELECT value FROM json_each(?))"  # takes one parameter, an `id_list`
+
 Fields = dict[str, Any]
 Stored = TypeVar("Stored")
 Value = TypeVar("Value")
@@ -43,7 +45,6 @@ class Decoded(Sequence[Value], Generic[Stored, Value]):
 
 
 def id_list(ids: Iterable[int | str]) -> str:
-    """A parameter for `IN (SELECT value FROM json_each(?))`."""
     return orjson.dumps(list(ids)).decode()
 
 

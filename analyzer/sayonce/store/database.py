@@ -138,7 +138,8 @@ def _create(path: Path) -> None:
     folder = path.parent
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.chmod(0o700)
+        if not any(folder.iterdir()):  # any other may be shared, and all that is put in it is private anyway
+            folder.chmod(0o700)
         os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
     except OSError as error:
         raise UserError(f"cannot use the state folder {folder}: {error.strerror}; set SAYONCE_HOME") from error

@@ -14,7 +14,7 @@ from sayonce.model.topics import Chain, Mention, Pattern, Steps
 from sayonce.store import codec
 from sayonce.store.database import transaction
 
-_AMONG = "session_id IN (SELECT value FROM json_each(?))"
+_AMONG = f"session_id {codec.AMONG}"
 _ANALYSES = "analyses a INDEXED BY analyses_in_brief"
 
 
@@ -145,7 +145,7 @@ def count_uncovered(db: sqlite3.Connection, sessions: Iterable[SessionRow]) -> i
 
 
 def load_rule_vectors(db: sqlite3.Connection, keys: Iterable[str]) -> dict[str, bytes]:
-    query = "SELECT key, vector FROM rule_vectors WHERE key IN (SELECT value FROM json_each(?))"
+    query = f"SELECT key, vector FROM rule_vectors WHERE key {codec.AMONG}"
     return dict(db.execute(query, (codec.id_list(keys),)))
 
 

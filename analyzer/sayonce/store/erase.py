@@ -10,14 +10,14 @@ import orjson
 
 from sayonce.model.events import Evidence
 from sayonce.model.logs import SessionFacts
-from sayonce.model.suggestions import Suggestion
+from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
 from sayonce.store import codec
-from sayonce.store.codec import id_list
+from sayonce.store.codec import AMONG, id_list
 from sayonce.store.database import BUSY_SECONDS
 from sayonce.store.derived import SessionRow
 from sayonce.store.logs import SELECT_FACTS, delete_session, load_events, save_session
+from sayonce.text.terminal import one_line
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _RULE_CACHES = ("rule_vectors", "rule_checks", "rule_dates")
 _MEMOS = ("matches", "answers")
 _PROJECTLESS = ("files", "brief_pages", "announced")
@@ -61,12 +61,18 @@ def fallout(
         lasting = reviewed or status == "dismissed" or suggestion.origin == "proposed"
         if (reviewed and keep_reviewed) or (lasting and left):
             replaces = suggestion.replaces if suggestion.existing else ""
-            bare = replace(suggestion, evidence=left, reasons=(), replaces=replaces)
+            bare = replace(suggestion, text=_text(suggestion, left), evidence=left, reasons=(), replaces=replaces)
             trimmed += [bare] * (bare != suggestion)
         else:
             deleted[id] = status
-    query = f"SELECT count(*) FROM edits WHERE state = 'done' AND suggestion {_AMONG}"
+    query = f"SELECT count(*) FROM edits WHERE state = 'done' AND suggestion {AMONG}"
     return Fallout(deleted, trimmed, db.execute(query, (id_list(deleted),)).fetchone()[0])
+
+
+def _text(suggestion: Suggestion, left: Sequence[Evidence]) -> str:
+    """With no wording its text is a quote, which has to go with its turn."""
+    quotes = [one_line(item.quote, MAX_ENTRY_LENGTH) for item in left]
+    return suggestion.text if not suggestion.needs_wording or suggestion.text in quotes else next(iter(quotes), "")
 
 
 def erase(db: sqlite3.Connection, sessions: Sequence[SessionRow], fallout: Fallout) -> None:
@@ -75,13 +81,13 @@ def erase(db: sqlite3.Connection, sessions: Sequence[SessionRow], fallout: Fallo
         delete_session(db, session.id)
     for table in _MEMOS:
         db.execute(f"DELETE FROM {table}")
-    db.execute(f"DELETE FROM suggestions WHERE id {_AMONG}", (id_list(fallout.deleted),))
-    db.execute(f"DELETE FROM edits WHERE suggestion {_AMONG}", (id_list(fallout.deleted),))
+    db.execute(f"DELETE FROM suggestions WHERE id {AMONG}", (id_list(fallout.deleted),))
+    db.execute(f"DELETE FROM edits WHERE suggestion {AMONG}", (id_list(fallout.deleted),))
     db.executemany("UPDATE suggestions SET body = ? WHERE id = ?", ((codec.encode(s), s.id) for s in fallout.trimmed))
     # A cursor holds the last few prompts of its log, even of a log that no session was stored from.
     sources = {session.source for session in sessions}
     db.execute(
-        f"UPDATE files SET cursor = '' WHERE path {_AMONG} OR path NOT IN (SELECT source FROM sessions)",
+        f"UPDATE files SET cursor = '' WHERE path {AMONG} OR path NOT IN (SELECT source FROM sessions)",
         (id_list(sources),),
     )
     drop_files(db, [source for source in sources if not os.path.exists(source)])
@@ -99,7 +105,7 @@ def erase_copies(db: sqlite3.Connection) -> None:
 
 def drop_files(db: sqlite3.Connection, sources: Collection[str]) -> None:
     """A process that is reading one of these logs just now sees the change, and starts it again."""
-    db.execute(f"DELETE FROM files WHERE path {_AMONG}", (id_list(sources),))
+    db.execute(f"DELETE FROM files WHERE path {AMONG}", (id_list(sources),))
 
 
 def drop_caches(db: sqlite3.Connection, *, everything: bool) -> None:
@@ -145,11 +151,11 @@ class _Loss:
     def __init__(self, db: sqlite3.Connection, sessions: Sequence[SessionRow]) -> None:
         ids = id_list([session.id for session in sessions])
         self._cited = {(session.source, session.name) for session in sessions}
-        self._staying = {name for (name,) in db.execute(f"SELECT name FROM sessions WHERE id NOT {_AMONG}", (ids,))}
-        places = db.execute(f"SELECT project, home FROM sessions WHERE id {_AMONG}", (ids,))
+        self._staying = {name for (name,) in db.execute(f"SELECT name FROM sessions WHERE id NOT {AMONG}", (ids,))}
+        places = db.execute(f"SELECT project, home FROM sessions WHERE id {AMONG}", (ids,))
         self._projects = {project for place in places for project in place}
         mentions = db.execute(
-            f"SELECT body FROM mentions JOIN analyses a ON a.id = analysis_id WHERE session_id {_AMONG}", (ids,)
+            f"SELECT body FROM mentions JOIN analyses a ON a.id = analysis_id WHERE session_id {AMONG}", (ids,)
         )
         self._keys = {orjson.loads(body)["key"] for (body,) in mentions}
 

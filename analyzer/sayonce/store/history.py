@@ -14,11 +14,11 @@ from sayonce.model.decisions import Decision, DecisionKeys
 from sayonce.model.events import Evidence
 from sayonce.model.topics import ChainTally, Gist, Mention, Pattern, Steps
 from sayonce.store import codec
+from sayonce.store.codec import AMONG
 from sayonce.store.database import reading, transaction
 from sayonce.store.derived import SessionRow
 from sayonce.store.memo import Memo
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _MENTIONS = "SELECT body, vector FROM mentions WHERE analysis_id = ? ORDER BY rowid"
 _SERIALS_AN_ANALYSIS = 2**24
 
@@ -50,7 +50,7 @@ class History:
         self._new_summaries: dict[int, bytes] = {}
         rows = db.execute(
             f"""SELECT session_id, id, patterns, decisions, body
-                FROM analyses LEFT JOIN summaries s ON analysis_id = id AND s.version = ? WHERE session_id {_AMONG}""",
+                FROM analyses LEFT JOIN summaries s ON analysis_id = id AND s.version = ? WHERE session_id {AMONG}""",
             (summariser.version, codec.id_list(session.id for session in sessions)),
         )
         analyses = {row[0]: row[1:] for row in rows}
@@ -64,7 +64,7 @@ class History:
             return
         db, version = self._db, self._summariser.version
         with transaction(db):
-            left = db.execute(f"SELECT count(*) FROM analyses WHERE id {_AMONG}", (codec.id_list(self._analyses),))
+            left = db.execute(f"SELECT count(*) FROM analyses WHERE id {AMONG}", (codec.id_list(self._analyses),))
             if left.fetchone()[0] == len(self._analyses):
                 rows = [(id, version, body) for id, body in self._new_summaries.items()]
                 db.executemany("INSERT OR REPLACE INTO summaries VALUES (?,?,?)", rows)

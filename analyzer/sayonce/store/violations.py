@@ -8,8 +8,7 @@ import orjson
 
 from sayonce.model.events import Evidence
 from sayonce.store import codec
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
+from sayonce.store.codec import AMONG
 
 _Stored = tuple[float | None, bytes, int]  # its time, the result that holds it, and its place there
 
@@ -31,7 +30,7 @@ def checked_sessions(db: sqlite3.Connection, sessions: Iterable[int], keys: Coll
     """The sessions for which the result of every one of these checks is stored."""
     # The plus has it walk each session's few rows, where it would look up every key.
     query = f"""SELECT session_id FROM analyses JOIN check_results ON analysis_id = id
-                WHERE session_id {_AMONG} AND +key {_AMONG} GROUP BY session_id HAVING count(*) = ?"""
+                WHERE session_id {AMONG} AND +key {AMONG} GROUP BY session_id HAVING count(*) = ?"""
     return {id for (id,) in db.execute(query, (codec.id_list(sessions), codec.id_list(keys), len(keys)))}
 
 
@@ -39,7 +38,7 @@ def load_violations(db: sqlite3.Connection, sessions: Iterable[int]) -> dict[str
     """The results that hold any, by check and session."""
     query = f"""SELECT key, session_id, violations
                 FROM analyses JOIN check_results INDEXED BY check_results_broken ON analysis_id = id
-                WHERE session_id {_AMONG} AND length(violations) > 2"""
+                WHERE session_id {AMONG} AND length(violations) > 2"""
     found: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
     for key, session, violations in db.execute(query, (codec.id_list(sessions),)):
         found[key][session] = violations

@@ -149,7 +149,7 @@ def _rules() -> list[tuple[bytes, _Rule]]:
     )
     assignment = (
         r"(?i)(?P<name>key|token|secret|pass(?:word|wd|phrase)?|pwd|credentials?|auth)(?:_base|_?id)?\\?[\"'`]?"
-        r"(?P<link> ?(?::=|=>|[:=]) {0,3}| is:? | )"
+        r"(?P<link>[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40}| is:? | )"
         rf"(?=(?P<quote>\\?[\"'`])?(?P<secret>{_VALUE}{{5,100}}[^\s\"'`,;&\\.)}}]))"
     )
     bearer = r"(?i)(?:bearer|authorization[\"']?[:=] ?[\"']?(?:basic|token)) +(?P<secret>[\w.~+/=-]{11,}[\w=])"

@@ -1,4 +1,4 @@
--- What lets a run over a long history decode and compare little of it. All of it is safe to recompute.
+-- Mostly what lets a run over a long history decode and compare little of it. All of it is safe to recompute.
 
 -- What every run needs to know of a session's mentions, decisions and chains. Made when it is first asked for.
 CREATE TABLE summaries (
@@ -28,3 +28,6 @@ CREATE INDEX analyses_in_brief ON analyses (session_id, version, uncovered);
 CREATE INDEX files_settled ON files (passed, path, stamp);
 CREATE INDEX files_damaged ON files (path, skipped) WHERE skipped > 0;
 CREATE INDEX check_results_broken ON check_results (analysis_id, key) WHERE length(violations) > 2;
+
+-- Has a row for each version of the redaction that all stored text has been through.
+CREATE TABLE redaction (version INTEGER PRIMARY KEY);
