@@ -197,7 +197,8 @@ def test_nothing_is_claimed_to_be_kept_in_a_read_only_state_folder(judge, monkey
     judge.say(ITALIAN)
     [candidate] = judge.candidates()
     monkeypatch.setattr(workspace, "is_read_only", lambda folder: True)
-    assert judge.propose(dismiss=[candidate["id"]]).refused("read-only")
+    result = judge.propose(dismiss=[candidate["id"]])
+    assert (result.status, result.out) == (1, "") and "read-only" in result.err.splitlines()[-1]
 
 
 def test_the_ids_of_a_brief_hold_in_a_store_that_never_made_it(judge, monkeypatch, tmp_path):
