@@ -8,7 +8,23 @@ from sayonce.decisions.words import plain, specific_terms
 
 OR = re.compile(r",? (?:or|ou|oder) |[,，]?(?:还是|還是|それとも)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*\")]{0,3}\s+|(?<=[。！？])")
+_FENCE = re.compile(r"[ \t]*`{3,}([^`]*?)\s*$")
 _NUMBERING = re.compile(r"^(?:(?:next|one|last|final|first|second) )?question[^:?]{0,20}: ", re.IGNORECASE)
+
+
+def outside_code(lines: list[str]) -> list[str]:
+    """Fences are paired from the end, since a stored message may start in the middle of a block."""
+    prose: list[str] = []
+    block: list[str] | None = None
+    for line in reversed(lines):
+        fence = _FENCE.match(line)
+        if not fence:
+            (prose if block is None else block).append(line)
+        elif block is None and not fence[1]:
+            block = []
+        else:
+            block = None
+    return [*prose, *(block or ())][::-1]
 
 
 def sentences_of(line: str) -> list[str]:

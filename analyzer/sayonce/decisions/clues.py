@@ -61,7 +61,7 @@ def _shared(typed: str, message: str, offer: Offer) -> Clues:
 
 
 def _of_choice(choice: Choice, reading: Reading) -> Clues:
-    clues: Clues = {"certain": choice.certain, "unclear": choice.unclear}
+    clues: Clues = {"certain": choice.certain, "unclear": choice.unclear, "late": choice.sentence > 1}
     if not choice.thread or not choice.thread.question.options:
         return clues
     question = choice.thread.question

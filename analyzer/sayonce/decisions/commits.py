@@ -130,6 +130,8 @@ def _contrast(wanted: Words, following: Words | None) -> tuple[Words, Words]:
 
 def _negates(negation: re.Match[str], words: Words, wanted: Words, rejected: Words) -> bool:
     """Whether the negation is about what is wanted, not about what is rejected or a detail after it."""
+    if phrase("condition").search(words.shape, 1, negation.start()):  # "fall back if it is not there"
+        return False
     if not wanted.find("negation"):
         return not rejected and negation.start() < words.shape.find(wanted.shape)
     return not (negation[0] in ("without", "no", "sin", "sem", "sans", "ohne") and wanted.before("negation"))

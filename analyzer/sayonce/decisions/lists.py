@@ -68,9 +68,9 @@ def find_lists(lines: list[str]) -> list[Listing]:
 
 def _is_menu(listing: Listing, lines: list[str]) -> bool:
     """Whether the letters are hot keys, as in "[C] Continue": moving through a menu decides nothing."""
-    return not listing.items[0].label.isdigit() and any(
-        _HOT_KEY.search(lines[item.line], 0, _LABEL_WITHIN) for item in listing.items
-    )
+    labels = "".join(item.label for item in listing.items)
+    in_order = labels.isdigit() or (len(labels) > 2 and "abcdefgh".startswith(labels))
+    return not in_order and any(_HOT_KEY.search(lines[item.line], 0, _LABEL_WITHIN) for item in listing.items)
 
 
 def _place(label: str) -> tuple[int, int]:

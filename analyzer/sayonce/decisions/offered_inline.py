@@ -11,9 +11,17 @@ from sayonce.directives.verbs import is_verb
 _INLINE_LABEL = re.compile(
     r"(?<![\w`])\*{0,2}(?:\(?([a-e1-5])\)\*{0,2} |option ([a-e1-5])\*{0,2}(?::\*{0,2}| is(?: to)?| would be(?: to)?) )"
 )
+_LABEL_WORD = r"\b(?i:option|approach|path|solution) \(?(?P<worded>[a-eA-E1-5])\b\)?"
+_LABEL_ALONE = r"(?<![\w`'/+.-])(?:(?P<letter>[A-E])|\((?P<bracketed>[a-eA-E])\))"
 _GLOSSED = re.compile(
-    r"\b(?:option|approach|path|solution) \(?([a-e1-5])\b\)?\*{0,2}"
-    r"(?: \(([^()]{4,100})\)|(?::| [—–-]) ?\*{0,2} ?([^.?!,()]{4,100}))",
+    rf"(?:{_LABEL_WORD}|{_LABEL_ALONE})"
+    r"(?: \((?P<aside>[^()]{4,100})\)|(?::| [—–-]) ?(?P<named>[^.?!,():|]{4,100})"
+    r"| is (?P<told>(?:to|the) [^.?!,():]{4,100}))"
+)
+_REMARK = re.compile(
+    r"^(?:as|after|before|if|when|which|but|and|roughly|about)\b"
+    r"|\b(?:best|better|right|recommend\w*|(?:simpl|clean|saf|fast|quick|easi|cheap)est|most|least"
+    r"|sweet spot|way to go)\b",
     re.IGNORECASE,
 )
 _COMMA_OR = re.compile(r"(?:,| [—–]) or ")
@@ -48,10 +56,13 @@ def labelled_options(lines: list[str]) -> Question | None:
 def glossed_options(lines: list[str]) -> Question | None:
     """Options whose list is out of sight, and that are explained in passing: "I lean to option 2 (a queue)"."""
     options: dict[str, Option] = {}
-    for found in (found for line in lines for found in _GLOSSED.finditer(line)):
-        name = plain(found[2] or found[3], LONGEST_NAME)
-        if specific_terms(name) and not Words.of(name).opens_with("explanation"):
-            options.setdefault(found[1].lower(), Option(name, found[1].lower()))
+    for found in (found for line in lines for found in _GLOSSED.finditer(line.replace("**", ""))):
+        label = (found["worded"] or found["letter"] or found["bracketed"]).lower()
+        gloss = found["aside"] or found["named"] or found["told"].removeprefix("to ")
+        name = split_name(gloss)[0]
+        judges = _REMARK.search(name) or Words.of(name).opens_with("explanation")  # as against saying what it is
+        if (specific_terms(name) or found["aside"]) and terms(name) and not judges:
+            options.setdefault(label, Option(name, label))
     return Question("", tuple(options[label] for label in sorted(options)), listed=True) if options else None
 
 

@@ -8,6 +8,7 @@ from sayonce.decisions.lists import Item, Listing, find_lists, is_item
 from sayonce.decisions.options import ASIDE, LONGEST_DETAIL, LONGEST_NAME, split_name
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
 from sayonce.decisions.words import Words, is_name, kinds_of, known_names, plain, specific_terms, terms
+from sayonce.directives.verbs import is_verb
 
 _MOST_OPTIONS = 20
 _LONGEST_BODY = 12  # lines
@@ -115,7 +116,8 @@ def _option(item: Item, below: str, asks: bool) -> Option:
         name, detail = split_name(detail or below)
     else:
         detail = detail or plain(below, LONGEST_DETAIL)
-        if detail and not specific_terms(name) and not known_names(name):  # "Quick fix" alone would say nothing
+        says_nothing = not specific_terms(name) or is_verb(name)  # "Quick fix", "Rename"
+        if detail and says_nothing and not known_names(name):
             name, detail = plain(f"{name}: {split_name(detail)[0]}", LONGEST_NAME), ""
     if not asks:
         return Option(name, item.label, detail)

@@ -1,9 +1,8 @@
 """What one message of the agent puts to the person."""
 
-import re
 from dataclasses import dataclass
 
-from sayonce.decisions.agent_prose import as_title, closing_question, questions_in, sentences_of
+from sayonce.decisions.agent_prose import as_title, closing_question, outside_code, questions_in, sentences_of
 from sayonce.decisions.lists import is_item
 from sayonce.decisions.offered_inline import alternatives_in, glossed_options, labelled_options, rival_technologies
 from sayonce.decisions.offered_lists import listed_questions
@@ -18,7 +17,6 @@ _LONGEST_LINE = 800
 _MOST_ASKED = 6
 _ASKING_LINES = 12
 _WEIGHING_LINES = 3
-_FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,19 +35,19 @@ def read_offer(message: str) -> Offer:
         labelled_options(lines),
         alternatives_in(closing) or rival_technologies(lines),
     ]
-    if not any(question and question.invites and question.options[0].label for question in found):
-        found.append(glossed_options(lines))
+    glossed = glossed_options(lines)
+    listed = {option.label for each in found if each and each.invites for option in each.options}
+    if glossed and not {option.label for option in glossed.options} <= listed:
+        found.append(glossed)
     found += [alternatives_in(each) for each in asked if each[:-1] not in closing]
     questions = sorted(filter(None, found), key=lambda question: not question.invites)
     return Offer(tuple(questions), closing, tuple(asked), _weighed(lines[-_WEIGHING_LINES:]))
 
 
 def _lines(message: str) -> list[str]:
-    text = message[-_LONGEST_MESSAGE:]
-    text = _FENCED.sub("", text) if "```" in text else text
     return [
         line[-_LONGEST_LINE:] if line.endswith("?") and not is_item(line) else line[:_LONGEST_LINE]
-        for line in text.splitlines()
+        for line in outside_code(message[-_LONGEST_MESSAGE:].splitlines())
         if line.strip()
     ]
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from sayonce.decisions.commits import Clause
 from sayonce.decisions.lexicon import Role, phrase, technologies
 from sayonce.decisions.questions import Option, Question
 from sayonce.decisions.words import Words, specific_terms, terms
@@ -71,6 +72,13 @@ def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
     return None
 
 
+def widened(reference: Reference, clause: Clause) -> Reference:
+    """With the labels that follow in the sentence, since "do 1, 2 and 3" is split into clauses."""
+    start = clause.sentence.text.find(clause.wanted.text)
+    wider = reference_in(clause.sentence.cut(start)) if start >= 0 and reference.labels else None
+    return wider if wider and wider.labels[:1] == reference.labels[:1] else reference
+
+
 def worded_labels(words: Words) -> list[str]:
     """The labels that follow a word such as "option"."""
     references = (reference_in(words.cut(found.start())) for found in _worded_label().finditer(words.shape))
@@ -129,7 +137,7 @@ def named_in(text: str, question: Question) -> Naming | None:
     if not named:
         return None
     (hits, option), *others = named
-    whole = hits == terms(option.name)
+    whole = hits == terms(option.name) or (": " in option.name and hits == terms(option.name.partition(": ")[0]))
     for other_hits, other in others:
         rival = other_hits - hits and (other_hits == terms(other.name) or len(other_hits) == len(hits))
         if rival or (other_hits == hits and not (whole and terms(other.name) != hits)):
@@ -138,7 +146,7 @@ def named_in(text: str, question: Question) -> Naming | None:
         hits & specific_terms(option.name) or len(hits) > 1 or (hits == said and len(question.options) == 2)
     ):
         return None
-    return Naming(option, len(hits), len(hits) / len(terms(option.name)), len(hits) / len(said))
+    return Naming(option, len(hits), 1 if whole else len(hits) / len(terms(option.name)), len(hits) / len(said))
 
 
 def recommended_in(message: str, question: Question) -> Option | None:

@@ -11,6 +11,7 @@ from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.tags import tags_of
 from sayonce.decisions.threads import Thread
 from sayonce.decisions.words import Words, is_english, is_prose, plain, specific_terms
+from sayonce.directives.verbs import is_verb
 from sayonce.model.build import digest
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Event, Session, Turn
@@ -94,6 +95,6 @@ def _makes_a_title(sentence: Words) -> bool:
 
 def _either(choice: Choice) -> str:
     if not choice.alternatives and choice.shape == "label" and "; " not in choice.chosen and is_english(choice.chosen):
-        return f"Should we go with {choice.chosen}?"
+        return f"Should we {'' if is_verb(choice.chosen.split()[0]) else 'go with '}{choice.chosen}?"
     offered = [option.name for option in choice.thread.question.options if option.name] if choice.thread else []
     return one_of(offered if 1 < len(offered) <= MOST_LISTED else [choice.chosen, *choice.alternatives])

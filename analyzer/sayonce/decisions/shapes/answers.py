@@ -7,7 +7,7 @@ from sayonce.decisions.commits import Clause, read_clauses
 from sayonce.decisions.offered_inline import alternatives_in, proposed_in
 from sayonce.decisions.options import LONGEST_NAME, without_praise
 from sayonce.decisions.phrasing import is_fragment, wording
-from sayonce.decisions.picks import named_in, reference_in
+from sayonce.decisions.picks import named_in, reference_in, widened
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.choice import Choice, among
@@ -22,7 +22,7 @@ _NUMBERED = re.compile(
     r"(?:q|#)?(\d\d?)(?:[.):-]| -|(?= [a-z])) *(?!\d)(\S(?:(?![,.] [2-9][.):] ).)*)",
     re.MULTILINE,
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
 _MOST_CHARACTERS = 3000
 
 
@@ -95,7 +95,7 @@ def _picked(clauses: list[Clause], question: Question, least_coverage: float) ->
         if clause.negated or clause.asks:
             continue
         if reference := reference_in(clause.wanted):
-            return reference.resolve(question)
+            return widened(reference, clause).resolve(question)
         naming = named_in(clause.wanted.text, question)
         if naming and naming.coverage >= least_coverage and (naming.focus >= 0.5 or naming.coverage >= 0.5):
             return (naming.option,)

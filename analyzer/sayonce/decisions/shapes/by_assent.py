@@ -8,7 +8,7 @@ from sayonce.decisions.shapes.by_name import rivals_in
 from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.shapes.statements import subject_in
 from sayonce.decisions.threads import Thread, Threads
-from sayonce.decisions.words import Words, is_name, known_names, specific_terms
+from sayonce.decisions.words import Words, is_name, known_names, specific_terms, terms
 from sayonce.model.events import Evidence, Turn
 
 _BRIEF_MESSAGE = 600
@@ -18,7 +18,7 @@ _ADOPTING = ("use", "using", "with", "adopt", "to", "usar", "utiliser", "使用"
 def agreed_to_recommendation(reading: Reading, threads: Threads) -> Choice | None:
     first = reading.clauses[0] if reading.clauses else None
     starts = first is not None and first.force == "start" and not first.asks and not specific_terms(first.wanted.text)
-    if not (reading.assents or starts) or reading.reverses:
+    if not (reading.assents or starts) or reading.reverses or _only_opens(reading):
         return None
     for thread in threads.fresh():
         if thread.root.chosen or not thread.invites or not thread.precedes(reading.turn, -1):
@@ -32,6 +32,12 @@ def agreed_to_recommendation(reading: Reading, threads: Threads) -> Choice | Non
             )
             return among("assent", (option,), thread, 0, certain and is_name(option.name))
     return None
+
+
+def _only_opens(reading: Reading) -> bool:
+    """The "ok" of "ok the build is red, why?" agrees to nothing."""
+    remarks = (clause.wanted.without("assent") for clause in reading.clauses[:1] if clause.force == "bare")
+    return "?" in reading.turn.text and any(len(terms(remark.text)) > 1 for remark in remarks)
 
 
 def _offered_option(closing: str, thread: Thread) -> Option | None:

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from sayonce.decisions.picks import Reference, reference_in, worded_labels
+from sayonce.decisions.picks import Reference, named_in, reference_in, widened, worded_labels
+from sayonce.decisions.questions import Option
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.threads import Thread, Threads
-from sayonce.decisions.words import Words
+from sayonce.decisions.words import Words, specific_terms, terms
 from sayonce.text import prose
 
 _REFERRING = ("commit", "order", "tentative", "start", "proposal", "approval")
 _CAPITAL = re.compile(r"(?<![\w`'/.-])[A-F](?![\w`'/+#-]|\.\w)")
 _LATER_CAPITAL = re.compile(rf"(?!A [a-z]){_CAPITAL.pattern}")
+_NUMBERED_WORDS = re.compile(r"(?<![\w.])\d\d?[.)] +(.+?)(?= \d\. |$)", re.MULTILINE)
 _BRIEF = 80
 _MENU = 600  # characters
 
@@ -26,15 +28,31 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
             if any(option.question for option in picked):
                 return None  # the number belongs to a question that is being answered
             if picked and all(option.name for option in picked):
+                if _names_another(picked, thread, reading) or (not thread.invites and _tells_another(picked, reading)):
+                    return None
                 near = reference.worded or thread.asked is not None or thread in threads.fresh()
                 certain = firm and near and len(picked) == 1 and _offers_rivals(thread)
                 return among("label", picked, thread, sentence, certain)
     return _named_in_passing(reading, threads)
 
 
+def _names_another(picked: tuple[Option, ...], thread: Thread, reading: Reading) -> bool:
+    """Bullets are easily counted wrongly, so the words that follow "the second one" go before it."""
+    naming = named_in(reading.sentences[0].text, thread.question) if reading.sentences else None
+    return naming is not None and naming.hits > 2 and not naming.option.label and naming.option not in picked
+
+
+def _tells_another(picked: tuple[Option, ...], reading: Reading) -> bool:
+    """Whether "3. Cache the index" heads words of its own, which the list's third item has nothing to do with."""
+    own = _NUMBERED_WORDS.search(reading.turn.text, 0, 2 * _BRIEF)
+    said = specific_terms(own[1]) if own else frozenset()
+    return len(said) > 1 and not any(said & terms(f"{option.name} , {option.detail}") for option in picked)
+
+
 def _is_menu_key(reference: Reference, message: str) -> bool:
     """The "C" of "[C] Continue", which must not be taken for the third option of some other list."""
-    return any(label > "b" and f"[{label.upper()}]" in message[-_MENU:] for label in reference.labels[:1])
+    menu = message[-_MENU:]
+    return "[B]" not in menu and any(label > "b" and f"[{label.upper()}]" in menu for label in reference.labels[:1])
 
 
 def _offers_rivals(thread: Thread) -> bool:
@@ -51,14 +69,15 @@ def _named_in_passing(reading: Reading, threads: Threads) -> Choice | None:
         for clause in reversed(clauses)
         for label in (*worded_labels(clause.words), *map(str.lower, _LATER_CAPITAL.findall(clause.words.text)))
     }
-    if len(named) != 1:
+    opening = {label: sentence for label, sentence in named.items() if not sentence}
+    if len(opening or named) != 1:
         return None
-    offered = next((thread for thread in threads.fresh() if thread.invites and _is_labelled(thread)), None)
-    if not offered:
-        return None
-    ((label, sentence),) = named.items()
-    picked = Reference((label,)).resolve(offered.question)
-    return among("label", picked, offered, sentence) if picked and picked[0].name and not picked[0].question else None
+    ((label, sentence),) = (opening or named).items()
+    for thread in threads.fresh():
+        picked = Reference((label,)).resolve(thread.question) if thread.invites and _is_labelled(thread) else ()
+        if picked and picked[0].name and not picked[0].question:
+            return among("label", picked, thread, sentence)
+    return None
 
 
 def _candidates(
@@ -80,7 +99,7 @@ def _candidates(
         yield from labelled
     yield from filter(_is_labelled, earlier)
     if (firm or reference.worded) and (not labelled or reference.place is not None):
-        yield from fresh
+        yield from (thread for thread in fresh if thread.invites or thread.question.listed or thread.asked)
         yield from (thread for thread in earlier if thread.asked or thread.question.listed)
 
 
@@ -97,8 +116,7 @@ def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
         if (opens or clause.force in _REFERRING) and (
             reference := reference_in(clause.wanted, anywhere=clause.force != "bare")
         ):
-            if opens and clause.force == "bare":  # "1, 2 and 3" is split into clauses
-                reference = reference_in(clause.sentence.without("filler")) or reference
+            reference = widened(reference, clause)
             firm = clause.force in ("commit", "order", "tentative", "approval") or (opens and clause.force == "bare")
             yield reference, clause.number, firm and not clause.asks
     opening = (clause for clause in reading.clauses[:1] if not clause.negated and clause.force != "bare")

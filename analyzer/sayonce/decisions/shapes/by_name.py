@@ -73,6 +73,10 @@ def _says_with(clause: Clause, name: str) -> bool:
 
 def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading) -> bool:
     """Whether enough of the option is named; more is asked of a clause that comes late or asks for nothing."""
+    if clause.number and clause.force == "bare" and naming.focus < 0.75:
+        return False  # a later remark on an option is as often against it
+    if clause.number > 1 and not thread.invites:
+        return False
     most = naming.hits >= 2 and naming.coverage >= 0.6
     if not most and naming.focus < (0.65 if naming.hits > 1 else 1) and not _names_outright(clause, naming, thread):
         return False  # a word or two in common, as any remark on the subject would have

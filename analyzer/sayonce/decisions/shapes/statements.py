@@ -13,11 +13,11 @@ from sayonce.decisions.phrasing import (
     tidy,
 )
 from sayonce.decisions.phrasing import wording as wording
-from sayonce.decisions.picks import reference_in
+from sayonce.decisions.picks import named_in, reference_in
 from sayonce.decisions.questions import LONGEST_QUESTION, name_in
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.by_name import rivals_in
-from sayonce.decisions.shapes.choice import Choice
+from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.threads import Threads
 from sayonce.decisions.words import Words, is_english, kinds_of, known_names, plain, specific_terms, terms
 
@@ -65,13 +65,33 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
         return _stated_technology(name, clause, reading)
     chosen = wording(clause)
     if asked := _answered_question(clause, chosen, threads.offer):
+        if picked := _option_of(asked, clause, threads):
+            return picked
         question, invited = asked, bool(Words.of(asked).find("either"))
         clear = clause.force != "bare" or clause.negated or (not clause.number and len(chosen) < LONGEST_NAME // 2)
     else:
         question, invited = implied_question(clause) if is_english(reading.turn.text[:300]) else "", False
         clear = bool(question) and _stands_alone(clause, chosen, reading.turn.agent_text)
     unclear = not clear or is_fragment(chosen) or bool(Words.of(chosen).opens_with("errand"))
+    unclear = unclear or _follows_the_choice(clause, reading.clauses)
     return Choice("statement", chosen, (), question, sentence=clause.number, invited=invited, unclear=unclear)
+
+
+def _option_of(asked: str, clause: Clause, threads: Threads) -> Choice | None:
+    """A few words in answer to a question with options mean one of them, even if they give little of its name."""
+    for thread in threads.fresh() if not (clause.number or clause.negated) else ():
+        offered = thread.question
+        if thread.invites and asked in (offered.text, one_of([option.name for option in offered.options])):
+            naming = named_in(clause.wanted.text, offered)
+            if naming and naming.focus >= 0.6:
+                return among("statement", (naming.option,), thread, 0)
+    return None
+
+
+def _follows_the_choice(clause: Clause, clauses: list[Clause]) -> bool:
+    """The second half of "do the quick one, then rerun the suite", whose first half names nothing."""
+    earlier = clauses[: clauses.index(clause)]
+    return clause.force in ("request", "start") and any(each.force in ("order", "commit") for each in earlier)
 
 
 def _is_asked_again(clause: Clause, reading: Reading) -> bool:
