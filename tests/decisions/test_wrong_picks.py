@@ -15,6 +15,7 @@ BULLETS = "Options:\n- Stream the rows through a cursor\n- Shard the file by mon
     [
         (RIVALS, "hm. parsing the rows on the client is hard to debug on old phones", "Parse the rows on the client"),
         ("The job now does:\n1. Header check\n2. Row count\nDone.", "2. Make the retry delay random", "Row count"),
+        ("It would:\n1. Hash each row\n2. Compare the hashes", "2. Compare the hashes\nslow?", "Compare the hashes"),
         (f"{RIVALS}\nI recommend B.", "ok the nightly build went red, why?", "Load the file into a staging table"),
         (BULLETS, "let's try the second one, to load it into a staging table", "Shard the file by month"),
         ("I can tune it.", "let's do the quick one, then make sure the suite passes", "make sure the suite passes"),

@@ -29,6 +29,7 @@ _RELATIVE = re.compile(", (?:which|since|so|because) ")
 _COMMA = re.compile(", ")
 _LEAD_IN = re.compile(r": | [—–-] (?!or )|(?<! )—|：")
 _SECOND_QUESTION = re.compile(r", and (?=(?:do|should|would|shall) )")
+_ASKING_PARTICLE = re.compile("[吗嗎呢]$")
 _ONLY_A_LABEL = re.compile(r"^[B-E] (?:on|for) |[Oo]ption [A-E1-5]$")
 _DETERMINERS = ("the", "a", "an", "our", "each", "every", "my", "your")
 
@@ -108,7 +109,7 @@ def proposed_in(question: str) -> str:
 
 
 def _bare(side: Words) -> Words:
-    side = side.split(_RELATIVE)[0].without("filler")
+    side = side.split(_RELATIVE)[0].split(_ASKING_PARTICLE)[0].without("filler")
     return _after_subject(side).without("offer").without("auxiliary").without("filler")
 
 

@@ -11,7 +11,8 @@ NAMES_ITS_OBJECT = ("commit", "order", "tentative", "proposal", "approval")
 _TRAILING = re.compile(r"(?:,? (?:please|pls|then|too|instead|i think|i guess))+$", re.IGNORECASE)
 _REFUSAL = re.compile(
     r"(?P<need>(?:(?:i|we) )?(?:don'?t|do not|no longer) (?:think we )?(?:really )?(?:need|want)|no need(?: for)?) "
-    r"(?!to )|(?:let'?s not|we should(?: not|n'?t)|(?:i|we) (?:won'?t|wouldn'?t)|don'?t|do not) (?!think |know |see )"
+    r"(?!to )|(?:let'?s not|we should(?: not|n'?t)|(?:i|we) (?:won'?t|wouldn'?t)|don'?t|do not) "
+    r"(?:want to |(?!think |know |see ))"
 )
 _SHOULD = re.compile(r"(?!(?i:i|you|it|that|this) )((?:\S+ ){0,3}?\S+) should(?! not) ")
 _POINTER = re.compile(

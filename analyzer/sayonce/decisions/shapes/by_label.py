@@ -8,7 +8,7 @@ from sayonce.decisions.questions import Option
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.threads import Thread, Threads
-from sayonce.decisions.words import Words, specific_terms, terms
+from sayonce.decisions.words import Words, specific_terms
 from sayonce.text import prose
 
 _REFERRING = ("commit", "order", "tentative", "start", "proposal", "approval")
@@ -28,7 +28,7 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
             if any(option.question for option in picked):
                 return None  # the number belongs to a question that is being answered
             if picked and all(option.name for option in picked):
-                if _names_another(picked, thread, reading) or (not thread.invites and _tells_another(picked, reading)):
+                if _names_another(picked, thread, reading) or (not thread.invites and _heads_a_remark(reading)):
                     return None
                 near = reference.worded or thread.asked is not None or thread in threads.fresh()
                 certain = firm and near and len(picked) == 1 and _offers_rivals(thread)
@@ -42,11 +42,10 @@ def _names_another(picked: tuple[Option, ...], thread: Thread, reading: Reading)
     return naming is not None and naming.hits > 2 and not naming.option.label and naming.option not in picked
 
 
-def _tells_another(picked: tuple[Option, ...], reading: Reading) -> bool:
-    """Whether "3. Cache the index" heads words of its own, which the list's third item has nothing to do with."""
+def _heads_a_remark(reading: Reading) -> bool:
+    """After a list of steps or findings, "3. Cache the index" comments on an item or adds one."""
     own = _NUMBERED_WORDS.search(reading.turn.text, 0, 2 * _BRIEF)
-    said = specific_terms(own[1]) if own else frozenset()
-    return len(said) > 1 and not any(said & terms(f"{option.name} , {option.detail}") for option in picked)
+    return own is not None and len(specific_terms(own[1])) > 1
 
 
 def _is_menu_key(reference: Reference, message: str) -> bool:
