@@ -29,8 +29,8 @@ SERVICES = "Would you like me to:\n1. Stream the rows?\n2. Load the file into a 
     ],
 )
 def test_an_offer_of_service_is_no_choice(choice, no_choice, answer):
-    assert [each.chosen.lower() for each in shown(TASK, agent(choice), answer, score=0.2)] == ["stream the rows"]
-    assert shown(TASK, agent(no_choice), answer, score=0.2) == []
+    assert [each.chosen.lower() for each in shown(TASK, agent(choice), answer, score=0.15)] == ["stream the rows"]
+    assert shown(TASK, agent(no_choice), answer, score=0.15) == []
 
 
 def test_every_clue_has_a_weight():

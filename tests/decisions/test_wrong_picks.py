@@ -15,7 +15,8 @@ BULLETS = "Options:\n- Stream the rows through a cursor\n- Shard the file by mon
     [
         (RIVALS, "hm. parsing the rows on the client is hard to debug on old phones", "Parse the rows on the client"),
         ("The job now does:\n1. Header check\n2. Row count\nDone.", "2. Make the retry delay random", "Row count"),
-        ("It would:\n1. Hash each row\n2. Compare the hashes", "2. Compare the hashes\nslow?", "Compare the hashes"),
+        ("It would:\n1. Hash each row\n2. Compare all hashes", "2. Compare all hashes\nslow?", "Compare all hashes"),
+        ("你想怎麼做？\n1. 關掉快取\n2. 加上索引", "關掉快取會怎麼樣", "關掉快取"),
         (f"{RIVALS}\nI recommend B.", "ok the nightly build went red, why?", "Load the file into a staging table"),
         (BULLETS, "let's try the second one, to load it into a staging table", "Shard the file by month"),
         ("I can tune it.", "let's do the quick one, then make sure the suite passes", "make sure the suite passes"),
@@ -53,3 +54,14 @@ def test_it_is_not_recorded(message, answer, wrong):
 )
 def test_the_option_is_named_in_full(message, answer, chosen):
     assert [each.chosen for each in shown(TASK, agent(message), answer, score=0.9)] == [chosen]
+
+
+def test_an_option_that_is_asked_for_too_is_not_a_rejected_one():
+    (decision,) = shown(TASK, agent(BULLETS), "Let's stream the rows. And let's shard the file.", score=0.9)
+    assert decision.alternatives == ("Load it into a staging table",)
+
+
+def test_a_second_question_is_no_part_of_an_option():
+    asked = "1. Should it run nightly, or on every push? And who is told?\n2. Is there a deadline?"
+    (decision,) = shown(TASK, agent(asked), "1. nightly\n2. no", score=0.9)
+    assert decision.alternatives == ("on every push",)

@@ -19,6 +19,7 @@ _CLAUSE_BREAK = re.compile(
     r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…"
     r"| (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
 )
+_QUESTION_ENDS = ("?", "か", "か。", "吗", "嗎", "怎么样", "怎麼樣")
 _REMARK = re.compile(r"(?:\S+ ){1,2}[-—–] (?!but |and )(?=[^?]*$)")  # "2 - no new servers"
 _LEADS: tuple[tuple[Role, Force], ...] = (
     ("commit", "commit"),
@@ -54,7 +55,7 @@ def own_sentences(text: str) -> list[Words]:
 
 
 def read_clauses(sentence: Words, number: int) -> list[Clause]:
-    asks = sentence.shape.endswith(("?", "か", "か。"))
+    asks = sentence.shape.endswith(_QUESTION_ENDS)
     main = _without_reason(sentence)
     parts = [part for part in main.split(_CLAUSE_BREAK)[:_MOST_CLAUSES] if part]
     clauses: list[Clause] = []

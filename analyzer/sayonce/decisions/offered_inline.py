@@ -96,8 +96,8 @@ def alternatives_in(question: str) -> Question | None:
     names = [plain(_bare(side).text, LONGEST_NAME) for side in sides]
     if not 2 <= len(names) <= 5 or not all(map(terms, names)) or any(map(_ONLY_A_LABEL.search, names)):
         return None
-    invites = bool(words.find("offer")) or not sides[0].opens_with("auxiliary")  # "Did you mean…" asks for a fact
-    return Question(text, tuple(map(Option, names)), invites)
+    asks_a_fact = sides[0].opens_with("auxiliary") and not sides[0].shape.startswith("should")  # "Did you mean…"
+    return Question(text, tuple(map(Option, names)), bool(words.find("offer")) or not asks_a_fact)
 
 
 def proposed_in(question: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from sayonce.decisions.agent_prose import sentences_of
 from sayonce.decisions.commits import Clause, read_clauses
 from sayonce.decisions.offered_inline import alternatives_in, proposed_in
 from sayonce.decisions.options import LONGEST_NAME, without_praise
@@ -52,7 +53,7 @@ def _answer(item: Option, answer: Words, reading: Reading) -> Choice | None:
     clauses = read_clauses(answer, sentence)
     asked = item.question or (item.within.text if item.within else "")
     text = plain(asked or item.name, LONGEST_QUESTION)
-    offered = item.within if item.within and item.within.options else alternatives_in(asked)
+    offered = item.within if item.within and item.within.options else _first_alternatives(asked)
     if offered and offered.invites and (picked := _picked(clauses, offered, 0.0)):
         return among("answer", picked, Thread(replace(offered, text=text), reading.turn.position), sentence)
     if answer.opens_with("assent") and len(specific_terms(proposal := proposed_in(asked))) > 1:
@@ -66,6 +67,11 @@ def _answer(item: Option, answer: Words, reading: Reading) -> Choice | None:
     repeats = clause.force == "bare" and (": " in chosen or terms(chosen) <= terms(asked))
     unclear = unclear or repeats or is_fragment(chosen)
     return Choice("answer", chosen, (), text, sentence=sentence, invited=offered is not None, unclear=unclear)
+
+
+def _first_alternatives(asked: str) -> Question | None:
+    """An item may go on to ask something else."""
+    return next(filter(None, map(alternatives_in, sentences_of(asked))), None)
 
 
 def dialog_question(dialog: Event) -> Question:

@@ -17,7 +17,7 @@ _MOST_RIVALS = 5
 def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
     """Every question that the turn plainly settles, or else the one option that it comes closest to naming."""
     certain: dict[Thread, Choice] = {}
-    loose: list[tuple[float, Choice]] = []
+    loose: list[tuple[Naming, Thread, Clause]] = []
     for clause in reading.clauses:
         if clause.negated or not clause.wanted or (clause.asks and clause.force == "bare"):
             continue
@@ -33,9 +33,20 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
                 certain.setdefault(thread.root, among("name", (naming.option,), thread, clause.number, True))
                 taken |= terms(naming.option.name)
             elif thread.is_fresh(reading.turn) and _is_likely(clause, naming, thread, reading):
-                closeness = naming.hits + naming.coverage + thread.invites - clause.number
-                loose.append((closeness, among("name", (naming.option,), thread, clause.number)))
-    return list(certain.values()) or [choice for _, choice in sorted(loose, key=lambda pair: -pair[0])[:1]]
+                loose.append((naming, thread, clause))
+    return list(certain.values()) or ([_closest(loose)] if loose else [])
+
+
+def _closest(loose: list[tuple[Naming, Thread, Clause]]) -> Choice:
+    """The option that is named best, with any other of its list that is asked for as well."""
+    best, thread, clause = max(loose, key=lambda at: at[0].hits + at[0].coverage + at[1].invites - at[2].number)
+    also = [
+        naming.option
+        for naming, other, asking in loose
+        if other is thread and thread.question.listed and asking.force != "bare" and naming.hits > 1
+    ]
+    picked = tuple(option for option in thread.question.options if option is best.option or option in also)
+    return among("name", picked, thread, clause.number)
 
 
 def _candidates(clause: Clause, threads: Threads) -> list[Thread]:
@@ -75,8 +86,8 @@ def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading)
     """Whether enough of the option is named; more is asked of a clause that comes late or asks for nothing."""
     if clause.number and clause.force == "bare" and naming.focus < 0.75:
         return False  # a later remark on an option is as often against it
-    if clause.number > 1 and not thread.invites:
-        return False
+    if not thread.invites and (clause.number > 1 or reading.turn.text[:1].isdigit()):
+        return False  # a remark on a step or a finding
     most = naming.hits >= 2 and naming.coverage >= 0.6
     if not most and naming.focus < (0.65 if naming.hits > 1 else 1) and not _names_outright(clause, naming, thread):
         return False  # a word or two in common, as any remark on the subject would have
