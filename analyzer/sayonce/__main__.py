@@ -1,4 +1,4 @@
-from sayonce.cli.main import main
+from sayonce.cli.start import start
 
 if __name__ == "__main__":
-    main()
+    start()

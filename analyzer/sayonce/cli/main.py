@@ -1,4 +1,4 @@
-"""The entry point: find the command, load only that one, and turn errors into exit statuses."""
+"""Find the command, load only that one, and turn errors into exit statuses."""
 
 import gc
 import os
@@ -9,28 +9,10 @@ from importlib import import_module
 import click
 
 from sayonce import __version__
+from sayonce.cli.start import COMMANDS, help_text
 from sayonce.errors import StoreReplaced, UserError
 from sayonce.runtime import tune_process
 
-# The summaries stand here so that `--help` imports no command.
-COMMANDS = {
-    "analyze": "Show suggestions, patterns and a summary (the default).",
-    "review": "Accept, edit, reject or skip each pending suggestion.",
-    "accept": "Write suggestions to the memory file.",
-    "reject": "Never suggest these again.",
-    "undo": "Take back the last write.",
-    "explain": "Show why a suggestion was made.",
-    "rules": "Show whether the written rules are being kept.",
-    "guard": "Have the agent's host enforce a rule.",
-    "decisions": "List what was chosen, over what, and why.",
-    "signals": "List every typed turn with its signals.",
-    "report": "Write one self-contained HTML page.",
-    "watch": "Tail the logs and print suggestions as they arise.",
-    "brief": "Print rule candidates for a language model to judge.",
-    "propose": "Take a language model's rules on standard input.",
-    "doctor": "Show what was found where, and what is wrong.",
-    "forget": "Delete stored data.",
-}
 _HIDDEN = ("catch-up",)  # run by the plugin's hooks
 # Not run again by themselves after damage to the store: they use up their input, or would take a second step.
 _UNREPEATABLE = ("review", "propose", "undo", "catch-up")
@@ -47,9 +29,8 @@ class LazyGroup(click.Group):
         command: click.Command = import_module(f"sayonce.cli.{cmd_name.replace('-', '_')}").command
         return command
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(help_text())
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else "-"
@@ -62,10 +43,7 @@ class LazyGroup(click.Group):
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="sayonce")
 def cli() -> None:
-    """Find the rules that you keep telling your coding agents, and write them into their memory files.
-
-    Run it in a project. With no logs yet, try `sayonce analyze --demo`.
-    """
+    """The commands, each loaded when it is run."""
 
 
 def main() -> None:
