@@ -115,7 +115,7 @@ def violations_of(
     found = load_violations(workspace.db, checked)
     unchecked = [row for row in sessions if row.id not in checked]
     for id, replays in find_violations(workspace, unchecked, rules, keys, with_occasions=False).items():
-        fresh = {session: codec.encode(replay.violations) for session, replay in replays.items()}
+        fresh = {session: codec.encode(replay.violations) for session, replay in replays.items() if replay.violations}
         found.setdefault(keys[id], {}).update(fresh)
     in_order = {
         key: Violations.in_results(by_session[row.id] for row in sessions if row.id in by_session)

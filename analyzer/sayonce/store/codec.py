@@ -49,7 +49,8 @@ def id_list(ids: Iterable[int | str]) -> str:
 
 
 def encode(value: object) -> bytes:
-    return orjson.dumps(value, default=_plain)
+    # A copy, since orjson's bytes keep the kilobytes of its buffer, and thousands are held at once.
+    return bytes(memoryview(orjson.dumps(value, default=_plain)))
 
 
 def _plain(value: object) -> str | None:

@@ -75,15 +75,15 @@ class _Conversation:
         self._events = self.prompts.events
         self._queue = Queue(log.state, self.prompts)
         self._dialogs: dict[str, Any] = log.state.setdefault("dialogs", {})
-        self._handlers = {
+
+    def take(self, line: int, record: dict[str, Any]) -> None:
+        # Not kept on `self`: that cycle would hold every event of the log until the next collection.
+        handler = {
             "user": self._user,
             "assistant": self._assistant,
             "attachment": self._attachment,
             "queue-operation": self._queue.operate,
-        }
-
-    def take(self, line: int, record: dict[str, Any]) -> None:
-        handler = self._handlers.get(record_type(record))
+        }.get(record_type(record))
         if handler is None or record.get("isSidechain") is True:
             return
         if not self._state.get("cwd"):
