@@ -9,6 +9,7 @@ import orjson
 from sayonce.model.build import digest
 from sayonce.model.events import Event, Evidence
 from sayonce.model.logs import SessionFacts
+from sayonce.store.codec import AMONG
 from sayonce.store.database import transaction
 from sayonce.store.marks import SPOKEN, WHOLE_SESSION, session_marks
 
@@ -22,8 +23,8 @@ def mark_forgotten(db: sqlite3.Connection, session: int) -> None:
         (digest(source, name), digest(project), max(time.time(), ended or 0)),
     )
     db.execute(
-        """INSERT OR IGNORE INTO forgotten_marks SELECT mark, ? FROM marks
-           WHERE session_id = ? AND offers AND seq NOT IN (SELECT value FROM json_each(?))""",
+        f"""INSERT OR IGNORE INTO forgotten_marks SELECT mark, ? FROM marks
+           WHERE session_id = ? AND offers AND seq NOT {AMONG}""",
         (digest(project), session, replayed),
     )
 
@@ -76,6 +77,6 @@ def _copies(db: sqlite3.Connection, facts: SessionFacts, events: dict[int, Event
     if not db.execute("SELECT 1 FROM forgotten_marks LIMIT 1").fetchone():
         return set()
     marks = [mark for mark in session_marks(facts, events) if mark.seeks]
-    query = "SELECT mark FROM forgotten_marks WHERE mark IN (SELECT value FROM json_each(?))"
+    query = f"SELECT mark FROM forgotten_marks WHERE mark {AMONG}"
     known = {value for (value,) in db.execute(query, (orjson.dumps([mark.value for mark in marks]).decode(),))}
     return {mark.seq for mark in marks if mark.value in known}

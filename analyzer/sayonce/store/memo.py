@@ -8,6 +8,7 @@ import orjson
 
 from sayonce.model.topics import Matches
 from sayonce.store import codec
+from sayonce.store.codec import AMONG
 
 
 class Memo:
@@ -41,7 +42,7 @@ class Memo:
             (*own, orjson.dumps((list(self.matches), list(self.matches.values())))),
         )
         db.execute(
-            "DELETE FROM answers WHERE project = ? AND (version != ? OR key IN (SELECT value FROM json_each(?)))",
+            f"DELETE FROM answers WHERE project = ? AND (version != ? OR key {AMONG})",
             (*own, codec.id_list(self._unasked)),
         )
         db.executemany("INSERT OR REPLACE INTO answers VALUES (?,?,?,?)", [(*own, *item) for item in self._new.items()])
