@@ -111,3 +111,36 @@ def test_a_menu_key_does_not_pick_from_another_list():
 @pytest.mark.parametrize("words", ["let's go with your suggestion", "let's drop both for 3", "let's run the tests"])
 def test_a_pointer_or_an_errand_is_no_record(words):
     assert shown(TASK, REPLY, words, score=0.95) == []
+
+
+def test_an_option_that_is_typed_out_goes_before_one_that_shares_more_words():
+    message = "Which do you prefer?\n1. Migrate stage 1 today\n2. Migrate everything"
+    assert record(TASK, agent(message), "Migrate everything (stage 1 and 2) today").chosen == "Migrate everything"
+
+
+@pytest.mark.parametrize(
+    ("steps", "wrong"),
+    [
+        (
+            [TASK, agent("Options:\n- Verbose streaming\n- Quiet output"), "get rid of verbose streaming"],
+            "Verbose streaming",
+        ),
+        ([TASK, agent("Options:\n1. Poll the API\n2. Use webhooks"), "let's do 1. lint 2. deploy"], "Poll the API"),
+        (
+            [
+                TASK,
+                agent("I lean to Option 2.\n\nAlso seen:\n1. A stale lock\n2. A slow test\n\nShall I build Option 2?"),
+                "Option 2",
+            ],
+            "A slow test",
+        ),
+        (["is the difference between main.go and util.go the logging?", REPLY, "do main.go"], "main.go"),
+    ],
+)
+def test_an_option_that_was_not_picked_is_not_named(steps, wrong):
+    assert wrong not in [decision.chosen for decision in shown(*steps, score=0.9) if decision.alternatives]
+
+
+def test_a_question_that_the_agent_only_quotes_is_not_the_one_answered():
+    message = agent('No caller asks "is the cache warming up?"\n\nSo the flag is idle.')
+    assert record(TASK, message, "let's drop the cache warming flag").question.startswith("Should we drop")

@@ -80,7 +80,7 @@ def command(
 def _holds(decision: Decision, search: str) -> bool:
     quotes = (evidence.quote for evidence in decision.evidence)
     parts = (decision.id, decision.question, decision.chosen, *decision.alternatives, decision.rationale, *quotes)
-    text = " ".join(parts).casefold()
+    text = " ".join((decision.context, *parts)).casefold()
     return all(word in text for word in search.casefold().split())
 
 
@@ -92,6 +92,8 @@ def _print_log(decisions: Sequence[Decision], project: Path) -> None:
         click.echo(
             "\n" * bool(number) + click.style(decision.id, fg="cyan") + f"  {day(decision.time)}  {', '.join(notes)}"
         )
+        if decision.context:
+            click.echo(paragraph(decision.context, "  Context   "))
         click.echo(paragraph(decision.question, "  Question  "))
         click.secho(paragraph(decision.chosen or "(still open)", "  Chosen    "), bold=not decision.superseded_by)
         if decision.alternatives:

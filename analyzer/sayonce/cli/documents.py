@@ -90,6 +90,7 @@ def decision_document(decision: Decision) -> Document:
     return {
         "id": decision.id,
         "question": decision.question,
+        "context": decision.context,
         "chosen": decision.chosen,
         "alternatives": decision.alternatives,
         "rationale": decision.rationale,

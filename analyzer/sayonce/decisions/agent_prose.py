@@ -8,7 +8,8 @@ from sayonce.decisions.words import plain, specific_terms
 
 OR = re.compile(r",? (?:or|ou|oder) |[,，]?(?:还是|還是|それとも)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*\")]{0,3}\s+|(?<=[。！？])")
-_FENCE = re.compile(r"[ \t]*`{3,}([^`]*?)\s*$")
+_QUOTED_QUESTION = re.compile(r'\w "[^"]{1,200}\?"?$')  # mentioned, and not put to the person
+_FENCE = re.compile(r"[ \t]*`{3,}([^`]*)$")
 _NUMBERING = re.compile(r"^(?:(?:next|one|last|final|first|second) )?question[^:?]{0,20}: ", re.IGNORECASE)
 
 
@@ -20,7 +21,7 @@ def outside_code(lines: list[str]) -> list[str]:
         fence = _FENCE.match(line)
         if not fence:
             (prose if block is None else block).append(line)
-        elif block is None and not fence[1]:
+        elif block is None and not fence[1].strip():
             block = []
         else:
             block = None
@@ -37,7 +38,7 @@ def questions_in(lines: list[str]) -> list[str]:
         for line in lines
         if "?" in line or "？" in line
         for sentence in sentences_of(line)
-        if sentence.rstrip('*")').endswith(("?", "？"))
+        if sentence.rstrip('*")').endswith(("?", "？")) and not _QUOTED_QUESTION.search(sentence)
     ]
 
 

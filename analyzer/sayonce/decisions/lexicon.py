@@ -23,6 +23,8 @@ Role = Literal[
     "question",  # asks for a choice
     "weak_question",  # does so only with a question mark or two options
     "either_question",  # does so only with two options
+    "open_question",  # asks for more than a yes or no
+    "dropping",  # does away with what follows it
     "either",  # stands between options
     "between",  # makes `also` stand between options
     "also",

@@ -29,10 +29,11 @@ def render(decision: Decision, names: Mapping[str, str]) -> str:
     """The record, stamped so that a later export can tell whether it was edited. `names` are the files, by id."""
     title = decision.chosen or decision.question
     options = [option for option in (decision.chosen, *decision.alternatives) if option]
+    context = f"> {_literal(decision.context)}\n\n" if decision.context else ""
     sections = [
         _front_matter(decision, names),
         f"# {_literal(title[:1].upper() + title[1:] if title.split(' ')[0].isalpha() and ' ' in title else title)}",
-        f"## Context and Problem Statement\n\n{_literal(decision.question)}",
+        f"## Context and Problem Statement\n\n{context}{_literal(decision.question)}",
         "## Considered Options\n\n" + ("\n".join(f"* {_literal(option)}" for option in options) or "None were named."),
         f"## Decision Outcome\n\n{_outcome(decision)}",
         "## More Information\n\n" + "\n\n".join(map(_quotation, decision.evidence)),

@@ -19,7 +19,7 @@ _GLOSSED = re.compile(
     r"| is (?P<told>(?:to|the) [^.?!,():]{4,100}))"
 )
 _REMARK = re.compile(
-    r"^(?:as|after|before|if|when|which|but|and|roughly|about)\b"
+    r"^(?:as|after|before|if|when|which|but|and|or|roughly|about)\b"
     r"|\b(?:best|better|right|recommend\w*|(?:simpl|clean|saf|fast|quick|easi|cheap)est|most|least"
     r"|sweet spot|way to go)\b",
     re.IGNORECASE,

@@ -13,7 +13,8 @@ from sayonce.directives.verbs import is_verb
 _MOST_OPTIONS = 20
 _LONGEST_BODY = 12  # lines
 _OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
-_NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E])(?![\w.-])")
+_NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E]|[Oo]ption[ -][A-E])(?![\w.-])")
+_NAMES_AN_OPTION = re.compile(r"\b[Oo]ption [1-9A-E]\b")
 
 
 def listed_questions(lines: list[str], closing: str) -> list[Question]:
@@ -38,6 +39,8 @@ def _rank(listing: Listing, lines: list[str]) -> int:
     after = [line for line in lines[last.line + 1 :] if not line.startswith((" ", "- "))]
     closing = sentences_of(after[-1])[-1] if 0 < len(after) <= (4 if first.label else 1) else ""
     asked = bool(Words.of(closing[-160:]).find("invitation"))
+    if not listing.worded and all(map(_NAMES_AN_OPTION.search, (closing, "\n".join(lines[: first.line])))):
+        asked = False  # the question is about options that came before this list
     if not first.label:
         names = all(is_name(split_name(item.text)[0]) for item in listing.items[:6])
         reasons = bool(Words.of(intro).find("proposal") or Words.of(intro).find("reason"))

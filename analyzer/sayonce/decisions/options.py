@@ -46,7 +46,8 @@ def split_name(text: str) -> tuple[str, str]:
 
 def _detail(text: str) -> str:
     detail = text.strip(" :：—–-|→").replace(" | ", "; ")
-    return plain(detail[1:-1] if ASIDE.fullmatch(detail) else detail, LONGEST_DETAIL)
+    aside = ASIDE.fullmatch(detail.removesuffix("."))
+    return plain(aside[0][1:-1] if aside else detail, LONGEST_DETAIL)
 
 
 def one_of(options: Sequence[str]) -> str:

@@ -137,6 +137,9 @@ def named_in(text: str, question: Question) -> Naming | None:
     if not named:
         return None
     (hits, option), *others = named
+    if len(quoted := [each for _, each in named if _opens_with(text, each.name)]) == 1 and quoted[0] is not option:
+        count = len(terms(quoted[0].name))
+        return Naming(quoted[0], count, 1, count / len(said))
     whole = hits == terms(option.name) or (": " in option.name and hits == terms(option.name.partition(": ")[0]))
     for other_hits, other in others:
         rival = other_hits - hits and (other_hits == terms(other.name) or len(other_hits) == len(hits))
@@ -147,6 +150,12 @@ def named_in(text: str, question: Question) -> Naming | None:
     ):
         return None
     return Naming(option, len(hits), 1 if whole else len(hits) / len(terms(option.name)), len(hits) / len(said))
+
+
+def _opens_with(text: str, name: str) -> bool:
+    """Whether the text starts with the whole of a name of several words."""
+    name = name.rpartition("] ")[2].casefold()
+    return " " in name and text.casefold().startswith(f"{name} ")
 
 
 def recommended_in(message: str, question: Question) -> Option | None:

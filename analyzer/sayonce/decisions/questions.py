@@ -46,7 +46,9 @@ def read_question(sentence: Words) -> Question | None:
     if names and (role or _plainly_a_choice(sentence, names, marked)):
         return Question(text, options)
     if names:
-        return Question(text, options, invites=False) if marked and all(map(is_name, names)) else None
+        # "The difference between main.go and util.go" sets up no choice, unless the two are of a kind.
+        opposed = sentence.find("either") or kinds_of(names[0]) & kinds_of(names[1])
+        return Question(text, options, invites=False) if marked and opposed and all(map(is_name, names)) else None
     if role == "question" or (role == "weak_question" and marked):
         name = name_in(rest)
         return Question(text, (Option(name),) if name else ())

@@ -1,7 +1,10 @@
 """Write out a choice, a dialog's pick or an open question as a record."""
 
+import re
+
 from sayonce.decisions.commits import own_sentences, reason_in
 from sayonce.decisions.confidence import weighs_tradeoffs
+from sayonce.decisions.context import context_of
 from sayonce.decisions.lasting import is_lasting
 from sayonce.decisions.options import MOST_LISTED, one_of
 from sayonce.decisions.questions import LONGEST_QUESTION
@@ -20,6 +23,7 @@ from sayonce.model.signals import Level
 _ID_BYTES = 4
 _LONGEST_QUOTE = 400
 _LONGEST_TITLE = 140
+_ABOUT_LABELS = re.compile(r"\b[a-e1-5] (?:and|or|vs\.?) [b-e2-5]\W*$", re.IGNORECASE)  # "pros and cons of a and b"
 
 
 def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) -> Decision:
@@ -28,12 +32,14 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
     said = "".join(sentence.text for sentence in reading.sentences[choice.sentence : choice.sentence + 1])
     telling = asked or choice.shape != "label" or len(specific_terms(choice.question)) > 1
     question = choice.question if telling and choice.question else _topic(choice, turn, session) or choice.question
-    question = question or _either(choice)
+    if not question or (choice.alternatives and _ABOUT_LABELS.search(question)):
+        question = _either(choice)
     start = min(thread.root.position + bool(asked), turn.position) if thread else turn.position
     if level == "medium" and weighs_tradeoffs(session.turns, start, turn.position, asked.quote if asked else ""):
         level = "high"
     rationale = reason_in(reading.sentences, choice.sentence) or choice.detail
     settled = turn.evidence(turn.text if len(turn.text) <= _LONGEST_QUOTE else said or turn.text[:_LONGEST_QUOTE])
+    record = " , ".join((question, choice.chosen, *choice.alternatives, rationale))
     return Decision(
         id=digest(turn.key, choice.chosen, question, size=_ID_BYTES),
         question=question,
@@ -46,6 +52,7 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
         evidence=(asked, settled) if asked and asked.turn != turn.key else (settled,),
         time=turn.time,
         lasting=level != "low" and is_lasting(choice.chosen, choice.alternatives, question, said),
+        context="" if asked else context_of(record, turn.agent_text, session.turns[: turn.position]),
     )
 
 
@@ -89,8 +96,11 @@ def _topic(choice: Choice, turn: Turn, session: Session) -> str:
 
 
 def _makes_a_title(sentence: Words) -> bool:
+    """Options answer "how?" and "which?", but not a question that takes yes or no."""
     brief = len(sentence.text) <= _LONGEST_TITLE and len(specific_terms(sentence.text)) > 1
-    return brief and is_prose(sentence.text) and not sentence.without("filler").without("polite").opens_with("errand")
+    is_open = sentence.find("open_question") or sentence.find("either")
+    errand = sentence.without("filler").without("polite").opens_with("errand")
+    return brief and bool(is_open) and is_prose(sentence.text) and not errand
 
 
 def _either(choice: Choice) -> str:

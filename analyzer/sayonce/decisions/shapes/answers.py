@@ -25,6 +25,7 @@ _NUMBERED = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
 _MOST_CHARACTERS = 3000
+_BRIEF_ANSWER = 3  # terms
 
 
 def numbered_answers(reading: Reading) -> dict[str, Words]:
@@ -62,11 +63,20 @@ def _answer(item: Option, answer: Words, reading: Reading) -> Choice | None:
     if clause is None:
         return None
     chosen = wording(clause)
-    unclear = not asked or len(specific_terms(text)) < 2 or (clause.force == "bare" and not offered)
+    remarks = clause.force == "bare" and not (offered and _takes_up(chosen, asked))
+    unclear = not asked or len(specific_terms(text)) < 2 or remarks
     # People paste a question back before they answer it, and "Scope: …" is its heading.
-    repeats = clause.force == "bare" and (": " in chosen or terms(chosen) <= terms(asked))
+    heading, colon, _ = chosen.partition(": ")
+    repeats = (clause.force == "bare" and bool(colon)) or (
+        (clause.force == "bare" or bool(colon)) and terms(heading) <= terms(f"{item.name} , {asked}")
+    )
     unclear = unclear or repeats or is_fragment(chosen)
     return Choice("answer", chosen, (), text, sentence=sentence, invited=offered is not None, unclear=unclear)
+
+
+def _takes_up(answer: str, asked: str) -> bool:
+    own = specific_terms(answer)
+    return len(own) <= _BRIEF_ANSWER or not own.isdisjoint(specific_terms(asked))
 
 
 def _first_alternatives(asked: str) -> Question | None:

@@ -28,7 +28,8 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
             if any(option.question for option in picked):
                 return None  # the number belongs to a question that is being answered
             if picked and all(option.name for option in picked):
-                if _names_another(picked, thread, reading) or (not thread.invites and _heads_a_remark(reading)):
+                remarks = _starts_own_list(picked, reading) or (not thread.invites and _heads_a_remark(reading))
+                if remarks or _names_another(picked, thread, reading):
                     return None
                 near = reference.worded or thread.asked is not None or thread in threads.fresh()
                 certain = firm and near and len(picked) == 1 and _offers_rivals(thread)
@@ -46,6 +47,13 @@ def _heads_a_remark(reading: Reading) -> bool:
     """After a list of steps or findings, "3. Cache the index" comments on an item or adds one."""
     own = _NUMBERED_WORDS.search(reading.turn.text, 0, 2 * _BRIEF)
     return own is not None and len(specific_terms(own[1])) > 1
+
+
+def _starts_own_list(picked: tuple[Option, ...], reading: Reading) -> bool:
+    """The "1" of "let's do 1. lint 2. test" numbers the person's own steps."""
+    steps = _NUMBERED_WORDS.findall(reading.turn.text[: 2 * _BRIEF].partition("\n")[0])
+    named = specific_terms(steps[0]) if len(steps) > 1 else frozenset()
+    return bool(named) and named.isdisjoint(specific_terms(picked[0].name))
 
 
 def _is_menu_key(reference: Reference, message: str) -> bool:

@@ -4,11 +4,11 @@ import re
 
 from sayonce.decisions.commits import Clause
 from sayonce.decisions.picks import Naming, named_in
-from sayonce.decisions.questions import name_in
+from sayonce.decisions.questions import Option, name_in
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.threads import Thread, Threads
-from sayonce.decisions.words import is_name, kinds_of, known_names, specific_terms, terms
+from sayonce.decisions.words import Words, is_name, kinds_of, known_names, specific_terms, terms
 
 _WORD = re.compile(r"[A-Za-z][\w+#]*(?:\.js)?", re.ASCII)
 _MOST_RIVALS = 5
@@ -27,6 +27,8 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
             naming = named_in(said, thread.question) if thread.precedes(reading.turn, clause.number) else None
             if naming is None or naming.option.question or terms(naming.option.name) & taken:
                 continue
+            if clause.wanted.opens_with("dropping") and not _drops(naming.option):
+                continue
             if thread.root.chosen and terms(naming.option.name) & terms(thread.root.chosen):
                 taken |= terms(naming.option.name)  # saying it again decides nothing
             elif _is_certain(clause, naming, thread, reading):
@@ -35,6 +37,12 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
             elif thread.is_fresh(reading.turn) and _is_likely(clause, naming, thread, reading):
                 loose.append((naming, thread, clause))
     return list(certain.values()) or ([_closest(loose)] if loose else [])
+
+
+def _drops(option: Option) -> bool:
+    """To "drop the cache" is to pick "Remove the cache" or "No cache", but not "Cache"."""
+    words = Words.of(f"{option.name} , {option.detail}")
+    return bool(words.find("dropping") or words.find("negation"))
 
 
 def _closest(loose: list[tuple[Naming, Thread, Clause]]) -> Choice:

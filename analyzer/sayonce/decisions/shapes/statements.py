@@ -113,7 +113,8 @@ def _answered_question(clause: Clause, chosen: str, offer: Offer) -> str:
     offers = asked.text in (offer.closing, *lists) and (asked.find("either") or asked.find("service"))
     depends = brief and (leans(chosen) or len(about) < 2)
     answers = shared > 1 or (shared and asked.find("either")) or (offers and depends)
-    return plain(asked.text, LONGEST_QUESTION) if answers else ""
+    new_request = clause.asks and 2 * shared < len(about)
+    return plain(asked.text, LONGEST_QUESTION) if answers and not new_request else ""
 
 
 def _stands_alone(clause: Clause, chosen: str, agent_said: str) -> bool:

@@ -1,0 +1,45 @@
+"""A record tells what the person was after, where its own words do not."""
+
+from conversations import agent
+from deciding import REPLY, shown
+from sayonce.decisions.madr import render
+
+ASKED = "Why does the invoice export skip refunded orders?"
+OFFER = agent("The invoice export filters refunded orders out by mistake.\n\nFix it now, or track it as a follow-up?")
+
+
+def record(*steps):
+    (decision,) = shown(*steps, score=0.9)
+    return decision
+
+
+def test_the_request_that_led_to_the_choice_is_quoted():
+    decision = record(f"Morning. {ASKED} The logo is fine.", OFFER, "track it as a follow-up")
+    assert (decision.context, decision.chosen) == (ASKED, "track it as a follow-up")
+    assert f"## Context and Problem Statement\n\n> {ASKED}\n\nFix it now" in render(decision, {})
+
+
+def test_an_unrelated_turn_is_not_quoted():
+    assert record("make the footer logo smaller", OFFER, "track it as a follow-up").context == ""
+
+
+def test_an_older_turn_counts_if_it_shares_the_records_words():
+    offer = agent("Should the invoice export list refunded orders, or net them off?")
+    assert record(ASKED, REPLY, "go on", offer, "the latter").context == ASKED
+    assert record(ASKED, REPLY, "go on", OFFER, "track it as a follow-up").context == ""
+
+
+def test_the_persons_own_question_needs_none():
+    assert record("Postgres or MySQL for invoices?", REPLY, "let's go with Postgres").context == ""
+
+
+def test_options_do_not_stand_under_a_question_that_takes_yes_or_no():
+    options = agent("Options:\n1. Retry the upload\n2. Queue the upload")
+    decision = record("does the upload survive a restart?", options, "2")
+    assert decision.question == "Retry the upload or Queue the upload?"
+    assert record("how can the upload survive a restart?", options, "2").question.startswith("how can")
+
+
+def test_a_question_about_labels_gives_way_to_the_options():
+    options = agent("Options:\nA) Poll\nB) Push")
+    assert record("pros and cons of a and b", options, "a").question == "Poll or Push?"
