@@ -43,3 +43,14 @@ def test_options_do_not_stand_under_a_question_that_takes_yes_or_no():
 def test_a_question_about_labels_gives_way_to_the_options():
     options = agent("Options:\nA) Poll\nB) Push")
     assert record("pros and cons of a and b", options, "a").question == "Poll or Push?"
+
+
+def test_shorthand_is_explained_by_the_agents_sentence():
+    source = "A single-pass rewrite would read each invoice once and halve the memory."
+    decision = record(ASKED, agent(f"Each invoice is read twice. {source}"), "let's go with the single-pass rewrite")
+    assert (decision.context, decision.chosen) == (source, "the single-pass rewrite")
+
+
+def test_an_item_of_a_list_does_not_explain_shorthand():
+    findings = agent("Seen so far:\n1. A single-pass rewrite plus sharding needs new hardware\n2. The index is stale")
+    assert record("hello", findings, "let's go with the single-pass rewrite").context == ""

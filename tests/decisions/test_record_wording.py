@@ -144,3 +144,32 @@ def test_an_option_that_was_not_picked_is_not_named(steps, wrong):
 def test_a_question_that_the_agent_only_quotes_is_not_the_one_answered():
     message = agent('No caller asks "is the cache warming up?"\n\nSo the flag is idle.')
     assert record(TASK, message, "let's drop the cache warming flag").question.startswith("Should we drop")
+
+
+def test_a_lead_in_is_completed_by_its_options():
+    message = agent("For the nightly import, do you want to:\n1. Poll the API\n2. Use webhooks")
+    assert (
+        record(TASK, message, "2").question == "For the nightly import, do you want to: Poll the API or Use webhooks?"
+    )
+
+
+def test_a_hot_key_is_no_part_of_a_name():
+    message = agent("Which layout?\n1. [G]rid of thumbnails\n2. [T]able of rows")
+    assert record(TASK, message, "2").chosen == "Table of rows"
+
+
+def test_asking_for_a_different_approach_names_none():
+    assert shown(TASK, REPLY, "let's go with a totally different approach for the import", score=0.95) == []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Thanks. Good list. I'd prefer the real thing, but also happy with recorded test fixtures overnight",
+        "Thanks. Good list. Please write a long page in the team wiki on naming and storing recorded test fixtures",
+    ],
+)
+def test_an_option_that_is_conceded_or_mentioned_later_is_not_picked(words):
+    message = agent("Do you want a live gateway, or recorded test fixtures overnight?")
+    chosen = [decision.chosen for decision in shown(TASK, message, words, score=0.9)]
+    assert "recorded test fixtures overnight" not in chosen

@@ -1,14 +1,17 @@
-"""What the person was after when a choice came up. Without it, "fix it now" tells a later reader nothing."""
+"""What a choice was about. Without it, "fix it now" tells a later reader nothing."""
 
 from collections.abc import Sequence
 
+from sayonce.decisions.agent_prose import as_title, outside_code, sentences_of
 from sayonce.decisions.commits import own_sentences
+from sayonce.decisions.lists import is_item
 from sayonce.decisions.words import Words, is_prose, plain, specific_terms
 from sayonce.model.events import Turn
 
 _TURNS = 4  # how far back it is looked for
 _LONGEST = 240  # characters
 _LEAST_TERMS = 2
+_LEAST_NEWS = 3  # terms that the record lacks
 _AGENT_END = 4000
 
 
@@ -28,6 +31,25 @@ def context_of(record: str, agent_said: str, earlier: Sequence[Turn]) -> str:
                 weighed.append((weight, plain(sentence.text, _LONGEST)))
     context = max(weighed, default=(0, ""))[1]
     return context if specific_terms(context) - recorded else ""
+
+
+def source_of(chosen: str, question: str, agent_said: str) -> str:
+    """The agent's sentence for which words such as "the single-pass rewrite" are shorthand."""
+    own = specific_terms(chosen)
+    known, needed = own | specific_terms(question), max(_LEAST_TERMS, 0.75 * len(own))
+    prose = outside_code(agent_said[-_AGENT_END:].splitlines())
+    # An item of a list may be a rival that has the same words in it.
+    lines = [line for line in prose if not line.startswith(("|", "#")) and not is_item(line)]
+    sources = [
+        sentence
+        for line in lines
+        for sentence in sentences_of(line)
+        if len(own & (said := specific_terms(sentence))) >= needed
+        and len(said - known) >= _LEAST_NEWS
+        and not sentence.endswith((":", "："))
+    ]
+    # The last is nearest to what the agent ended up proposing.
+    return as_title(sources[-1], _LONGEST) if sources else ""
 
 
 def _can_be_quoted(sentence: Words) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from sayonce.decisions.commits import own_sentences, reason_in
 from sayonce.decisions.confidence import weighs_tradeoffs
-from sayonce.decisions.context import context_of
+from sayonce.decisions.context import context_of, source_of
 from sayonce.decisions.lasting import is_lasting
 from sayonce.decisions.options import MOST_LISTED, one_of
 from sayonce.decisions.questions import LONGEST_QUESTION
@@ -24,6 +24,7 @@ _ID_BYTES = 4
 _LONGEST_QUOTE = 400
 _LONGEST_TITLE = 140
 _ABOUT_LABELS = re.compile(r"\b[a-e1-5] (?:and|or|vs\.?) [b-e2-5]\W*$", re.IGNORECASE)  # "pros and cons of a and b"
+_LEAD_IN = re.compile(r"\b(?:to|we|I|me|you mean|either|could|can)$")  # which the items of a list complete
 
 
 def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) -> Decision:
@@ -34,12 +35,15 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
     question = choice.question if telling and choice.question else _topic(choice, turn, session) or choice.question
     if not question or (choice.alternatives and _ABOUT_LABELS.search(question)):
         question = _either(choice)
+    elif choice.alternatives and _LEAD_IN.search(question):
+        question = plain(f"{question}: {_either(choice)}", 2 * LONGEST_QUESTION)
     start = min(thread.root.position + bool(asked), turn.position) if thread else turn.position
     if level == "medium" and weighs_tradeoffs(session.turns, start, turn.position, asked.quote if asked else ""):
         level = "high"
     rationale = reason_in(reading.sentences, choice.sentence) or choice.detail
     settled = turn.evidence(turn.text if len(turn.text) <= _LONGEST_QUOTE else said or turn.text[:_LONGEST_QUOTE])
     record = " , ".join((question, choice.chosen, *choice.alternatives, rationale))
+    source = source_of(choice.chosen, question, turn.agent_text) if _is_own_wording(choice) else ""
     return Decision(
         id=digest(turn.key, choice.chosen, question, size=_ID_BYTES),
         question=question,
@@ -52,7 +56,7 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
         evidence=(asked, settled) if asked and asked.turn != turn.key else (settled,),
         time=turn.time,
         lasting=level != "low" and is_lasting(choice.chosen, choice.alternatives, question, said),
-        context="" if asked else context_of(record, turn.agent_text, session.turns[: turn.position]),
+        context="" if asked else source or context_of(record, turn.agent_text, session.turns[: turn.position]),
     )
 
 
@@ -80,6 +84,10 @@ def of_open_question(thread: Thread) -> Decision:
     text, names = thread.question.text, tuple(option.name for option in thread.question.options)
     id = digest(thread.asked.turn, thread.sentence, size=_ID_BYTES)
     return Decision(id, text, "", names, "", "low", tags_of(names, [text]), "typed", (thread.asked,), thread.asked.time)
+
+
+def _is_own_wording(choice: Choice) -> bool:
+    return choice.shape == "statement" and not choice.alternatives
 
 
 def _topic(choice: Choice, turn: Turn, session: Session) -> str:

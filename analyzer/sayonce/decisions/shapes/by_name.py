@@ -92,8 +92,10 @@ def _says_with(clause: Clause, name: str) -> bool:
 
 def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading) -> bool:
     """Whether enough of the option is named; more is asked of a clause that comes late or asks for nothing."""
-    if clause.number and clause.force == "bare" and naming.focus < 0.75:
+    if clause.number and clause.force == "bare" and (naming.focus < 0.75 or _follows_a_request(clause, reading)):
         return False  # a later remark on an option is as often against it
+    if clause.number > 1 and naming.focus < 0.33:
+        return False  # a further task that happens to mention the option
     if not thread.invites and (clause.number > 1 or reading.turn.text[:1].isdigit()):
         return False  # a remark on a step or a finding
     most = naming.hits >= 2 and naming.coverage >= 0.6
@@ -108,6 +110,12 @@ def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading)
     if not thread.invites or reading.clauses[0].negated or (clause.number and clause.force != "commit"):
         return most or (naming.hits >= 2 and naming.focus >= 0.75)
     return naming.focus >= 0.33 or naming.coverage >= 0.5
+
+
+def _follows_a_request(clause: Clause, reading: Reading) -> bool:
+    """The second half of "I'd prefer real data, but happy to use stubs too" takes nothing back."""
+    earlier = reading.clauses[: reading.clauses.index(clause)]
+    return any(each.number == clause.number and each.force != "bare" for each in earlier)
 
 
 def _names_outright(clause: Clause, naming: Naming, thread: Thread) -> bool:

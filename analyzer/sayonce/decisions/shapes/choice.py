@@ -13,6 +13,7 @@ _MOST_ALTERNATIVES = 8
 _NO_NAME = re.compile(
     r"""^(?:should|are|is|does|can|what|how)\ (?!not\b)   # a question that was taken for an option
       | ^(?:this|that|it)\ is\b | ^something\b | ^(?:all|both)\ \d
+      | ^(?:\w+\ ){0,3}(?:different|another)\ (?:strategy|approach|way|option|solution)\b(?!:)
       | ^(?:\w+\ ){0,3}(?:option|finding|item|step|issue|phase)\ \#?[\dA-F]$
       | ^(?:\w+\ ){1,2}(?:this|that|them|these|(?:one|any)\ of\ these)$""",
     re.IGNORECASE | re.VERBOSE,
