@@ -20,6 +20,8 @@ def record(*steps):
         (LETTERED, "The polling worries me, and all told B seems safer to run", "Use webhooks"),
         (LETTERED, "Thanks for the list. Write up a plan for option B.", "Use webhooks"),
         ("1. Log failures\n2. Count retries\n\nWant both, or just the log?", "both", "Log failures; Count retries"),
+        ("- **(a) is the quick patch.**\n- **(b) is a new parser.**\n\nWhich one?", "let's do b", "a new parser"),
+        ("Which one?\n(a) is the quick patch\n(b) is a new parser", "a", "the quick patch"),
         (OPTIONS.text, "option2", "A sessions table"),
         (OPTIONS.text, "I think 2 is the right approach", "A sessions table"),
         ("## Option (a): Poll the API\nEasy.\n## Option (b): Use webhooks\nQuick.", "let's do b", "Use webhooks"),
@@ -173,3 +175,8 @@ def test_an_option_that_is_conceded_or_mentioned_later_is_not_picked(words):
     message = agent("Do you want a live gateway, or recorded test fixtures overnight?")
     chosen = [decision.chosen for decision in shown(TASK, message, words, score=0.9)]
     assert "recorded test fixtures overnight" not in chosen
+
+
+def test_a_choice_that_ends_an_aside_loses_the_bracket():
+    words = "Archive them (meaning... hide the rows but keep the audit trail). Nothing else."
+    assert record(TASK, REPLY, words).chosen == "keep the audit trail"

@@ -14,7 +14,7 @@ ASIDE = re.compile(r" ?\([^()]{4,200}\)")
 _NAME_END = re.compile(r" [—–-]{1,2} |—|: |：|[.?!](?: |$)|。| \| | → ")
 _DANGLING = re.compile(r"[,;]? (?:and/or|or|OR|and)\W{0,4}$")
 _HOT_KEY = re.compile(r"(?<![\w`])\[([A-Z])\](?=[a-z]{2})")  # "[R]etry"
-_LEADING_DASH = re.compile(r"^(\*\*)?\s*[—–:]\s*")
+_AFTER_LABEL = re.compile(r"^(\*\*)?\s*(?:[—–:]\s*|is (?=(?:the|an?) [^?]*$))")  # "(b) is a queue"
 
 
 def without_praise(text: str) -> str:
@@ -28,7 +28,7 @@ def without_praise(text: str) -> str:
 def split_name(text: str) -> tuple[str, str]:
     """An option's name, and what is said about it."""
     text = _DANGLING.sub("", without_praise(text.strip(" |")))
-    text = _HOT_KEY.sub(r"\1", _LEADING_DASH.sub(r"\1", text))
+    text = _HOT_KEY.sub(r"\1", _AFTER_LABEL.sub(r"\1", text))
     text = text[3:] if text.startswith("Or ") else text
     if text.startswith("**") and (end := text.find("**", 2)) > 0:
         rest = text[end + 2 :]

@@ -44,7 +44,9 @@ def object_of(clause: Clause) -> Words:
 
 
 def tidy(words: Words) -> str:
-    return _TRAILING.sub("", plain(words.text, LONGEST_NAME))
+    text = plain(words.text, LONGEST_NAME)
+    # A clause that ends an aside is cut out with the closing bracket.
+    return _TRAILING.sub("", text if "(" in text else text.removesuffix(")"))
 
 
 def implied_question(clause: Clause) -> str:
