@@ -180,3 +180,16 @@ def test_an_option_that_is_conceded_or_mentioned_later_is_not_picked(words):
 def test_a_choice_that_ends_an_aside_loses_the_bracket():
     words = "Archive them (meaning... hide the rows but keep the audit trail). Nothing else."
     assert record(TASK, REPLY, words).chosen == "keep the audit trail"
+
+
+@pytest.mark.parametrize("heading", ["Two honest options:", "## Próximos passos", "Tenemos dos opciones:"])
+def test_a_heading_that_only_announces_the_options_is_no_title(heading):
+    message = agent(f"{heading}\nA) Poll the API\nB) Use webhooks")
+    assert record(TASK, message, "B").question == "Poll the API or Use webhooks?"
+
+
+@pytest.mark.parametrize("bullet", ["-", "*"])
+def test_the_next_bullet_is_not_the_reason_for_an_option(bullet):
+    message = agent(f"Two options:\n{bullet} Poll the vendor API\n{bullet} Use webhooks\n\nWhich one?")
+    chosen = record(TASK, message, "the first one")
+    assert (chosen.chosen, chosen.rationale) == ("Poll the vendor API", "")

@@ -72,7 +72,10 @@ def _asks_questions(listing: Listing, lines: list[str]) -> bool:
 def _below(item: Item, lines: list[str]) -> str:
     """The line under the item, if it belongs to it."""
     below = "".join(lines[item.line + 1 : item.line + 2])
-    belongs = below.startswith((" ", "- ")) or lines[item.line].startswith(("#", "**"))
+    own = lines[item.line]
+    if not below.startswith(" ") and own.startswith(("- ", "* ", "• ")):
+        return ""  # the next bullet is a rival
+    belongs = below.startswith((" ", "- ")) or own.startswith(("#", "**"))
     return below.strip().removeprefix("- ") if belongs and not is_item(below) else ""
 
 
