@@ -1,7 +1,7 @@
 """A record tells what the person was after, where its own words do not."""
 
 from conversations import agent
-from deciding import REPLY, shown
+from deciding import REPLY, pick, shown
 from sayonce.decisions.madr import render
 
 ASKED = "Why does the invoice export skip refunded orders?"
@@ -54,3 +54,10 @@ def test_shorthand_is_explained_by_the_agents_sentence():
 def test_an_item_of_a_list_does_not_explain_shorthand():
     findings = agent("Seen so far:\n1. A single-pass rewrite plus sharding needs new hardware\n2. The index is stale")
     assert record("hello", findings, "let's go with the single-pass rewrite").context == ""
+
+
+def test_a_pick_in_a_dialog_quotes_the_request_before_it():
+    dialog = pick("How should refunded orders appear?", "As negative rows", "As negative rows", "Not at all")
+    assert record(ASKED, dialog).context == ASKED
+    assert record("Why is the footer logo so big?", dialog).context == ""
+    assert record(dialog, ASKED).context == ""

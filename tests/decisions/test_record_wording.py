@@ -193,3 +193,9 @@ def test_the_next_bullet_is_not_the_reason_for_an_option(bullet):
     message = agent(f"Two options:\n{bullet} Poll the vendor API\n{bullet} Use webhooks\n\nWhich one?")
     chosen = record(TASK, message, "the first one")
     assert (chosen.chosen, chosen.rationale) == ("Poll the vendor API", "")
+
+
+@pytest.mark.parametrize("item", ["improvement", "suggestion", "point"])
+def test_words_that_point_at_a_numbered_item_are_unclear(item):
+    assert record(TASK, REPLY, "let's use the batch flag for the importer").chosen == "the batch flag for the importer"
+    assert shown(TASK, REPLY, f"let's use the batch flag for {item} 2", score=0.9) == []

@@ -80,7 +80,8 @@ class DecisionLog:
 
     def _add_pick(self, event: Event) -> None:
         self._picks[event.question, event.text] += 1
-        decision = records.of_pick(event, self._picks[event.question, event.text], self._session)
+        earlier = self._session.turns[: self._position + 1]
+        decision = records.of_pick(event, self._picks[event.question, event.text], self._session, earlier)
         if not decision.chosen:
             return
         position = max(self._position, 0)
@@ -89,7 +90,7 @@ class DecisionLog:
             (own for own in self._threads.open_questions() if named_in(decision.chosen, own.question)), None
         )
         if thread.root.asked:
-            decision = replace(decision, evidence=(thread.root.asked, *decision.evidence))
+            decision = replace(decision, evidence=(thread.root.asked, *decision.evidence), context="")
         self._threads.add(thread)
         self._add(decision, position, thread)
 

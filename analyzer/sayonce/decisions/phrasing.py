@@ -16,7 +16,7 @@ _REFUSAL = re.compile(
 )
 _SHOULD = re.compile(r"(?!(?i:i|you|it|that|this) )((?:\S+ ){0,3}?\S+) should(?! not) ")
 _POINTER = re.compile(
-    r"(?:^|[#(]|\b(?:for|with|to|on|and|do|fix|option|step|phase|item|issue|finding) )"
+    r"(?:^|[#(]|\b(?:for|with|to|on|and|do|fix|option|step|phase|item|issue|finding|improvement|suggestion|point) )"
     r"(?:\d\d?|[B-H])(?![\w.-]| [a-z]+s\b)"
     r"|\b(?:you|your|best|recommendations?)\b|\bboth$|\b[b-e]$"
 )

@@ -1,6 +1,7 @@
 """Write out a choice, a dialog's pick or an open question as a record."""
 
 import re
+from collections.abc import Sequence
 
 from sayonce.decisions.commits import own_sentences, reason_in
 from sayonce.decisions.confidence import weighs_tradeoffs
@@ -60,7 +61,7 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
     )
 
 
-def of_pick(event: Event, occurrence: int, session: Session) -> Decision:
+def of_pick(event: Event, occurrence: int, session: Session, earlier: Sequence[Turn] = ()) -> Decision:
     dialog, chosen = dialog_question(event), dialog_name(event.text)
     others = tuple(option.name for option in dialog.options if f", {option.name}, " not in f", {chosen}, ")
     question = dialog.text or one_of([chosen, *others])
@@ -76,6 +77,7 @@ def of_pick(event: Event, occurrence: int, session: Session) -> Decision:
         evidence=(session.evidence(event),),
         time=event.time,
         lasting=is_lasting(chosen, others, question, ""),
+        context=context_of(" , ".join((question, chosen, *others)), "", earlier),
     )
 
 
