@@ -39,6 +39,10 @@ def is_item(line: str) -> bool:
     return _labelled().match(fold(line[:_LABEL_WITHIN])) is not None
 
 
+def is_bullet(line: str) -> bool:
+    return _BULLET.match(line) is not None
+
+
 def find_lists(lines: list[str]) -> list[Listing]:
     """Runs of lines of one style whose labels count up, and runs of bullets."""
     found: list[Listing] = []

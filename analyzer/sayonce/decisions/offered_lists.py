@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from sayonce.decisions.agent_prose import as_title, questions_in, sentences_of, tells_topic
-from sayonce.decisions.lists import Item, Listing, find_lists, is_item
+from sayonce.decisions.lists import Item, Listing, find_lists, is_bullet, is_item
 from sayonce.decisions.options import ASIDE, LONGEST_DETAIL, LONGEST_NAME, split_name
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
 from sayonce.decisions.words import Words, is_name, kinds_of, known_names, plain, specific_terms, terms
@@ -73,7 +73,7 @@ def _below(item: Item, lines: list[str]) -> str:
     """The line under the item, if it belongs to it."""
     below = "".join(lines[item.line + 1 : item.line + 2])
     own = lines[item.line]
-    if not below.startswith(" ") and own.startswith(("- ", "* ", "• ")):
+    if not below.startswith(" ") and is_bullet(own):
         return ""  # the next bullet is a rival
     belongs = below.startswith((" ", "- ")) or own.startswith(("#", "**"))
     return below.strip().removeprefix("- ") if belongs and not is_item(below) else ""
