@@ -15,8 +15,8 @@ OPTIONS = agent(
 )
 
 
-def pick(question, chosen, *options):
-    return Event(EventKind.PICK, 0, text=chosen, question=question, options=options)
+def pick(question, chosen, *options, description=""):
+    return Event(EventKind.PICK, 0, text=chosen, question=question, options=options, description=description)
 
 
 def found(*steps, score=None, **details):

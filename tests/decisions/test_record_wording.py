@@ -3,7 +3,7 @@
 import pytest
 
 from conversations import agent
-from deciding import OPTIONS, REPLY, found, shown
+from deciding import OPTIONS, REPLY, found, pick, shown
 
 TASK = "the import is slow"
 LETTERED = "Two options:\nA) Poll the API\nB) Use webhooks\n\nWhich one?"
@@ -199,3 +199,14 @@ def test_the_next_bullet_is_not_the_reason_for_an_option(bullet):
 def test_words_that_point_at_a_numbered_item_are_unclear(item):
     assert record(TASK, REPLY, "let's use the batch flag for the importer").chosen == "the batch flag for the importer"
     assert shown(TASK, REPLY, f"let's use the batch flag for {item} 2", score=0.9) == []
+
+
+def test_a_dialog_gives_the_description_of_its_option_as_the_reason():
+    (decision,) = shown(pick("How much?", "Core only", "Core only", "All", description="The **parser** and its tests"))
+    assert decision.rationale == "The parser and its tests"
+
+
+def test_each_of_several_picks_loses_its_praise():
+    labels = ("Lint (Recommended)", "Types, strict (Recommended)", "Docs")
+    (decision,) = shown(pick("Which checks?", ", ".join(labels[:2]), *labels))
+    assert (decision.chosen, decision.alternatives) == ("Lint, Types, strict", ("Docs",))

@@ -96,13 +96,15 @@ def test_gemini_prompt_written_in_the_same_instant_as_a_replay(gemini):
 
 
 def test_gemini_dialogs(gemini):
-    questions = [{"question": "Store?", "options": [{"label": "SQLite"}]}, {"question": "Port?", "type": "text"}]
+    options = [{"label": "SQLite", "description": "one file"}]
+    questions = [{"question": "Store?", "options": options}, {"question": "Port?", "type": "text"}]
     path = gemini(
         gemini_call("ask_user", {"questions": questions}, json.dumps({"answers": {"0": "SQLite", "1": "8081"}})),
         gemini_call("exit_plan_mode", {}, "Plan rejected. User feedback: no ORM\n\nThe plan is stored at: a.md"),
     )
     spoken = [(event.kind, event.text, event.question) for event in events(path, EventKind.PICK, EventKind.HUMAN)]
     assert spoken == [("pick", "SQLite", "Store?"), ("human", "8081", "Port?"), ("human", "no ORM", "")]
+    assert [event.description for event in events(path, EventKind.PICK)] == ["one file"]
 
 
 def test_subagents_give_no_turns(tmp_path, document):
@@ -155,11 +157,13 @@ def test_copilot(lines):
 
 def test_opencode_dialog_and_abort(document):
     export = formats.opencode_export(["start"])
-    state = {"input": {"questions": [{"question": "Store?", "options": [{"label": "SQLite"}]}]}}
+    options = [{"label": "SQLite", "description": "one file"}]
+    state = {"input": {"questions": [{"question": "Store?", "options": options}]}}
     reply = export["messages"][1]
     reply["parts"] = [{"type": "tool", "tool": "question", "state": state | {"metadata": {"answers": [["SQLite"]]}}}]
     reply["info"]["error"] = {"name": "MessageAbortedError"}
     assert story(document(export))[2:] == [("pick", "SQLite"), ("interrupt", "")]
+    assert [event.description for event in events(document(export), EventKind.PICK)] == ["one file"]
 
 
 def test_chatgpt_counts_only_the_branch_shown(document):

@@ -130,6 +130,7 @@ def test_specstory_dialog(log):
     _, pick, answer = events(path)
     assert (pick.kind, pick.text, pick.question, pick.options) == ("pick", "Postgres", "Store?", ("SQLite", "Postgres"))
     assert (answer.text, answer.via, answer.question) == ("any free one, please", Via.DIALOG, "Port?")
+    assert pick.description == "b"
 
 
 AIDER_REPLY = """

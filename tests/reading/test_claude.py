@@ -149,6 +149,13 @@ def test_dialog_answers(read, answer, notes, expected):
     assert {(e.line, e.question, e.options) for e in events} == {(2, "Which store?", ("Postgres, managed", "SQLite"))}
 
 
+@pytest.mark.parametrize(("answer", "expected"), [("Disk", "survives a restart"), ("RAM", ""), ("Disk, RAM", "")])
+def test_a_single_pick_keeps_its_description(read, answer, expected):
+    question = {"question": "Where?", "options": [{"label": "Disk", "description": "survives a restart"}, "RAM"]}
+    answered = result("ok", toolUseResult={"answers": {"Where?": answer}})
+    assert read(claude(call("AskUserQuestion", questions=[question]), answered)).events[-1].description == expected
+
+
 def test_the_dialog_of_a_review_is_left_out(read):
     answer = result("ok", "ask", toolUseResult={"answers": {"Which store?": "SQLite"}})
     asking = call("AskUserQuestion", "ask", questions=[QUESTION])

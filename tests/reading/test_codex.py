@@ -100,11 +100,13 @@ def test_outcomes(read, text, kinds):
 
 
 def test_dialog_answers(read):
-    asking = function("request_user_input", questions=[{"id": "q", "question": "Which?", "options": [{"label": "A"}]}])
+    options = [{"label": "A", "description": "one file"}]
+    asking = function("request_user_input", questions=[{"id": "q", "question": "Which?", "options": options}])
     answer = output(json.dumps({"answers": {"q": {"answers": ["A", "user_note: it is smaller"]}}}))
     _, pick, note = read(codex(asking, answer)).events
     assert (pick.kind, pick.text, pick.question, pick.options) == ("pick", "A", "Which?", ("A",))
     assert (note.kind, note.text, note.via) == ("human", "it is smaller", "dialog")
+    assert (pick.description, note.description) == ("one file", "")
 
 
 def test_a_prompt_edited_after_a_rollback_counts_once(read):

@@ -71,7 +71,7 @@ def test_ordinary_text_is_left_alone(text):
 
 
 def test_secrets_and_tool_output_are_absent_from_the_store(read):
-    question = {"question": f"Use {KEY}?", "options": [{"label": KEY}]}
+    question = {"question": f"Use {KEY}?", "options": [{"label": KEY, "description": f"signs with {KEY}"}]}
     store = read(
         claude(
             f"no, use {KEY}",
@@ -81,6 +81,8 @@ def test_secrets_and_tool_output_are_absent_from_the_store(read):
             result("output of the tool", error=True),
             call("Write", "2", file_path=".env", content=" " * (MAX_CALL_CHARS - 30) + KEY),
             call("AskUserQuestion", "3", questions=[question]),
+            result("ok", "3", toolUseResult={"answers": {question["question"]: KEY}}),
+            call("AskUserQuestion", "4", questions=[question]),
             queue("enqueue", f"still waiting with {KEY}"),
         )
     )

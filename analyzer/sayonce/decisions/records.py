@@ -7,7 +7,7 @@ from sayonce.decisions.commits import own_sentences, reason_in
 from sayonce.decisions.confidence import weighs_tradeoffs
 from sayonce.decisions.context import context_of, source_of
 from sayonce.decisions.lasting import is_lasting
-from sayonce.decisions.options import MOST_LISTED, one_of
+from sayonce.decisions.options import LONGEST_DETAIL, MOST_LISTED, one_of
 from sayonce.decisions.questions import LONGEST_QUESTION
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.answers import dialog_name, dialog_question
@@ -62,15 +62,16 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
 
 
 def of_pick(event: Event, occurrence: int, session: Session, earlier: Sequence[Turn] = ()) -> Decision:
-    dialog, chosen = dialog_question(event), dialog_name(event.text)
-    others = tuple(option.name for option in dialog.options if f", {option.name}, " not in f", {chosen}, ")
+    dialog = dialog_question(event)
+    picked = [dialog_name(label) for label in _picked_labels(event)]
+    chosen, others = ", ".join(picked), tuple(option.name for option in dialog.options if option.name not in picked)
     question = dialog.text or one_of([chosen, *others])
     return Decision(
         id=digest(session.id, event.question, event.text, occurrence, size=_ID_BYTES),
         question=question,
         chosen=chosen,
         alternatives=others,
-        rationale="",
+        rationale=plain(event.description, LONGEST_DETAIL),
         confidence="high" if others else "medium",
         tags=tags_of((chosen, *others), [question]),
         via="dialog",
@@ -79,6 +80,15 @@ def of_pick(event: Event, occurrence: int, session: Session, earlier: Sequence[T
         lasting=is_lasting(chosen, others, question, ""),
         context=context_of(" , ".join((question, chosen, *others)), "", earlier),
     )
+
+
+def _picked_labels(event: Event) -> list[str]:
+    """Several picks are joined by commas, which a label may hold too."""
+    if event.text in event.options:
+        return [event.text]
+    joined = f", {event.text}, "
+    places = {label: joined.find(f", {label.strip()}, ") for label in event.options}
+    return sorted((label for label in places if places[label] >= 0), key=places.__getitem__) or [event.text]
 
 
 def of_open_question(thread: Thread) -> Decision:

@@ -54,6 +54,7 @@ class Event:
     via: Via = Via.PROMPT
     question: str = ""  # what a dialog asked (PICK, and HUMAN via DIALOG)
     options: tuple[str, ...] = ()  # the labels that it offered
+    description: str = ""  # what it said of the chosen option (PICK)
 
 
 @dataclass(frozen=True, slots=True)

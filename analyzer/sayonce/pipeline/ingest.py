@@ -22,7 +22,7 @@ from sayonce.store.database import transaction
 from sayonce.store.files import known_file, load_cursor, save_file, settled_stamps
 from sayonce.store.logs import StoredSession, delete_session, move_session, save_session, sessions_in
 
-READING_VERSION = 2  # raise it when readers find something new, to have the logs that still exist read again
+READING_VERSION = 3  # raise it when readers find something new, to have the logs that still exist read again
 
 Warn = Callable[[str], None]
 Progress = Callable[[int, int], None]

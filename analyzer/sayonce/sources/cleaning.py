@@ -51,6 +51,7 @@ def _clean(event: Event) -> bool:
     if event.question or event.options:
         event.question = _start(event.question, MAX_AGENT_CHARS)
         event.options = tuple(_start(option, MAX_AGENT_CHARS) for option in event.options)
+        event.description = _start(event.description, MAX_AGENT_CHARS)
     event.native_id = whole_characters(event.native_id)
     return bool(event.text) or event.kind not in (EventKind.HUMAN, EventKind.AGENT)
 

@@ -1,6 +1,6 @@
 """Collect the events of a conversation as a reader goes through its log."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sayonce.model.build import digest
 from sayonce.model.events import Event, EventKind, Via
@@ -82,12 +82,15 @@ class Recorder:
     def interrupt(self) -> None:
         self.add(EventKind.INTERRUPT)
 
-    def answer(self, question: str, options: Sequence[str], answer: str) -> None:
+    def answer(
+        self, question: str, options: Sequence[str], answer: str, descriptions: Mapping[str, str] | None = None
+    ) -> None:
         """Record what a dialog was told: the options that lead the answer are picks, and the rest was typed."""
         rest = answer.strip()
         events = []
         while label := max((option for option in options if _leads(option, rest)), key=len, default=""):
             events.append(self.add(EventKind.PICK, label))
+            events[-1].description = descriptions.get(label.strip(), "") if descriptions else ""
             rest = rest[len(label) + 2 :]
         typed = self.typed(rest, via=Via.DIALOG)
         for event in [*events, typed] if typed else events:
@@ -97,6 +100,12 @@ class Recorder:
 def option_labels(options: object) -> list[str]:
     """The labels of a dialog's options, which are strings or objects with a `label`."""
     return [label for option in as_list(options) if (label := as_text(option) or as_text(dig(option, "label")))]
+
+
+def option_descriptions(options: object) -> dict[str, str]:
+    """What a dialog says of its options, by label."""
+    described = ((as_text(option.get("label")), as_text(option.get("description"))) for option in dicts(options))
+    return {label.strip(): description for label, description in described if description}
 
 
 def opening_digest(text: str) -> str:

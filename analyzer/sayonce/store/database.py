@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sayonce.errors import StoreReplaced, UserError
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 FILE_NAME = "sayonce.db"
 BUSY_SECONDS = 60
 _LOCK_NAME = "store.lock"

@@ -150,7 +150,8 @@ def _drop_moved_copies(db: sqlite3.Connection, facts: SessionFacts) -> None:
 def _row(session: int, seq: int, event: Event) -> tuple[Any, ...]:
     details = ""
     if event.paths or event.via is not Via.PROMPT or event.question or event.options:
-        details = orjson.dumps((event.paths, event.via, event.question, event.options)).decode()
+        described = (event.description,) if event.description else ()
+        details = orjson.dumps((event.paths, event.via, event.question, event.options, *described)).decode()
     tool = str(event.tool or "")
     return session, seq, str(event.kind), event.line, event.time, event.native_id, tool, details, event.text
 
@@ -164,6 +165,7 @@ def load_events(db: sqlite3.Connection, session: int) -> dict[int, Event]:
     for seq, kind, line, moment, native_id, tool, details, text in rows:
         event = events[seq] = Event(_KINDS[kind], line, moment, text, native_id, _TOOLS.get(tool))
         if details:
-            paths, via, event.question, options = orjson.loads(details)
+            paths, via, event.question, options, *described = orjson.loads(details)
+            event.description = "".join(described)
             event.paths, event.via, event.options = tuple(paths), _VIAS[via], tuple(options)
     return events

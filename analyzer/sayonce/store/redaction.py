@@ -47,10 +47,11 @@ def redact_again(db: sqlite3.Connection, sessions: Collection[int], redact: Reda
 def _event(event: Event, redact: Redact) -> Event:
     """The same object if it holds no secret."""
     paths = tuple(map(redact, event.paths)) if event.tool is Tool.WEB else event.paths
-    text, question, options = redact(event.text), redact(event.question), tuple(map(redact, event.options))
-    if (text, question, options, paths) == (event.text, event.question, event.options, event.paths):
+    texts = text, question, description = redact(event.text), redact(event.question), redact(event.description)
+    options = tuple(map(redact, event.options))
+    if (*texts, options, paths) == (event.text, event.question, event.description, event.options, event.paths):
         return event
-    return replace(event, text=text, question=question, options=options, paths=paths)
+    return replace(event, text=text, question=question, options=options, description=description, paths=paths)
 
 
 def _suggestion(suggestion: Suggestion, redact: Redact) -> Suggestion:

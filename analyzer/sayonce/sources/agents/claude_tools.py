@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from sayonce.model.events import Event, EventKind, Tool, Via
+from sayonce.sources.recorder import option_descriptions
 from sayonce.sources.toolcalls import new_lines
 from sayonce.sources.values import as_dict, as_list, as_text, content_text, dicts, dig, parse_time
 from sayonce.sources.wrappers import is_interrupt, typed_text
@@ -92,6 +93,7 @@ def _questions(value: object) -> Questions:
         {
             "question": as_text(item.get("question")),
             "options": [label(option) for option in as_list(item.get("options"))],
+            "descriptions": [*option_descriptions(item.get("options")).items()],  # keys would escape redaction
         }
         for item in dicts(value)
     ]
@@ -104,16 +106,18 @@ def _answer_events(
     if not answers and output.startswith("User responses:"):  # a front end's own dialog, which answers in order
         answers = dict(zip((item["question"] for item in asked), _NUMBERED_ANSWER.split(output)[1:], strict=False))
     offered = {item["question"]: tuple(item["options"]) for item in asked}
+    described = {item["question"]: dict(item.get("descriptions", ())) for item in asked}
     events = []
     for question, answer in answers.items():
         options = offered.get(question, ())
         picked, written = _split_answer(answer, options)
         notes = as_text(dig(details, "annotations", question, "notes")).strip()
-        said = [(EventKind.PICK, ", ".join(picked)), (EventKind.HUMAN, written)]
-        said.append((EventKind.HUMAN, notes if notes != written else ""))
+        chosen = ", ".join(picked)
+        said = [(EventKind.PICK, chosen, described[question].get(chosen, "") if picked else "")]
+        said += [(EventKind.HUMAN, written, ""), (EventKind.HUMAN, notes if notes != written else "", "")]
         events += [
-            Event(kind, line, time, text, via=Via.DIALOG, question=question, options=options)
-            for kind, text in said
+            Event(kind, line, time, text, via=Via.DIALOG, question=question, options=options, description=description)
+            for kind, text, description in said
             if text
         ]
     return events

@@ -7,6 +7,7 @@ from typing import Any
 
 from sayonce.model.events import Event, EventKind, Tool, Via
 from sayonce.sources.decoding import parse_json
+from sayonce.sources.recorder import option_descriptions
 from sayonce.sources.values import as_dict, as_list, as_text, content_text, dicts, dig
 from sayonce.text.patches import Call, patch_calls
 
@@ -74,6 +75,7 @@ def dialog_questions(item: dict[str, Any]) -> list[dict[str, Any]]:
             "id": as_text(question.get("id")),
             "question": as_text(question.get("question")),
             "options": [as_text(option.get("label")) for option in dicts(question.get("options"))],
+            "descriptions": [*option_descriptions(question.get("options")).items()],  # keys would escape redaction
         }
         for question in dicts(_object(item.get("arguments")).get("questions"))
     ]
@@ -87,9 +89,9 @@ def answer_events(asked: list[dict[str, Any]], output: object, line: int, time: 
         for answer in map(as_text, as_list(dig(answers, question["id"], "answers"))):
             if answer and (answer in options or answer != "None of the above"):
                 kind, text = EventKind.PICK if answer in options else EventKind.HUMAN, answer.removeprefix(_NOTE)
-                events.append(
-                    Event(kind, line, time, text, via=Via.DIALOG, question=question["question"], options=options)
-                )
+                event = Event(kind, line, time, text, via=Via.DIALOG, question=question["question"], options=options)
+                event.description = dict(question.get("descriptions", ())).get(answer.strip(), "")
+                events.append(event)
     return events
 
 

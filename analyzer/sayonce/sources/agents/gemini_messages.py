@@ -7,7 +7,7 @@ from typing import Any
 from sayonce.model.events import Event, Tool, Via
 from sayonce.sources.agents.gemini_history import INTERRUPTED, Message, texts_of
 from sayonce.sources.editors import without_spans
-from sayonce.sources.recorder import Recorder, opening_digest, option_labels
+from sayonce.sources.recorder import Recorder, opening_digest, option_descriptions, option_labels
 from sayonce.sources.toolcalls import arguments_of
 from sayonce.sources.values import as_dict, as_text, dicts, dig
 
@@ -111,4 +111,5 @@ def _record_call(recorder: Recorder, call: dict[str, Any]) -> None:
         answers = as_dict(arguments_of(output[output.find("{") : output.rfind("}") + 1]).get("answers"))
         for number, asked in enumerate(dicts(dig(call, "args", "questions"))):
             options = ["Yes", "No"] if asked.get("type") == "yesno" else option_labels(asked.get("options"))
-            recorder.answer(as_text(asked.get("question")), options, as_text(answers.get(str(number))))
+            answer, described = as_text(answers.get(str(number))), option_descriptions(asked.get("options"))
+            recorder.answer(as_text(asked.get("question")), options, answer, described)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sayonce.sources.base import Transcript
-from sayonce.sources.recorder import Recorder, option_labels
+from sayonce.sources.recorder import Recorder, option_descriptions, option_labels
 from sayonce.sources.values import as_dict, as_list, as_text, dicts, dig
 
 _REJECTED = ("The user rejected permission", "The user has specified a rule which prevents", "The user dismissed this")
@@ -65,5 +65,6 @@ def _record_call(recorder: Recorder, part: dict[str, Any]) -> None:
     elif part.get("tool") == "question":
         answers = as_list(dig(state, "metadata", "answers"))
         for asked, chosen in zip(dicts(dig(state, "input", "questions")), answers, strict=False):
+            question, options = as_text(asked.get("question")), asked.get("options")
             for answer in option_labels(chosen):
-                recorder.answer(as_text(asked.get("question")), option_labels(asked.get("options")), answer)
+                recorder.answer(question, option_labels(options), answer, option_descriptions(options))

@@ -28,7 +28,7 @@ _FAILED = re.compile(
     r"\n(?:(?:Error: )?Exit code:? [1-9]|Process exited with code [1-9]|<tool_use_error>|\*\*Error:\*\*)"
 )
 _REFUSED = re.compile(r"\nThe user doesn't want to (?:proceed with this tool use|take this action)")
-_OPTION = re.compile(r"^- \*\*(.+?)\*\*", re.MULTILINE)
+_OPTION = re.compile(r"^- \*\*(.+?)\*\*(?: - (.*))?", re.MULTILINE)
 _QUESTION = re.compile(r"^\*\*(.+?)(?:\*\*)?\n\nOptions:\n((?:- .*\n)+)", re.MULTILINE)
 _ANSWER_TRAILER = re.compile(r'"(?:\. Read the answers|\. You can now continue| selected preview:| user notes:)')
 _SHELL_FENCES = ("bash", "sh", "shell", "powershell")
@@ -154,12 +154,12 @@ def _record_answers(recorder: Recorder, text: str) -> None:
     asked, answered, answers = text.rpartition("\n**Answer:** ")
     if not answered:
         return
-    questions = [(question, _OPTION.findall(options)) for question, options in _QUESTION.findall(asked)]
+    questions = [(question, dict(_OPTION.findall(options))) for question, options in _QUESTION.findall(asked)]
     rest = _ANSWER_TRAILER.split(answers.partition("</details>")[0])[0].strip()
     for position, (question, options) in enumerate(questions, 1):
         later = [rest.find(f", {option}") for _, others in questions[position:] for option in others]
         end = min((at for at in later if at >= 0), default=len(rest))
         if position < len(questions):
             end = next((len(option) for option in options if rest.startswith(f"{option}, ")), end)
-        recorder.answer(question, options, rest[:end])
+        recorder.answer(question, list(options), rest[:end], options)
         rest = rest[end + 2 :]

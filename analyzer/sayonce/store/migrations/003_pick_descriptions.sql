@@ -1,0 +1,2 @@
+-- No table changes. The details of a pick may now have a fifth item, what the dialog said of the chosen option,
+-- which a sayonce that knows only format 2 would take for damage.
