@@ -51,8 +51,11 @@ def test_shorthand_is_explained_by_the_agents_sentence():
     assert (decision.context, decision.chosen) == (source, "the single-pass rewrite")
 
 
-def test_an_item_of_a_list_does_not_explain_shorthand():
-    findings = agent("Seen so far:\n1. A single-pass rewrite plus sharding needs new hardware\n2. The index is stale")
+def test_neither_of_two_items_with_the_same_words_explains_shorthand():
+    findings = agent(
+        "Seen so far:\n1. A single-pass rewrite plus sharding needs new hardware\n"
+        "2. A single-pass rewrite in place locks the ledger table for hours"
+    )
     assert record("hello", findings, "let's go with the single-pass rewrite").context == ""
 
 

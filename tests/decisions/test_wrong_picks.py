@@ -20,6 +20,12 @@ BULLETS = "Options:\n- Stream the rows through a cursor\n- Shard the file by mon
         (f"{RIVALS}\nI recommend B.", "ok the nightly build went red, why?", "Load the file into a staging table"),
         (BULLETS, "let's try the second one, to load it into a staging table", "Shard the file by month"),
         ("I can tune it.", "let's do the quick one, then make sure the suite passes", "make sure the suite passes"),
+        (
+            f"{RIVALS}\nI recommend B.",
+            "ok the footer logo renders blurry on retina tablets",
+            "Load the file into a staging table",
+        ),
+        (RIVALS, "use the client. Don't parse the rows on the client", "Parse the rows on the client"),
     ],
 )
 def test_it_is_not_recorded(message, answer, wrong):

@@ -13,6 +13,7 @@ _LONGEST = 240  # characters
 _LEAST_TERMS = 2
 _LEAST_NEWS = 3  # terms that the record lacks
 _AGENT_END = 4000
+_LAST_WORDS = 800
 
 
 def context_of(record: str, agent_said: str, earlier: Sequence[Turn]) -> str:
@@ -36,20 +37,22 @@ def context_of(record: str, agent_said: str, earlier: Sequence[Turn]) -> str:
 def source_of(chosen: str, question: str, agent_said: str) -> str:
     """The agent's sentence for which words such as "the single-pass rewrite" are shorthand."""
     own = specific_terms(chosen)
-    known, needed = own | specific_terms(question), max(_LEAST_TERMS, 0.75 * len(own))
-    prose = outside_code(agent_said[-_AGENT_END:].splitlines())
-    # An item of a list may be a rival that has the same words in it.
-    lines = [line for line in prose if not line.startswith(("|", "#")) and not is_item(line)]
+    known, needed = own | specific_terms(question), max(1, 0.75 * len(own))
+    # One word in common is chance, unless it is among the last that the agent said.
+    prose = outside_code(agent_said[-(_AGENT_END if len(own) > 1 else _LAST_WORDS) :].splitlines())
     sources = [
-        sentence
-        for line in lines
+        (is_item(line), sentence)
+        for line in prose
+        if not line.startswith(("|", "#"))
         for sentence in sentences_of(line)
         if len(own & (said := specific_terms(sentence))) >= needed
         and len(said - known) >= _LEAST_NEWS
         and not sentence.endswith((":", "："))
     ]
+    # Of several items of a list with these words, any may be a rival.
+    usable = [sentence for listed, sentence in sources if not listed or len(sources) == 1]
     # The last is nearest to what the agent ended up proposing.
-    return as_title(sources[-1], _LONGEST) if sources else ""
+    return as_title(usable[-1], _LONGEST) if usable else ""
 
 
 def _can_be_quoted(sentence: Words) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 Role = Literal[
     "filler",  # opens a clause and says nothing: "okay, so"
     "assent",  # agrees without naming anything
+    "dissent",  # a plain no
     "commit",  # settles on what follows it
     "commit_after",  # settles on what precedes it
     "order",  # asks for what follows, which is a choice only if that was in play
@@ -127,6 +128,10 @@ def _compile(roles: tuple[Role, ...], group: str) -> re.Pattern[str]:
 @cache
 def word_list(name: Literal["stopwords", "vague"]) -> frozenset[str]:
     return frozenset(word for language in languages().values() for word in fold(language[name]).split())
+
+
+def abbreviations() -> dict[str, str]:
+    return {short: words for each in languages().values() for short, words in each.get("abbreviations", {}).items()}
 
 
 @cache

@@ -31,6 +31,7 @@ _LEAD_IN = re.compile(r": | [—–-] (?!or )|(?<! )—|：")
 _SECOND_QUESTION = re.compile(r", and (?=(?:do|should|would|shall) )")
 _ASKING_PARTICLE = re.compile("[吗嗎呢]$")
 _ONLY_A_LABEL = re.compile(r"^[B-E] (?:on|for) |[Oo]ption [A-E1-5]$")
+_STATES = ("be", "live", "stay", "remain", "belong", "appear", "happen")  # verbs that no order begins with
 _DETERMINERS = ("the", "a", "an", "our", "each", "every", "my", "your")
 
 
@@ -104,7 +105,8 @@ def proposed_in(question: str) -> str:
     """What a yes to "Should the worker keep its cache?" agrees to."""
     words = Words.of(ASIDE.sub("", question))
     asking = words.split(_LEAD_IN)[-1]
-    asks_leave = asking.opens_with("offer") or _after_subject(asking) != asking
+    elliptical = is_verb(re.split(r"[ -]", asking.shape)[0]) and not asking.opens_with("auxiliary")  # "Keep it?"
+    asks_leave = elliptical or asking.opens_with("offer") or _after_subject(asking) != asking
     return plain(_bare(asking).text, LONGEST_NAME) if asks_leave and not words.find("either") else ""
 
 
@@ -119,6 +121,6 @@ def _after_subject(side: Words) -> Words:
     if words[0] != "should":
         return side
     for count, word in enumerate(words[2:7], 2):
-        if words[count - 1] not in _DETERMINERS and (word == "be" or is_verb(word)):
+        if words[count - 1] not in _DETERMINERS and (word in _STATES or is_verb(word)):
             return side.cut(len(" ".join(words[: count + (word == "be")])))
     return side

@@ -13,6 +13,7 @@ from sayonce.directives.verbs import is_verb
 _MOST_OPTIONS = 20
 _LONGEST_BODY = 12  # lines
 _OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
+_THEN = re.compile(r"\W{0,4}Then ")  # steps, and not rivals
 _NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E]|[Oo]ption[ -][A-E])(?![\w.-])")
 _NAMES_AN_OPTION = re.compile(r"\b[Oo]ption [1-9A-E]\b")
 
@@ -50,7 +51,7 @@ def _rank(listing: Listing, lines: list[str]) -> int:
             and (introduced or (asked and names))
             and not is_item(lines[first.line - 1])
         )
-    if _asks_questions(listing, lines):
+    if _asks_questions(listing, lines) or any(_THEN.match(item.text) for item in listing.items):
         return 0
     joined = any(_OR_ITEM.search(item.text) for item in listing.items)
     kinds = [kinds_of(item.text[:40]) for item in listing.items[:2]]
@@ -98,6 +99,8 @@ def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool
     leads = [intro] if intro.endswith((":", "：")) else []
     texts += [line for line in (*leads, *(line for line in above if line.startswith("#"))) if tells_topic(line)]
     text = as_title(texts[0], LONGEST_QUESTION) if texts else ""
+    if texts and texts[0] == intro and len(specific_terms(intro)) < 2:  # "The plan is saved. Two ways to run it:"
+        text = as_title(" ".join(sentences_of(lines[first - 1])[-2:]), LONGEST_QUESTION)
     return Question(text, options, invites, listed=True, intro=intro)
 
 

@@ -15,6 +15,7 @@ _REFUSAL = re.compile(
     r"(?:want to |(?!think |know |see ))"
 )
 _SHOULD = re.compile(r"(?!(?i:i|you|it|that|this) )((?:\S+ ){0,3}?\S+) should(?! not) ")
+_VALUE = re.compile(r"\b(?:set|bump|raise|lower|cap|limit|default|reduce|increase) .{0,60}?\bto \d+")
 _POINTER = re.compile(
     r"(?:^|[#(]|\b(?:for|with|to|on|and|do|fix|option|step|phase|item|issue|finding|improvement|suggestion|point) )"
     r"(?:\d\d?|[B-H])(?![\w.-]| [a-z]+s\b)"
@@ -56,7 +57,8 @@ def implied_question(clause: Clause) -> str:
     if clause.force == "bare":
         should = _SHOULD.match(clause.words.text)
         return f"Should {_uncapitalised(should[1])} {tidy(clause.words.cut(should.end()))}?" if should else ""
-    if clause.negated and not clause.wanted.opens_with("stance"):
+    does_without = clause.force in NAMES_ITS_OBJECT and clause.wanted.shape.startswith("no ")
+    if clause.negated and not (does_without or clause.wanted.opens_with("stance")):
         return ""
     wish = tidy(object_of(clause))
     return f"Should we go with {wish}?" if clause.force in NAMES_ITS_OBJECT else f"Should we {_uncapitalised(wish)}?"
@@ -76,7 +78,7 @@ def leans(chosen: str) -> bool:
 
 def is_fragment(chosen: str) -> bool:
     """Whether the words point at something that no record shows ("do 3", "your plan"), or are cut off."""
-    return _POINTER.search(chosen) is not None or chosen.count("(") != chosen.count(")")
+    return _POINTER.search(_VALUE.sub("", chosen)) is not None or chosen.count("(") != chosen.count(")")
 
 
 def _uncapitalised(text: str) -> str:

@@ -10,8 +10,9 @@ from sayonce.decisions.questions import Option, Question
 from sayonce.decisions.words import Words, specific_terms, terms
 
 _PLACES: tuple[tuple[Role, int], ...] = (("first", 0), ("second", 1), ("third", 2), ("last", -1))
-_LABEL = r"[#(]?(\d\d?|[a-h]|i{1,3}(?! \w)|iv)(?![a-z0-9'_/%]|\.\d|-[a-z])\)?"
+_LABEL = r"[#(]?(\d\d?|[a-h]|i{1,3}(?! \w)|iv)(?![a-z0-9'_/%]|\.\d|-[a-z]{2}|-[ai-z])\)?"
 _BARE_LABEL = re.compile(_LABEL)
+_RANGE_END = re.compile(r"[-–]([2-9b-h])(?![\w/%-]|\.\d)")
 _LABEL_END = re.compile(r" ?(?:$|[.,:;!(\n—–，。、]|-+>? )|(?<=\))")
 _ARTICLE = re.compile(r"(?:the|la|el|le|die|der|das|den|a|o) (?=\w\w|\d)")
 
@@ -93,10 +94,19 @@ def _labels(shape: str, start: int) -> tuple[tuple[str, ...], int]:
             break
         labels.append(label[1])
         end = label.end()
+        if (span := _RANGE_END.match(shape, end)) and (between := _up_to(label[1], span[1])):
+            labels += between
+            end = span.end()
         if not (joiner := _joiner().match(shape, end)):
             break
         start = joiner.end()
     return tuple(labels), end
+
+
+def _up_to(first: str, last: str) -> list[str]:
+    """The "2" and "3" of "1-3"."""
+    counts = len(first) == 1 and first.isdigit() == last.isdigit()
+    return list(map(chr, range(ord(first) + 1, ord(last) + 1))) if counts else []
 
 
 def _ends_label(words: Words, end: int) -> bool:
@@ -149,7 +159,9 @@ def named_in(text: str, question: Question) -> Naming | None:
         hits & specific_terms(option.name) or len(hits) > 1 or (hits == said and len(question.options) == 2)
     ):
         return None
-    return Naming(option, len(hits), 1 if whole else len(hits) / len(terms(option.name)), len(hits) / len(said))
+    # One who pastes an option pastes what is said of it too.
+    own = said & terms(option.detail) | hits if whole and len(hits) > 1 else hits
+    return Naming(option, len(hits), 1 if whole else len(hits) / len(terms(option.name)), len(own) / len(said))
 
 
 def _opens_with(text: str, name: str) -> bool:

@@ -24,13 +24,14 @@ class Reading:
     questions: dict[int, Question]  # by sentence
     clauses: list[Clause]  # those after the last reversal, outside the questions
     reverses: bool  # takes back the choice of an earlier turn
+    preamble: tuple[Words, ...] = ()  # a "Yes." or "No." ahead of the sentences, which is not counted as one
 
     @property
     def assents(self) -> bool:
         """Whether the turn opens by agreeing, and does not go on to disagree."""
-        if not self.sentences or self.sentences[0].shape.endswith("?"):
+        first = next(iter((*self.preamble, *self.sentences)), None)
+        if first is None or first.shape.endswith("?"):
             return False
-        first = self.sentences[0]
         opening = first.cut().opens_with("assent") or first.without("filler").opens_with("assent")
         return opening is not None and not any(clause.negated for clause in self.clauses[:1])
 
@@ -68,6 +69,8 @@ def _cue() -> re.Pattern[str]:
 
 def read_turn(turn: Turn) -> Reading:
     sentences = own_sentences(turn.text)
+    start = int(len(sentences) > 1 and _is_yes_or_no(sentences[0]))
+    preamble, sentences = tuple(sentences[:start]), sentences[start:]
     questions: dict[int, Question] = {}
     clauses: list[Clause] = []
     reverses = False
@@ -83,7 +86,11 @@ def read_turn(turn: Turn) -> Reading:
             questions[number] = question
             found = [clause for clause in found[1:] if clause.force == "commit" and not clause.asks]
         clauses += found
-    return Reading(turn, sentences, questions, clauses, reverses)
+    return Reading(turn, sentences, questions, clauses, reverses, preamble)
+
+
+def _is_yes_or_no(sentence: Words) -> bool:
+    return not sentence.without("filler") and bool(sentence.opens_with("assent") or sentence.opens_with("dissent"))
 
 
 def _between_actions(sentence: Words) -> Question | None:

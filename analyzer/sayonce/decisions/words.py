@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from sayonce.decisions.lexicon import Role, fold, languages, phrase, technologies, word_list
+from sayonce.decisions.lexicon import Role, abbreviations, fold, languages, phrase, technologies, word_list
+from sayonce.directives.terms import stem
 
 _EDGES = " \t\n,;:.!?¿¡…*—–，、。：；！？"
 _CLAUSE_END = re.compile(r"[.,;:!?](?: |$)|[\n—–，。(]| - ")
 _CODE = re.compile(r"`[^`\n]{1,200}`")
 _CODE_TOKEN = re.compile(r"[a-z]+|[?|&=!<>*%^~]+")
 _TERM = re.compile(r"(?:snake_|kebab-)case|[a-z0-9]+(?:'[a-z]+|\.js\b|\+\+|#)?|[^\W\x00-\u024f]+")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$")
 _AFTER_NAME = ("or", "vs", "versus", "for", "is", "it")
 _BEFORE_NAME = ("in ", "with ", "use ", "using ", "`")
 _MARKUP = re.compile(
@@ -79,7 +79,7 @@ class Words:
 def terms(text: str) -> frozenset[str]:
     """The content words, stemmed, with each technology under one spelling."""
     known, stopwords = technologies(), word_list("stopwords")
-    folded = fold(text)
+    folded = fold(text).replace("pull request", "pr".ljust(12))  # at the same offsets
     words = [word for word in _TERM.finditer(folded) if word[0] not in stopwords]
     # In code every word and operator counts: `for` against `while`, `??` against `||`.
     found = {
@@ -106,7 +106,12 @@ def _pairs(run: str) -> Iterator[str]:
 
 
 def _stem(word: str) -> str:
-    return _ENDING.sub("", word)
+    return _short_forms().get(stemmed := stem(word), stemmed)
+
+
+@cache
+def _short_forms() -> dict[str, str]:
+    return {stem(word): stem(short) for short, words in abbreviations().items() for word in words.split()}
 
 
 def _used_as_name(text: str, folded: str, start: int) -> bool:

@@ -20,19 +20,23 @@ from sayonce.text import prose
 
 _NUMBERED = re.compile(
     r"(?:^ {0,3}|(?<=[,.] )(?=[2-9][.):] ))"  # at the start of a line, or after the previous answer
-    r"(?:q|#)?(\d\d?)(?:[.):-]| -|(?= [a-z])) *(?!\d)(\S(?:(?![,.] [2-9][.):] ).)*)",
+    r"(?:[qd#]|(?:for|on|re|issue|question) ?#?)?(\d\d?)(?:[.):,-]| -|(?= [a-z])) *(?!\d)"
+    r"(\S(?:(?![,.] [2-9][.):] ).)*)",
     re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
 _MOST_CHARACTERS = 3000
+_LATEST_START = 600
 _BRIEF_ANSWER = 3  # terms
 
 
 def numbered_answers(reading: Reading) -> dict[str, Words]:
     """The first sentence of each of "1. yes", "2. the second", by its number."""
     text = Words.of(prose.own_words(reading.turn.text[:_MOST_CHARACTERS]))
-    answers = {}
+    answers: dict[str, Words] = {}
     for line in _NUMBERED.finditer(text.shape):
+        if not answers and line.start() > _LATEST_START:
+            break  # a list within something pasted or a long brief
         end = _SENTENCE_END.search(text.shape, *line.span(2))
         span = slice(line.start(2), end.start() if end else line.end(2))
         answers[line[1]] = Words(text.text[span], text.shape[span])

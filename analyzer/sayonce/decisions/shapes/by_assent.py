@@ -12,6 +12,7 @@ from sayonce.decisions.words import Words, is_name, known_names, specific_terms,
 from sayonce.model.events import Evidence, Turn
 
 _BRIEF_MESSAGE = 600
+_LONGEST_REMARK = 4  # terms
 _ADOPTING = ("use", "using", "with", "adopt", "to", "usar", "utiliser", "使用", "用")
 
 
@@ -37,7 +38,8 @@ def agreed_to_recommendation(reading: Reading, threads: Threads) -> Choice | Non
 def _only_opens(reading: Reading) -> bool:
     """The "ok" of "ok the build is red, why?" agrees to nothing."""
     remarks = (clause.wanted.without("assent") for clause in reading.clauses[:1] if clause.force == "bare")
-    return "?" in reading.turn.text and any(len(terms(remark.text)) > 1 for remark in remarks)
+    said = max((len(terms(remark.text)) for remark in remarks), default=0)
+    return said > (1 if "?" in reading.turn.text else _LONGEST_REMARK)
 
 
 def _offered_option(closing: str, thread: Thread) -> Option | None:

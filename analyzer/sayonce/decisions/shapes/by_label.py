@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sayonce.decisions.picks import Reference, named_in, reference_in, widened, worded_labels
 from sayonce.decisions.questions import Option
@@ -25,6 +26,8 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
             return None
         for thread in _candidates(reading, threads, reference, sentence, firm):
             picked = reference.resolve(thread.question)
+            if len(picked) == 1 and (listed := _pointed_to(picked[0], threads)):
+                thread, picked = listed
             if any(option.question for option in picked):
                 return None  # the number belongs to a question that is being answered
             if picked and all(option.name for option in picked):
@@ -33,8 +36,23 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
                     return None
                 near = reference.worded or thread.asked is not None or thread in threads.fresh()
                 certain = firm and near and len(picked) == 1 and _offers_rivals(thread)
-                return among("label", picked, thread, sentence, certain)
+                return _without_those_wanted(among("label", picked, thread, sentence, certain), thread, reading)
     return _named_in_passing(reading, threads)
+
+
+def _pointed_to(option: Option, threads: Threads) -> tuple[Thread, tuple[Option, ...]] | None:
+    """The items of a list that an option such as "both 1 and 2" stands for."""
+    reference = None if option.label else reference_in(Words.of(option.name).without("every"))
+    found = ((thread, reference.resolve(thread.question)) for thread in threads.fresh() if reference)
+    return next(((thread, picked) for thread, picked in found if len(picked) > 1 and _is_labelled(thread)), None)
+
+
+def _without_those_wanted(choice: Choice, thread: Thread, reading: Reading) -> Choice:
+    """After "A, and then also do B", B is no rejected alternative."""
+    asking = (clause for clause in reading.clauses if clause.force != "bare" and not (clause.negated or clause.asks))
+    references = (reference_in(clause.wanted, anywhere=True) for clause in asking)
+    wanted = {option.name for each in references if each and each.labels for option in each.resolve(thread.question)}
+    return replace(choice, alternatives=tuple(name for name in choice.alternatives if name not in wanted))
 
 
 def _names_another(picked: tuple[Option, ...], thread: Thread, reading: Reading) -> bool:

@@ -27,7 +27,9 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
             naming = named_in(said, thread.question) if thread.precedes(reading.turn, clause.number) else None
             if naming is None or naming.option.question or terms(naming.option.name) & taken:
                 continue
-            if clause.wanted.opens_with("dropping") and not _drops(naming.option):
+            if (clause.wanted.opens_with("dropping") and not _drops(naming.option)) or _refused(
+                naming, thread, reading
+            ):
                 continue
             if thread.root.chosen and terms(naming.option.name) & terms(thread.root.chosen):
                 taken |= terms(naming.option.name)  # saying it again decides nothing
@@ -43,6 +45,13 @@ def _drops(option: Option) -> bool:
     """To "drop the cache" is to pick "Remove the cache" or "No cache", but not "Cache"."""
     words = Words.of(f"{option.name} , {option.detail}")
     return bool(words.find("dropping") or words.find("negation"))
+
+
+def _refused(naming: Naming, thread: Thread, reading: Reading) -> bool:
+    """Whether another clause says no to the option, in more of its words."""
+    refusals = (named_in(clause.wanted.text, thread.question) for clause in reading.clauses if clause.negated)
+    against = [each.hits for each in refusals if each and each.option is naming.option]
+    return max(against, default=0) > naming.hits and not _drops(naming.option)
 
 
 def _closest(loose: list[tuple[Naming, Thread, Clause]]) -> Choice:

@@ -1,6 +1,7 @@
 """A choice that no options frame, and that has to be told in the person's own words."""
 
 from sayonce.decisions.commits import Clause
+from sayonce.decisions.context import source_of
 from sayonce.decisions.offers import Offer
 from sayonce.decisions.options import LONGEST_NAME, one_of
 from sayonce.decisions.phrasing import (
@@ -57,7 +58,9 @@ def subject_in(clause: Clause, *names: str) -> str:
 
 def stated(reading: Reading, threads: Threads) -> Choice | None:
     """The clause that asks for something, under the agent's question if it answers that."""
-    clause = stated_clause(reading.clauses, reading.turn.agent_text[-_AGENT_END:])
+    clause = _direct_answer(reading, threads.offer) or stated_clause(
+        reading.clauses, reading.turn.agent_text[-_AGENT_END:]
+    )
     if clause is None or _is_asked_again(clause, reading):
         return None
     name = name_in(clause.wanted) if clause.force == "commit" and not clause.negated else ""
@@ -72,9 +75,19 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
     else:
         question, invited = implied_question(clause) if is_english(reading.turn.text[:300]) else "", False
         clear = bool(question) and _stands_alone(clause, chosen, reading.turn.agent_text)
-    unclear = not clear or is_fragment(chosen) or bool(Words.of(chosen).opens_with("errand"))
+    points = is_fragment(chosen) and not (" " in chosen and chosen.casefold() in asked.casefold())
+    unclear = not clear or points or bool(Words.of(chosen).opens_with("errand"))
     unclear = unclear or _follows_the_choice(clause, reading.clauses)
     return Choice("statement", chosen, (), question, sentence=clause.number, invited=invited, unclear=unclear)
+
+
+def _direct_answer(reading: Reading, offer: Offer) -> Clause | None:
+    """An opening such as "yes, per user", which has only words of the question that the agent ended on."""
+    if not reading.clauses or reading.clauses[0].force != "bare" or reading.clauses[0].asks:
+        return None
+    first, closing = reading.clauses[0], Words.of(offer.closing)
+    own = specific_terms(first.words.text)
+    return first if own and own <= terms(closing.text) and closing.find("either") else None
 
 
 def _option_of(asked: str, clause: Clause, threads: Threads) -> Choice | None:
@@ -123,7 +136,9 @@ def _stands_alone(clause: Clause, chosen: str, agent_said: str) -> bool:
     if clause.number and clause.force in ("request", "start") and not clause.words.find("stance"):
         return False  # a further task, after whatever was settled
     bare_name = clause.force in ("approval", "order") and not own <= terms(agent_said)
-    return len(own) >= (3 if bare_name else 2) and not leans(chosen)
+    if leans(chosen):
+        return False
+    return len(own) >= (3 if bare_name else 2) or (not clause.number and bool(source_of(chosen, "", agent_said)))
 
 
 def _stated_technology(name: str, clause: Clause, reading: Reading) -> Choice:

@@ -1,0 +1,62 @@
+"""The many ways in which people point at an option or answer a question."""
+
+import pytest
+
+from conversations import agent
+from deciding import shown
+
+TASK = "the import is slow"
+FOUR = "Which do you prefer?\n1. Cursor\n2. Shards\n3. Staging\n4. Queue"
+
+
+def record(message, answer):
+    (decision,) = shown(TASK, agent(message), answer, score=0.9)
+    return decision
+
+
+@pytest.mark.parametrize(
+    ("message", "answer", "chosen"),
+    [
+        (FOUR, "let's do 1-3", "Cursor; Shards; Staging"),
+        ("Should drafts live in the database, or in a bucket?", "in the db", "live in the database"),
+        ("Should it open a pull request, or push to main?", "open a PR", "open a pull request"),
+        ("Should the worker keep its cache, or rebuild it?", "No. Rebuild it.", "rebuild it"),
+        ("Should I warm the cache at start, or do nothing?", "do nothing", "do nothing"),
+        (
+            "The pool is too small.",
+            "let's keep the pool limit and raise the worker timeout to 20",
+            "keep the pool limit and raise the worker timeout to 20",
+        ),
+        (
+            "1. Log failures\n2. Count retries\n3. Page someone\n\nShould I do just the log, or both 1 and 2?",
+            "the latter",
+            "Log failures; Count retries",
+        ),
+    ],
+)
+def test_the_choice_is_named(message, answer, chosen):
+    assert record(message, answer).chosen == chosen
+
+
+@pytest.mark.parametrize("answer", ["for 1, integers", "D1: integers", "issue1 - integers", "1, integers"])
+def test_an_answer_may_be_numbered_in_words(answer):
+    asked = "1. Should row ids be UUIDs or integers?\n2. Any deadline?"
+    assert record(asked, f"{answer}\n2. none").chosen == "integers"
+
+
+def test_yes_to_a_question_with_no_subject():
+    assert record("1. Keep the legacy parser?\n2. Any deadline?", "1. yes\n2. no").chosen == "Keep the legacy parser"
+
+
+def test_an_option_that_is_wanted_afterwards_is_not_rejected():
+    decision = record(FOUR, "1, and then also do 3")
+    assert (decision.chosen, decision.alternatives) == ("Cursor", ("Shards", "Queue"))
+
+
+def test_a_title_that_says_nothing_gets_the_sentence_before_it():
+    message = "The ledger import is planned. Two rollout options:\n1. All at once\n2. Region by region"
+    assert record(message, "2").question == "The ledger import is planned. Two rollout options"
+
+
+def test_the_verb_cause_gives_no_reason():
+    assert record(FOUR, "2, though it could cause some overhead").rationale == ""
