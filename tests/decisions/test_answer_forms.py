@@ -38,6 +38,93 @@ def test_the_choice_is_named(message, answer, chosen):
     assert record(message, answer).chosen == chosen
 
 
+@pytest.mark.parametrize(
+    ("message", "answer", "question", "chosen"),
+    [
+        (
+            "Done.",
+            "we don't need to keep the nightly dumps",
+            "Do we need to keep the nightly dumps?",
+            "we don't need to keep the nightly dumps",
+        ),
+        (
+            "Done.",
+            "I don't want to cache the totals",
+            "Should we cache the totals?",
+            "I don't want to cache the totals",
+        ),
+        (
+            "Done.",
+            "perhaps we should drop the legacy parser",
+            "Should we drop the legacy parser?",
+            "drop the legacy parser",
+        ),
+        (
+            "Would you prefer I remove the lint hook?",
+            "No. Let's keep it.",
+            "Would you prefer I remove the lint hook?",
+            "keep it",
+        ),
+        (
+            "The parser needs 2.4.0, but v2.6.1 also clears the warning.",
+            "do 2.6.1",
+            "Should we go with 2.6.1?",
+            "2.6.1",
+        ),
+        ("I'd go with `load_rows` here. Thoughts?", "yes, let's do that", "Should we use `load_rows`?", "`load_rows`"),
+        (
+            "Done.",
+            "Thanks. Let's split the ledger module into reader and writer packages",
+            "Should we split the ledger module into reader and writer packages?",
+            "split the ledger module into reader and writer packages",
+        ),
+        (
+            "I'd suggest that the ledger store the totals.",
+            "let's store the totals in the ledger, can you show an example?",
+            "Should we store the totals in the ledger?",
+            "store the totals in the ledger",
+        ),
+        (
+            "Done.",
+            "let's drop the legacy parser, make it so",
+            "Should we drop the legacy parser?",
+            "drop the legacy parser",
+        ),
+    ],
+)
+def test_a_statement_stands_under_its_question(message, answer, question, chosen):
+    decision = record(message, answer)
+    assert (decision.question, decision.chosen) == (question, chosen)
+
+
+def test_a_few_words_from_the_agents_sentence_are_explained_by_it():
+    source = "A shared index would serve every tenant from one file."
+    decision = record(f"The lookups are slow. {source}", "shared index")
+    assert (decision.question, decision.context) == ("Should we go with shared index?", source)
+
+
+@pytest.mark.parametrize(
+    ("message", "answer", "chosen"),
+    [
+        ("Which scope: 1 (the last commit) or 2 (the whole branch)?", "2", "the whole branch"),
+        (
+            "Want me to go ahead with this (a row cursor), or shard the file?",
+            "the former",
+            "go ahead with this (a row cursor)",
+        ),
+    ],
+)
+def test_brackets_name_an_option_that_has_no_other_name(message, answer, chosen):
+    assert record(message, answer).chosen == chosen
+
+
+def test_a_later_list_does_not_answer_the_questions():
+    asked = "1. Any deadline?\n2. Should row ids be UUIDs or integers?"
+    assert (
+        record(asked, "1. none\n2. integers\n\nAlso:\n1. fix the logo\n2. update the footer links").chosen == "integers"
+    )
+
+
 @pytest.mark.parametrize("answer", ["for 1, integers", "D1: integers", "issue1 - integers", "1, integers"])
 def test_an_answer_may_be_numbered_in_words(answer):
     asked = "1. Should row ids be UUIDs or integers?\n2. Any deadline?"

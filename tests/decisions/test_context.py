@@ -59,6 +59,16 @@ def test_neither_of_two_items_with_the_same_words_explains_shorthand():
     assert record("hello", findings, "let's go with the single-pass rewrite").context == ""
 
 
+def test_bare_options_get_the_agents_sentence_about_them():
+    problem = "The invoice export crashes because two parser versions are installed."
+    options = agent(f"{problem}\n\nOptions:\n1. Pin the parser\n2. Vendor the export")
+    assert record("hello", options, "1").context == problem
+
+
+def test_a_pasted_log_line_is_not_quoted():
+    assert record("[export] the invoice export skipped refunded orders", OFFER, "track it as a follow-up").context == ""
+
+
 def test_a_pick_in_a_dialog_quotes_the_request_before_it():
     dialog = pick("How should refunded orders appear?", "As negative rows", "As negative rows", "Not at all")
     assert record(ASKED, dialog).context == ASKED

@@ -21,6 +21,13 @@ BULLETS = "Options:\n- Stream the rows through a cursor\n- Shard the file by mon
         (BULLETS, "let's try the second one, to load it into a staging table", "Shard the file by month"),
         ("I can tune it.", "let's do the quick one, then make sure the suite passes", "make sure the suite passes"),
         (
+            "Should I patch it myself instead of delegating, or hold off?",
+            "delegate",
+            "patch it myself instead of delegating",
+        ),
+        ("Which wording fits, or want to write it yourself?", "#1 is fine", "Which wording fits"),
+        ("Should I inline the helper, or drop it?", "let's address these 2", "address these 2"),
+        (
             f"{RIVALS}\nI recommend B.",
             "ok the footer logo renders blurry on retina tablets",
             "Load the file into a staging table",

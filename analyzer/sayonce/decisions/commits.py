@@ -21,6 +21,7 @@ _CLAUSE_BREAK = re.compile(
 )
 _QUESTION_ENDS = ("?", "か", "か。", "吗", "嗎", "怎么样", "怎麼樣")
 _REMARK = re.compile(r"(?:\S+ ){1,2}[-—–] (?!but |and )(?=[^?]*$)")  # "2 - no new servers"
+_RESOLVE = re.compile(r"let'?s |(?:i|we)(?:'ll| will) ")
 _LEADS: tuple[tuple[Role, Force], ...] = (
     ("commit", "commit"),
     ("tentative", "tentative"),
@@ -74,7 +75,9 @@ def read_clauses(sentence: Words, number: int) -> list[Clause]:
         negated = negation is not None and _negates(negation, words, wanted, rejected)
         if at and f"{parts[at - 1].shape} {words.shape}" in main.shape:  # "I don't think we'll use it"
             negated = negated or bool(parts[at - 1].find("negation") or parts[at - 1].find("condition"))
-        last = following is None or (at == 0 and force != "commit" and bool(words.opens_with("polite")))
+        # In "let's keep it, can you show me?" only the second clause asks.
+        opens_asking = at == 0 and force != "commit" and words.opens_with("polite") and not _RESOLVE.match(words.shape)
+        last = following is None or bool(opens_asking)
         clauses.append(Clause(force, words, wanted, rejected, negated, sentence, number, asks and last))
     return clauses
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sayonce.decisions.agent_prose import as_title, outside_code, sentences_of
 from sayonce.decisions.commits import own_sentences
-from sayonce.decisions.lists import is_item
+from sayonce.decisions.lists import is_bullet, is_item
 from sayonce.decisions.words import Words, is_prose, plain, specific_terms
 from sayonce.model.events import Turn
 
@@ -55,5 +55,26 @@ def source_of(chosen: str, question: str, agent_said: str) -> str:
     return as_title(usable[-1], _LONGEST) if usable else ""
 
 
+def topic_of(record: str, agent_said: str) -> str:
+    """The sentence of the agent's, outside its lists, that the record takes up most."""
+    recorded = specific_terms(record)
+    weighed = []
+    for line in outside_code(agent_said[-_AGENT_END:].splitlines()):
+        if is_item(line) or is_bullet(line) or line.startswith(("|", " ")):
+            continue
+        for sentence in sentences_of(line):
+            own = specific_terms(sentence)
+            whole = sentence.endswith((".", "。")) and not sentence[0].islower() and len(sentence) <= _LONGEST
+            if (
+                whole
+                and not Words.of(sentence).find("offer")
+                and len(own & recorded) >= _LEAST_TERMS
+                and len(own - recorded) >= _LEAST_NEWS
+            ):
+                weighed.append((min(len(own & recorded), 4), as_title(sentence, _LONGEST)))
+    return max(weighed, key=lambda pair: pair[0], default=(0, ""))[1]
+
+
 def _can_be_quoted(sentence: Words) -> bool:
-    return len(sentence.text) <= _LONGEST and is_prose(sentence.text)
+    pasted = sentence.text.startswith(("[", "$ ", "❯"))  # a log line or a command
+    return len(sentence.text) <= _LONGEST and is_prose(sentence.text) and not pasted

@@ -85,7 +85,7 @@ def alternatives_in(question: str) -> Question | None:
     text = plain(question, LONGEST_QUESTION)
     names = named_options(words)
     if len(names) > 1 and all(map(is_name, names)) and (len(names) > 2 or not _COMMA_OR.search(words.shape)):
-        return Question(text, tuple(map(Option, names)))
+        return Question(text, tuple(Option(_with_its_aside(name, question)) for name in names))
     tail = next((part for part in reversed(words.split(_LEAD_IN)) if OR.search(part.shape)), words)
     sides = tail.split(_COMMA_OR if _COMMA_OR.search(tail.shape) else OR)
     sides[0] = sides[0].split(_SECOND_QUESTION)[-1]
@@ -94,11 +94,21 @@ def alternatives_in(question: str) -> Question | None:
     if _COMMA_OR.search(tail.shape) and (lead or tail.text != words.text):
         parts = sides[0].split(_COMMA)
         sides[:1] = parts if not any(part.opens_with("filler") for part in parts[1:]) else sides[:1]
-    names = [plain(_bare(side).text, LONGEST_NAME) for side in sides]
+    names = [_with_its_aside(plain(_bare(side).text, LONGEST_NAME), question) for side in sides]
     if not 2 <= len(names) <= 5 or not all(map(terms, names)) or any(map(_ONLY_A_LABEL.search, names)):
         return None
     asks_a_fact = sides[0].opens_with("auxiliary") and not sides[0].shape.startswith("should")  # "Did you mean…"
     return Question(text, tuple(map(Option, names)), bool(words.find("offer")) or not asks_a_fact)
+
+
+def _with_its_aside(name: str, question: str) -> str:
+    """In "1 (the last commit) or 2 (the whole branch)", only the brackets say what the options are."""
+    start = question.find(f"{name} (")
+    points = len(name) == 1 or (Words.of(name).find("pronoun") and not specific_terms(name))
+    aside = ASIDE.match(question, start + len(name)) if points and start >= 0 else None
+    if aside is None or not specific_terms(aside[0]):
+        return name
+    return plain(aside[0][2:-1].removesuffix(", recommended") if len(name) == 1 else name + aside[0], LONGEST_NAME)
 
 
 def proposed_in(question: str) -> str:

@@ -5,21 +5,24 @@ import re
 from sayonce.decisions.commits import Clause
 from sayonce.decisions.lexicon import phrase
 from sayonce.decisions.options import LONGEST_NAME
-from sayonce.decisions.words import Words, plain
+from sayonce.decisions.words import Words, is_english, plain, specific_terms
+from sayonce.directives.verbs import is_verb
 
 NAMES_ITS_OBJECT = ("commit", "order", "tentative", "proposal", "approval")
 _TRAILING = re.compile(r"(?:,? (?:please|pls|then|too|instead|i think|i guess))+$", re.IGNORECASE)
 _REFUSAL = re.compile(
-    r"(?P<need>(?:(?:i|we) )?(?:don'?t|do not|no longer) (?:think we )?(?:really )?(?:need|want)|no need(?: for)?) "
-    r"(?!to )|(?:let'?s not|we should(?: not|n'?t)|(?:i|we) (?:won'?t|wouldn'?t)|don'?t|do not) "
+    r"(?P<need>(?:(?:i|we) )?(?:don'?t|do not|no longer) (?:think we )?(?:really )?(?:need|want(?! to ))"
+    r"|no need(?: for)?) "
+    r"|(?:let'?s not|we should(?: not|n'?t)|(?:i|we) (?:won'?t|wouldn'?t|don'?t(?= want to ))|don'?t|do not) "
     r"(?:want to |(?!think |know |see ))"
 )
-_SHOULD = re.compile(r"(?!(?i:i|you|it|that|this) )((?:\S+ ){0,3}?\S+) should(?! not) ")
+_SHOULD = re.compile(r"(?!(?i:i|you|it|that|this) )((?:\S+ ){0,3}?\S+) should(?!(?i: not)) ")
 _VALUE = re.compile(r"\b(?:set|bump|raise|lower|cap|limit|default|reduce|increase) .{0,60}?\bto \d+")
 _POINTER = re.compile(
-    r"(?:^|[#(]|\b(?:for|with|to|on|and|do|fix|option|step|phase|item|issue|finding|improvement|suggestion|point) )"
+    r"(?:^|[#(]|\b(?i:for|with|to|on|and|do|fix|option|step|phase|item|issue|finding|improvement|suggestion|point"
+    r"|piece|part|task) )"
     r"(?:\d\d?|[B-H])(?![\w.-]| [a-z]+s\b)"
-    r"|\b(?:you|your|best|recommendations?)\b|\bboth$|\b[b-e]$"
+    r"|\b(?:you|your|best|recommendations?)\b|\bboth$|\b[b-eB-E]$|\b(?:these|those) \d$"
 )
 
 
@@ -34,7 +37,7 @@ def wording(clause: Clause) -> str:
     rest = clause.sentence.cut(start).before("reason")
     tail = rest.cut(len(words.text))
     continues = len(words.text) < len(rest.text) <= LONGEST_NAME and not tail.opens_with("explanation")
-    return tidy(rest if continues else words)
+    return tidy(rest if continues and specific_terms(tail.without("assent").text) else words)
 
 
 def object_of(clause: Clause) -> Words:
@@ -62,6 +65,13 @@ def implied_question(clause: Clause) -> str:
         return ""
     wish = tidy(object_of(clause))
     return f"Should we go with {wish}?" if clause.force in NAMES_ITS_OBJECT else f"Should we {_uncapitalised(wish)}?"
+
+
+def question_for(chosen: str) -> str:
+    """The question to which these words are the answer."""
+    if not is_english(chosen):
+        return f"{chosen}?"
+    return f"Should we {_uncapitalised(chosen)}?" if is_verb(chosen.split()[0]) else f"Should we go with {chosen}?"
 
 
 def takes_a_side(clause: Clause) -> bool:

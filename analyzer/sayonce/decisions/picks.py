@@ -141,7 +141,7 @@ def named_in(text: str, question: Question) -> Naming | None:
         return None
     meant = said | {f"{term}~" for term in said & technologies().everyday}
     named = sorted(
-        ((meant & terms(option.name), option) for option in question.options if meant & terms(option.name)),
+        ((meant & terms(option.name), option) for option in question.options if meant & _own_terms(option)),
         key=lambda pair: (-len(pair[0]), len(terms(pair[1].name))),
     )
     if not named:
@@ -162,6 +162,13 @@ def named_in(text: str, question: Question) -> Naming | None:
     # One who pastes an option pastes what is said of it too.
     own = said & terms(option.detail) | hits if whole and len(hits) > 1 else hits
     return Naming(option, len(hits), 1 if whole else len(hits) / len(terms(option.name)), len(own) / len(said))
+
+
+def _own_terms(option: Option) -> frozenset[str]:
+    """To say "delegate" is not to pick "do it myself instead of delegating"."""
+    name = Words.of(option.name)
+    rival = name.find("contrast")
+    return terms(name.cut(0, rival.start()).text if rival and not rival[0].endswith("not") else option.name)
 
 
 def _opens_with(text: str, name: str) -> bool:

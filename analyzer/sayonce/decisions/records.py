@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from sayonce.decisions.commits import own_sentences, reason_in
 from sayonce.decisions.confidence import weighs_tradeoffs
-from sayonce.decisions.context import context_of, source_of
+from sayonce.decisions.context import context_of, source_of, topic_of
 from sayonce.decisions.lasting import is_lasting
 from sayonce.decisions.options import LONGEST_DETAIL, MOST_LISTED, one_of
+from sayonce.decisions.phrasing import question_for
 from sayonce.decisions.questions import LONGEST_QUESTION
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.answers import dialog_name, dialog_question
@@ -15,7 +16,6 @@ from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.tags import tags_of
 from sayonce.decisions.threads import Thread
 from sayonce.decisions.words import Words, is_english, is_prose, plain, specific_terms
-from sayonce.directives.verbs import is_verb
 from sayonce.model.build import digest
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Event, Session, Turn
@@ -24,6 +24,7 @@ from sayonce.model.signals import Level
 _ID_BYTES = 4
 _LONGEST_QUOTE = 400
 _LONGEST_TITLE = 140
+_TELLING = 3  # terms
 _ABOUT_LABELS = re.compile(r"\b[a-e1-5] (?:and|or|vs\.?) [b-e2-5]\W*$", re.IGNORECASE)  # "pros and cons of a and b"
 _LEAD_IN = re.compile(r"\b(?:to|we|I|me|you mean|either|could|can)$")  # which the items of a list complete
 
@@ -44,7 +45,6 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
     rationale = reason_in(reading.sentences, choice.sentence) or choice.detail
     settled = turn.evidence(turn.text if len(turn.text) <= _LONGEST_QUOTE else said or turn.text[:_LONGEST_QUOTE])
     record = " , ".join((question, choice.chosen, *choice.alternatives, rationale))
-    source = source_of(choice.chosen, question, turn.agent_text) if _is_own_wording(choice) else ""
     return Decision(
         id=digest(turn.key, choice.chosen, question, size=_ID_BYTES),
         question=question,
@@ -57,7 +57,7 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
         evidence=(asked, settled) if asked and asked.turn != turn.key else (settled,),
         time=turn.time,
         lasting=level != "low" and is_lasting(choice.chosen, choice.alternatives, question, said),
-        context="" if asked else source or context_of(record, turn.agent_text, session.turns[: turn.position]),
+        context="" if asked else _context(choice, question, record, session.turns[: turn.position + 1]),
     )
 
 
@@ -98,8 +98,14 @@ def of_open_question(thread: Thread) -> Decision:
     return Decision(id, text, "", names, "", "low", tags_of(names, [text]), "typed", (thread.asked,), thread.asked.time)
 
 
-def _is_own_wording(choice: Choice) -> bool:
-    return choice.shape == "statement" and not choice.alternatives
+def _context(choice: Choice, question: str, record: str, turns: Sequence[Turn]) -> str:
+    *earlier, turn = turns
+    own_wording = choice.shape == "statement" and not choice.alternatives
+    source = source_of(choice.chosen, question, turn.agent_text) if own_wording else ""
+    # A question that only repeats the options does not say what they are options for.
+    told = specific_terms(question) - specific_terms(" , ".join((choice.chosen, *choice.alternatives)))
+    context = source or context_of(record, turn.agent_text, earlier)
+    return context or ("" if len(told) >= _TELLING else topic_of(record, turn.agent_text))
 
 
 def _topic(choice: Choice, turn: Turn, session: Session) -> str:
@@ -125,6 +131,6 @@ def _makes_a_title(sentence: Words) -> bool:
 
 def _either(choice: Choice) -> str:
     if not choice.alternatives and choice.shape == "label" and "; " not in choice.chosen and is_english(choice.chosen):
-        return f"Should we {'' if is_verb(choice.chosen.split()[0]) else 'go with '}{choice.chosen}?"
+        return question_for(choice.chosen)
     offered = [option.name for option in choice.thread.question.options if option.name] if choice.thread else []
     return one_of(offered if 1 < len(offered) <= MOST_LISTED else [choice.chosen, *choice.alternatives])

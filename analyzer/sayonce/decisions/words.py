@@ -12,7 +12,7 @@ _EDGES = " \t\n,;:.!?¿¡…*—–，、。：；！？"
 _CLAUSE_END = re.compile(r"[.,;:!?](?: |$)|[\n—–，。(]| - ")
 _CODE = re.compile(r"`[^`\n]{1,200}`")
 _CODE_TOKEN = re.compile(r"[a-z]+|[?|&=!<>*%^~]+")
-_TERM = re.compile(r"(?:snake_|kebab-)case|[a-z0-9]+(?:'[a-z]+|\.js\b|\+\+|#)?|[^\W\x00-\u024f]+")
+_TERM = re.compile(r"(?:snake_|kebab-)case|v?\d+\.\d+\.\d+|[a-z0-9]+(?:'[a-z]+|\.js\b|\+\+|#)?|[^\W\x00-\u024f]+")
 _AFTER_NAME = ("or", "vs", "versus", "for", "is", "it")
 _BEFORE_NAME = ("in ", "with ", "use ", "using ", "`")
 _MARKUP = re.compile(
@@ -106,6 +106,8 @@ def _pairs(run: str) -> Iterator[str]:
 
 
 def _stem(word: str) -> str:
+    if "." in word:
+        return word.removeprefix("v")  # a version
     return _short_forms().get(stemmed := stem(word), stemmed)
 
 

@@ -37,6 +37,8 @@ def numbered_answers(reading: Reading) -> dict[str, Words]:
     for line in _NUMBERED.finditer(text.shape):
         if not answers and line.start() > _LATEST_START:
             break  # a list within something pasted or a long brief
+        if line[1] in answers and len(answers) > 1:
+            break  # a second list, of further wishes
         end = _SENTENCE_END.search(text.shape, *line.span(2))
         span = slice(line.start(2), end.start() if end else line.end(2))
         answers[line[1]] = Words(text.text[span], text.shape[span])
@@ -117,6 +119,8 @@ def _picked(clauses: list[Clause], question: Question, least_coverage: float) ->
         if reference := reference_in(clause.wanted):
             return widened(reference, clause).resolve(question)
         naming = named_in(clause.wanted.text, question)
+        if naming and naming.hits > 1 and naming.focus == 1:
+            return (naming.option,)
         if naming and naming.coverage >= least_coverage and (naming.focus >= 0.5 or naming.coverage >= 0.5):
             return (naming.option,)
     return ()

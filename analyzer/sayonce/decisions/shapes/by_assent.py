@@ -68,7 +68,7 @@ def _proposals(text: str) -> list[Clause]:
     if not Words.of(text[:MOST_CHARACTERS]).find("proposal"):
         return []
     clauses = (clause for sentence in own_sentences(text) for clause in read_clauses(sentence, 0))
-    return [clause for clause in clauses if clause.force == "proposal" and not clause.negated]
+    return [clause for clause in clauses if clause.words.opens_with("proposal") and not clause.negated]
 
 
 def _proposal_taken(name: str, clause: Clause, asked: Evidence | None, reading: Reading) -> Choice:

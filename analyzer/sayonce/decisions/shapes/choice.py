@@ -11,7 +11,7 @@ from sayonce.decisions.words import known_names, specific_terms
 Shape = Literal["label", "name", "assent", "answer", "contrast", "statement"]
 _MOST_ALTERNATIVES = 8
 _NO_NAME = re.compile(
-    r"""^(?:should|are|is|does|can|what|how)\ (?!not\b)   # a question that was taken for an option
+    r"""^(?:should|would|will|are|is|does|can|what|which|how)\ (?!not\b)   # a question that was taken for an option
       | ^(?:this|that|it)\ is\b | ^something\b | ^(?:all|both)\ \d
       | ^(?:\w+\ ){0,3}(?:different|another)\ (?:strategy|approach|way|option|solution)\b(?!:)
       | ^(?:\w+\ ){0,3}(?:option|finding|item|step|issue|phase)\ \#?[\dA-F]$

@@ -10,6 +10,7 @@ from sayonce.decisions.phrasing import (
     is_fragment,
     leans,
     object_of,
+    question_for,
     takes_a_side,
     tidy,
 )
@@ -25,6 +26,8 @@ from sayonce.decisions.words import Words, is_english, kinds_of, known_names, pl
 _STRENGTH = {"commit": 3.5, "bare": 0.0}
 _OTHER_STRENGTH = 2.0
 _LONGEST_SUBJECT = 60
+_BRIEF_REPLY = 5  # words
+_FULL_PLAN = 4  # terms
 _AGENT_END = 1000  # characters
 
 
@@ -72,6 +75,8 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
             return picked
         question, invited = asked, bool(Words.of(asked).find("either"))
         clear = clause.force != "bare" or clause.negated or (not clause.number and len(chosen) < LONGEST_NAME // 2)
+    elif _is_brief_reply(clause, chosen, reading):
+        question, invited, clear = question_for(chosen), False, True
     else:
         question, invited = implied_question(clause) if is_english(reading.turn.text[:300]) else "", False
         clear = bool(question) and _stands_alone(clause, chosen, reading.turn.agent_text)
@@ -79,6 +84,14 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
     unclear = not clear or points or bool(Words.of(chosen).opens_with("errand"))
     unclear = unclear or _follows_the_choice(clause, reading.clauses)
     return Choice("statement", chosen, (), question, sentence=clause.number, invited=invited, unclear=unclear)
+
+
+def _is_brief_reply(clause: Clause, chosen: str, reading: Reading) -> bool:
+    """A few words with no verb, such as "one shared index", that are taken from a sentence of the agent's."""
+    if clause.force != "bare" or clause.negated or clause is not reading.clauses[0] or takes_a_side(clause):
+        return False
+    brief = len(chosen.split()) <= _BRIEF_REPLY and not leans(chosen)
+    return brief and bool(source_of(chosen, "", reading.turn.agent_text))
 
 
 def _direct_answer(reading: Reading, offer: Offer) -> Clause | None:
@@ -123,7 +136,7 @@ def _answered_question(clause: Clause, chosen: str, offer: Offer) -> str:
     telling = [each for each in candidates if len(specific_terms(each)) > 1]
     asked = Words.of(max(telling, key=lambda each: len(about & specific_terms(each)), default=""))
     shared = len(about & specific_terms(asked.text))
-    offers = asked.text in (offer.closing, *lists) and (asked.find("either") or asked.find("service"))
+    offers = asked.text in (offer.closing, *lists) and any(map(asked.find, ("either", "service", "offer")))
     depends = brief and (leans(chosen) or len(about) < 2)
     answers = shared > 1 or (shared and asked.find("either")) or (offers and depends)
     new_request = clause.asks and 2 * shared < len(about)
@@ -133,7 +146,8 @@ def _answered_question(clause: Clause, chosen: str, offer: Offer) -> str:
 def _stands_alone(clause: Clause, chosen: str, agent_said: str) -> bool:
     """Whether a reader who has only these words could tell what was chosen."""
     own = specific_terms(chosen)
-    if clause.number and clause.force in ("request", "start") and not clause.words.find("stance"):
+    resolves = len(own) >= _FULL_PLAN and clause.words.opens_with("polite") and not clause.asks
+    if clause.number and clause.force in ("request", "start") and not (resolves or clause.words.find("stance")):
         return False  # a further task, after whatever was settled
     bare_name = clause.force in ("approval", "order") and not own <= terms(agent_said)
     if leans(chosen):
