@@ -8,7 +8,7 @@ TABLES = [
     pytest.param(role, table, id=f"{code}-{role}")
     for code, language in languages().items()
     for role, table in language.items()
-    if isinstance(table, dict) and role != "abbreviations"
+    if isinstance(table, dict) and role not in ("abbreviations", "qualities")
 ]
 OPENS_A_CLAUSE = {"filler", "commit", "order", "tentative", "start", "polite", "verb", "weak_question", "assent"}
 

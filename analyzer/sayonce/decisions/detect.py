@@ -9,7 +9,7 @@ from sayonce.decisions.clues import with_clues
 from sayonce.decisions.confidence import is_unlikely, level_of
 from sayonce.decisions.picks import named_in
 from sayonce.decisions.reading import Reading, read_turn, shows_a_cue
-from sayonce.decisions.shapes import answers, by_assent, by_label, by_name, statements
+from sayonce.decisions.shapes import answers, by_assent, by_label, by_name, by_quality, statements
 from sayonce.decisions.shapes.choice import Choice, doubted_if_unnamed
 from sayonce.decisions.threads import Thread, Threads
 from sayonce.decisions.words import specific_terms
@@ -116,6 +116,7 @@ class DecisionLog:
         threads = self._threads
         yield by_name.named_afresh(reading, threads)
         yield from named
+        yield by_quality.picked_by_quality(reading, threads)
         yield statements.contrasted(reading)
         statement = statements.stated(reading, threads)
         if statement and not statement.unclear and not reading.only_assents:

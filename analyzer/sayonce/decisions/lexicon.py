@@ -54,6 +54,7 @@ Role = Literal[
     "condition",  # opens a clause that commits to nothing
     "reversal",
     "tradeoff",  # each pattern counts as one distinct marker
+    "drawback",  # turns from what is good about an option to what is not
     "temporary",
     "errand",  # a step of the work, as against a way of doing it
     "next_task",  # asks what to do next, not how
@@ -132,6 +133,16 @@ def word_list(name: Literal["stopwords", "vague"]) -> frozenset[str]:
 
 def abbreviations() -> dict[str, str]:
     return {short: words for each in languages().values() for short, words in each.get("abbreviations", {}).items()}
+
+
+@cache
+def qualities() -> dict[str, re.Pattern[str]]:
+    """What an option may be picked for, with the words that say it in any language."""
+    words: dict[str, list[str]] = {}
+    for language in languages().values():
+        for quality, forms in language.get("qualities", {}).items():
+            words.setdefault(quality, []).extend(map(re.escape, fold(forms).split()))
+    return {quality: re.compile(f"{_WORD_START}(?:{'|'.join(forms)}){_WORD_END}") for quality, forms in words.items()}
 
 
 @cache

@@ -32,6 +32,15 @@ def agreed_to_recommendation(reading: Reading, threads: Threads) -> Choice | Non
                 thread.root.asked is not None or bool(known_names(option.name))
             )
             return among("assent", (option,), thread, 0, certain and is_name(option.name))
+    return _agreed_to_earlier_option(threads) if reading.only_assents else None
+
+
+def _agreed_to_earlier_option(threads: Threads) -> Choice | None:
+    """A yes to "Shall I apply option A?", where the options were laid out a few messages before."""
+    for thread in threads.earlier():
+        if thread.invites and thread.question.options and thread.question.options[0].label:
+            option = None if thread.root.chosen else _offered_option(threads.offer.closing, thread, worded=True)
+            return among("assent", (option,), thread, 0) if option and option.name and not option.question else None
     return None
 
 
@@ -42,11 +51,12 @@ def _only_opens(reading: Reading) -> bool:
     return said > (1 if "?" in reading.turn.text else _LONGEST_REMARK)
 
 
-def _offered_option(closing: str, thread: Thread) -> Option | None:
+def _offered_option(closing: str, thread: Thread, worded: bool = False) -> Option | None:
     """The option of "Shall I apply option A?"."""
     offered = _offered(closing)
     reference = reference_in(offered, anywhere=True) or reference_in(offered.without("order"))
-    picked = reference.resolve(thread.question) if reference and not reference.every else ()
+    usable = reference is not None and not reference.every and (reference.worded or not worded)
+    picked = reference.resolve(thread.question) if reference and usable else ()
     return picked[0] if len(picked) == 1 else None
 
 

@@ -32,8 +32,10 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
                 return None  # the number belongs to a question that is being answered
             if picked and all(option.name for option in picked):
                 remarks = _starts_own_list(picked, reading) or (not thread.invites and _heads_a_remark(reading))
-                if remarks or _names_another(picked, thread, reading):
+                if remarks:
                     return None
+                if other := _named_instead(picked, thread, reading):
+                    return among("name", (other,), thread, sentence)
                 near = reference.worded or thread.asked is not None or thread in threads.fresh()
                 certain = firm and near and len(picked) == 1 and _offers_rivals(thread)
                 return _without_those_wanted(among("label", picked, thread, sentence, certain), thread, reading)
@@ -55,10 +57,11 @@ def _without_those_wanted(choice: Choice, thread: Thread, reading: Reading) -> C
     return replace(choice, alternatives=tuple(name for name in choice.alternatives if name not in wanted))
 
 
-def _names_another(picked: tuple[Option, ...], thread: Thread, reading: Reading) -> bool:
+def _named_instead(picked: tuple[Option, ...], thread: Thread, reading: Reading) -> Option | None:
     """Bullets are easily counted wrongly, so the words that follow "the second one" go before it."""
     naming = named_in(reading.sentences[0].text, thread.question) if reading.sentences else None
-    return naming is not None and naming.hits > 2 and not naming.option.label and naming.option not in picked
+    differs = naming is not None and naming.hits > 2 and not naming.option.label and naming.option not in picked
+    return naming.option if naming and differs else None
 
 
 def _heads_a_remark(reading: Reading) -> bool:

@@ -2,6 +2,7 @@
 
 from sayonce.decisions.commits import Clause
 from sayonce.decisions.context import source_of
+from sayonce.decisions.lexicon import Role
 from sayonce.decisions.offers import Offer
 from sayonce.decisions.options import LONGEST_NAME, one_of
 from sayonce.decisions.phrasing import (
@@ -15,7 +16,7 @@ from sayonce.decisions.phrasing import (
     tidy,
 )
 from sayonce.decisions.phrasing import wording as wording
-from sayonce.decisions.picks import named_in, reference_in
+from sayonce.decisions.picks import named_in, reference_in, worded_labels
 from sayonce.decisions.questions import LONGEST_QUESTION, name_in
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.by_name import rivals_in
@@ -23,6 +24,7 @@ from sayonce.decisions.shapes.choice import Choice, among
 from sayonce.decisions.threads import Threads
 from sayonce.decisions.words import Words, is_english, kinds_of, known_names, plain, specific_terms, terms
 
+_OFFERING: tuple[Role, ...] = ("either", "service", "offer")
 _STRENGTH = {"commit": 3.5, "bare": 0.0}
 _OTHER_STRENGTH = 2.0
 _LONGEST_SUBJECT = 60
@@ -136,7 +138,7 @@ def _answered_question(clause: Clause, chosen: str, offer: Offer) -> str:
     telling = [each for each in candidates if len(specific_terms(each)) > 1]
     asked = Words.of(max(telling, key=lambda each: len(about & specific_terms(each)), default=""))
     shared = len(about & specific_terms(asked.text))
-    offers = asked.text in (offer.closing, *lists) and any(map(asked.find, ("either", "service", "offer")))
+    offers = asked.text in (offer.closing, *lists) and any(map(asked.find, _OFFERING))
     depends = brief and (leans(chosen) or len(about) < 2)
     answers = shared > 1 or (shared and asked.find("either")) or (offers and depends)
     new_request = clause.asks and 2 * shared < len(about)
@@ -166,6 +168,8 @@ def _stated_technology(name: str, clause: Clause, reading: Reading) -> Choice:
 def stated_clause(clauses: list[Clause], agent_said: str = "") -> Clause | None:
     """The clause likeliest to hold the choice; none where that is a pointer to options that are out of sight."""
     if any(reference_in(clause.wanted, anywhere=True) for clause in clauses[:2]):
+        return None
+    if any(worded_labels(clause.words) and clause.words.find("commit") for clause in clauses):
         return None
     in_play = terms(agent_said)
     weighed = [
