@@ -147,3 +147,9 @@ def test_a_title_that_says_nothing_gets_the_sentence_before_it():
 
 def test_the_verb_cause_gives_no_reason():
     assert record(FOUR, "2, though it could cause some overhead").rationale == ""
+
+
+def test_options_that_end_in_question_marks_are_rivals_under_which_approach():
+    message = "1. **Add a smoke test** for the import?\n2. **Extend the unit tests**?\nWhich approach do you prefer?"
+    decision = record(message, "I think 2 is the right approach")
+    assert (decision.chosen, decision.alternatives) == ("Extend the unit tests", ("Add a smoke test for the import",))

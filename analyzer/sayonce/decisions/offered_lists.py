@@ -66,8 +66,16 @@ def _asks_questions(listing: Listing, lines: list[str]) -> bool:
     asking = sum("?" in item.text or "?" in _below(item, lines) for item in listing.items)
     if asking * 2 <= len(listing.items) or any(_OR_ITEM.search(item.text) for item in listing.items):
         return False
+    if len(lines) == listing.items[-1].line + 2 and _asks_which(lines[-1]):
+        return False
     intro = Words.of(_intro(listing, lines))
     return not (intro.shape.endswith(":") and intro.find("offer") and intro.find("invitation"))
+
+
+def _asks_which(line: str) -> bool:
+    """Options may each end in a question mark, and "Which approach do you prefer?" shows that they are rivals."""
+    words = Words.of(line.strip("* "))
+    return bool(words.opens_with("invitation") and words.find("label") and not words.find("next_task"))
 
 
 def _below(item: Item, lines: list[str]) -> str:
