@@ -13,7 +13,7 @@ _AGENT_END = 500  # characters
 _TYPED_START = 400
 _AGENT_ROLES: tuple[Role, ...] = ("invitation", "proposal", "tradeoff", "weighing", "next_task", "service")
 _CLOSING_ROLES: tuple[Role, ...] = ("invitation", "either", "service")
-_TYPED_ROLES: tuple[Role, ...] = ("stance", "narrowing", "errand", "approval")
+_TYPED_ROLES: tuple[Role, ...] = ("stance", "narrowing", "making_do", "errand", "approval")
 
 Clues = dict[str, float]
 

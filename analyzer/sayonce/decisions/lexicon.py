@@ -63,6 +63,7 @@ Role = Literal[
     "weighing",  # shows that alternatives are being weighed
     "stance",  # keeps or drops something
     "narrowing",  # takes less than was offered
+    "making_do",  # settles for something until later
 ]
 
 _DATA = Path(__file__).with_name("data")
