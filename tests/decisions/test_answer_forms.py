@@ -153,3 +153,36 @@ def test_options_that_end_in_question_marks_are_rivals_under_which_approach():
     message = "1. **Add a smoke test** for the import?\n2. **Extend the unit tests**?\nWhich approach do you prefer?"
     decision = record(message, "I think 2 is the right approach")
     assert (decision.chosen, decision.alternatives) == ("Extend the unit tests", ("Add a smoke test for the import",))
+
+
+@pytest.mark.parametrize(
+    "answer", ["option two", "opción dos", "go 2", "it's 2", "I like 2 best", "2 all the way", "leaning towards 2"]
+)
+def test_everyday_ways_to_point_at_a_number(answer):
+    assert record(FOUR, answer).chosen == "Shards"
+
+
+@pytest.mark.parametrize("answer", ["1b 2a", "1b, 2a", "1B\n2A", "1-b 2-a", "1b 2a. Then run the tests"])
+def test_answers_that_are_run_together(answer):
+    message = "1. Where do drafts live?\n   a) A bucket\n   b) A table\n2. For how long?\n   a) A day\n   b) A week"
+    assert record(message, answer).chosen == "A table"
+
+
+def test_a_capital_a_before_an_order_is_a_label():
+    message = "A. Cursor\nB. Shards\nI recommend B. Which do you prefer?"
+    assert record(message, "yup, A update both docs").chosen == "Cursor"
+    assert shown(TASK, agent(message), "A merge conflict came up", score=0.9) == []
+
+
+@pytest.mark.parametrize("answer", ["2 is too slow", "option 2 seems really risky", "option two is slow, why?"])
+def test_an_objection_is_no_pick(answer):
+    assert shown(TASK, agent(FOUR), answer, score=0.9) == []
+
+
+def test_the_pick_after_an_objection_counts():
+    assert record(FOUR, "2 is overkill, go with 4").chosen == "Queue"
+
+
+def test_a_numbered_part_is_named_by_what_it_does():
+    message = "- Part A: batch the inserts.\n- Part B: drop the index.\nWant both, or just Part A first?"
+    assert record(message, "do both").chosen == "Part A: batch the inserts; Part B: drop the index"

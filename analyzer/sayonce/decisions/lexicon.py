@@ -15,6 +15,7 @@ Role = Literal[
     "commit_after",  # settles on what precedes it
     "order",  # asks for what follows, which is a choice only if that was in play
     "approval",  # likes what precedes it
+    "objection",  # dislikes what precedes it
     "tentative",  # gives what follows a try
     "start",  # begins work on what follows
     "proposal",  # suggests what follows
@@ -33,6 +34,7 @@ Role = Literal[
     "offer",  # opens an agent's question
     "auxiliary",  # opens a question that asks for a fact
     "pronoun",  # leans on what was said before
+    "determiner",  # opens the object of a verb
     "invitation",  # shows that a list is there to choose from
     "label",  # the word before an option's number or letter
     "after_label",  # may follow a bare number or letter
@@ -134,6 +136,13 @@ def word_list(name: Literal["stopwords", "vague"]) -> frozenset[str]:
 
 def abbreviations() -> dict[str, str]:
     return {short: words for each in languages().values() for short, words in each.get("abbreviations", {}).items()}
+
+
+@cache
+def numerals() -> dict[str, str]:
+    """The digit for each number that may be spelled out, as in "option two"."""
+    lists = (fold(language.get("numerals", "")).split() for language in languages().values())
+    return {word: str(number) for words in lists for number, word in enumerate(words, 1)}
 
 
 @cache

@@ -15,6 +15,7 @@ _LONGEST_BODY = 12  # lines
 _OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
 _THEN = re.compile(r"\W{0,4}Then ")  # steps, and not rivals
 _NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E]|[Oo]ption[ -][A-E])(?![\w.-])")
+_NUMBERED_PART = re.compile(r"(?:Part|Phase|Tier|Level) [A-F\d]$")
 _NAMES_AN_OPTION = re.compile(r"\b[Oo]ption [1-9A-E]\b")
 
 
@@ -133,7 +134,8 @@ def _option(item: Item, below: str, asks: bool) -> Option:
         name, detail = split_name(detail or below)
     else:
         detail = detail or plain(below, LONGEST_DETAIL)
-        says_nothing = not specific_terms(name) or is_verb(name)  # "Quick fix", "Rename"
+        # "Quick fix", "Rename", "Part A"
+        says_nothing = not specific_terms(name) or is_verb(name) or _NUMBERED_PART.match(name)
         if detail and says_nothing and not known_names(name):
             name, detail = plain(f"{name}: {split_name(detail)[0]}", LONGEST_NAME), ""
     if not asks:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from sayonce.decisions.commits import Clause
-from sayonce.decisions.lexicon import Role, phrase, technologies
+from sayonce.decisions.lexicon import Role, numerals, phrase, technologies
 from sayonce.decisions.questions import Option, Question
 from sayonce.decisions.words import Words, specific_terms, terms
 
@@ -48,12 +48,19 @@ def _worded_label() -> re.Pattern[str]:
 
 
 @cache
+def _spelled_label() -> re.Pattern[str]:
+    return re.compile(rf"(?:{phrase('label').pattern}) (?P<numeral>{'|'.join(numerals())})\b")
+
+
+@cache
 def _joiner() -> re.Pattern[str]:
     return re.compile(rf"(?: ?(?:,|、|{phrase('also').pattern}) ?){{1,2}}(?:(?:{phrase('label').pattern}) ?)?")
 
 
 def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
     """Read "2", "option B", "1 and 3", "the latter" or "both" at the start of the words; "option B" may come later."""
+    if (spelled := _spelled_label().match(words.shape)) and _ends_label(words, spelled.end()):
+        return Reference((numerals()[spelled["numeral"]],), worded=True)
     article = _ARTICLE.match(words.shape)
     start = article.end() if article else 0
     if worded := _worded_label().search(words.shape, 0, 80) if anywhere else _worded_label().match(words.shape, start):
@@ -113,6 +120,8 @@ def _ends_label(words: Words, end: int) -> bool:
     if _LABEL_END.match(words.shape, end):
         return True
     following = words.cut(end)
+    if words.text[:end] == "A" and following.without("verb").opens_with("determiner"):
+        return True  # "A update the docs", where no article could stand
     if words.text[:end] == "a" and following.shape.startswith(("first", "for")):
         return False
     return bool(following.opens_with("after_label") or following.opens_with("commit_after"))

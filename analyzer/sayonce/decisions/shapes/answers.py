@@ -24,6 +24,8 @@ _NUMBERED = re.compile(
     r"(\S(?:(?![,.] [2-9][.):] ).)*)",
     re.MULTILINE,
 )
+_PAIR = r"q?(\d\d?)[.):-]? ?([a-h])\b"
+_COMPACT = re.compile(rf"(?:{_PAIR}[,;\s]*){{2,}}(?=$|[.!]|(?<=[,;\n]))")  # "1b 2a"
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
 _MOST_CHARACTERS = 3000
 _LATEST_START = 600
@@ -33,6 +35,8 @@ _BRIEF_ANSWER = 3  # terms
 def numbered_answers(reading: Reading) -> dict[str, Words]:
     """The first sentence of each of "1. yes", "2. the second", by its number."""
     text = Words.of(prose.own_words(reading.turn.text[:_MOST_CHARACTERS]))
+    if compact := _COMPACT.match(text.shape):
+        return {number: Words.of(letter) for number, letter in re.findall(_PAIR, compact[0])}
     answers: dict[str, Words] = {}
     for line in _NUMBERED.finditer(text.shape):
         if not answers and line.start() > _LATEST_START:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from sayonce.decisions.commits import Clause
 from sayonce.decisions.picks import Reference, named_in, reference_in, widened, worded_labels
 from sayonce.decisions.questions import Option
 from sayonce.decisions.reading import Reading
@@ -91,7 +92,7 @@ def _offers_rivals(thread: Thread) -> bool:
 
 def _named_in_passing(reading: Reading, threads: Threads) -> Choice | None:
     """A label in the middle of a remark: "all told, B seems safer"."""
-    clauses = [clause for clause in reading.clauses if not (clause.negated or clause.asks)]
+    clauses = [clause for clause in reading.clauses if not (clause.negated or clause.asks or _objects(clause))]
     named = {
         label: clause.number
         for clause in reversed(clauses)
@@ -131,6 +132,12 @@ def _candidates(
         yield from (thread for thread in earlier if thread.asked or thread.question.listed)
 
 
+def _objects(clause: Clause) -> bool:
+    """To say "2 is too slow" is not to pick it."""
+    objection = clause.words.find("objection") if clause.force == "bare" else None
+    return objection is not None and reference_in(clause.words.cut(0, objection.start())) is not None
+
+
 def _is_labelled(thread: Thread) -> bool:
     return any(option.label for option in thread.question.options)
 
@@ -138,7 +145,7 @@ def _is_labelled(thread: Thread) -> bool:
 def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
     """Each pointer with its sentence, and whether it is plainly meant as a pick."""
     for clause in reading.clauses:
-        if clause.negated or (clause.asks and clause.force == "bare"):
+        if clause.negated or _objects(clause) or (clause.asks and clause.force == "bare"):
             continue
         opens = clause is reading.clauses[0]
         if (opens or clause.force in _REFERRING) and (
