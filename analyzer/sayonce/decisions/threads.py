@@ -33,6 +33,10 @@ class Thread:
     def invites(self) -> bool:
         return self.question.invites or self.answers is not None
 
+    @property
+    def is_labelled(self) -> bool:
+        return any(option.label for option in self.question.options)
+
     def precedes(self, turn: Turn, sentence: int) -> bool:
         return self.asked is None or self.position < turn.position or self.sentence <= sentence
 

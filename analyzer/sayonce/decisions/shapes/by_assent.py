@@ -1,7 +1,7 @@
 """A choice made by agreeing to what was put forward, or by getting down to work on it."""
 
 from sayonce.decisions.commits import MOST_CHARACTERS, Clause, own_sentences, read_clauses, reason_in
-from sayonce.decisions.picks import recommended_in, reference_in
+from sayonce.decisions.picks import Reference, recommended_in, reference_in
 from sayonce.decisions.questions import Option, Question, name_in
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.by_name import rivals_in
@@ -21,27 +21,28 @@ def agreed_to_recommendation(reading: Reading, threads: Threads) -> Choice | Non
     starts = first is not None and first.force == "start" and not first.asks and not specific_terms(first.wanted.text)
     if not (reading.assents or starts) or reading.reverses or _only_opens(reading):
         return None
+    offered = _offered_reference(threads.offer.closing)
     for thread in threads.fresh():
         if thread.root.chosen or not thread.invites or not thread.precedes(reading.turn, -1):
             continue
-        option = _offered_option(threads.offer.closing, thread) or recommended_in(
-            reading.turn.agent_text, thread.question
-        )
+        option = _only_option(offered, thread) or recommended_in(reading.turn.agent_text, thread.question)
         if option and option.name and not option.question:
             certain = (starts or reading.only_assents) and (
                 thread.root.asked is not None or bool(known_names(option.name))
             )
             return among("assent", (option,), thread, 0, certain and is_name(option.name))
-    return _agreed_to_earlier_option(threads) if reading.only_assents else None
+    return _agreed_to_earlier_option(offered, threads) if reading.only_assents else None
 
 
-def _agreed_to_earlier_option(threads: Threads) -> Choice | None:
+def _agreed_to_earlier_option(offered: Reference | None, threads: Threads) -> Choice | None:
     """A yes to "Shall I apply option A?", where the options were laid out a few messages before."""
-    for thread in threads.earlier():
-        if thread.invites and thread.question.options and thread.question.options[0].label:
-            option = None if thread.root.chosen else _offered_option(threads.offer.closing, thread, worded=True)
-            return among("assent", (option,), thread, 0) if option and option.name and not option.question else None
-    return None
+    if offered is None or not offered.worded:
+        return None
+    thread = next((each for each in threads.earlier() if each.invites and each.is_labelled), None)
+    if thread is None or thread.root.chosen:
+        return None
+    option = _only_option(offered, thread)
+    return among("assent", (option,), thread, 0) if option and option.name and not option.question else None
 
 
 def _only_opens(reading: Reading) -> bool:
@@ -51,12 +52,14 @@ def _only_opens(reading: Reading) -> bool:
     return said > (1 if "?" in reading.turn.text else _LONGEST_REMARK)
 
 
-def _offered_option(closing: str, thread: Thread, worded: bool = False) -> Option | None:
-    """The option of "Shall I apply option A?"."""
+def _offered_reference(closing: str) -> Reference | None:
+    """The "option A" of "Shall I apply option A?"."""
     offered = _offered(closing)
-    reference = reference_in(offered, anywhere=True) or reference_in(offered.without("order"))
-    usable = reference is not None and not reference.every and (reference.worded or not worded)
-    picked = reference.resolve(thread.question) if reference and usable else ()
+    return reference_in(offered, anywhere=True) or reference_in(offered.without("order"))
+
+
+def _only_option(reference: Reference | None, thread: Thread) -> Option | None:
+    picked = reference.resolve(thread.question) if reference and not reference.every else ()
     return picked[0] if len(picked) == 1 else None
 
 

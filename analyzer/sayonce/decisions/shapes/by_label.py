@@ -32,8 +32,7 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
             if any(option.question for option in picked):
                 return None  # the number belongs to a question that is being answered
             if picked and all(option.name for option in picked):
-                remarks = _starts_own_list(picked, reading) or (not thread.invites and _heads_a_remark(reading))
-                if remarks:
+                if _starts_own_list(picked, reading) or (not thread.invites and _heads_a_remark(reading)):
                     return None
                 if other := _named_instead(picked, thread, reading):
                     return among("name", (other,), thread, sentence)
@@ -47,7 +46,7 @@ def _pointed_to(option: Option, threads: Threads) -> tuple[Thread, tuple[Option,
     """The items of a list that an option such as "both 1 and 2" stands for."""
     reference = None if option.label else reference_in(Words.of(option.name).without("every"))
     found = ((thread, reference.resolve(thread.question)) for thread in threads.fresh() if reference)
-    return next(((thread, picked) for thread, picked in found if len(picked) > 1 and _is_labelled(thread)), None)
+    return next(((thread, picked) for thread, picked in found if len(picked) > 1 and thread.is_labelled), None)
 
 
 def _without_those_wanted(choice: Choice, thread: Thread, reading: Reading) -> Choice:
@@ -61,8 +60,9 @@ def _without_those_wanted(choice: Choice, thread: Thread, reading: Reading) -> C
 def _named_instead(picked: tuple[Option, ...], thread: Thread, reading: Reading) -> Option | None:
     """Bullets are easily counted wrongly, so the words that follow "the second one" go before it."""
     naming = named_in(reading.sentences[0].text, thread.question) if reading.sentences else None
-    differs = naming is not None and naming.hits > 2 and not naming.option.label and naming.option not in picked
-    return naming.option if naming and differs else None
+    if naming and naming.hits > 2 and not naming.option.label and naming.option not in picked:
+        return naming.option
+    return None
 
 
 def _heads_a_remark(reading: Reading) -> bool:
@@ -103,7 +103,7 @@ def _named_in_passing(reading: Reading, threads: Threads) -> Choice | None:
         return None
     ((label, sentence),) = (opening or named).items()
     for thread in threads.fresh():
-        picked = Reference((label,)).resolve(thread.question) if thread.invites and _is_labelled(thread) else ()
+        picked = Reference((label,)).resolve(thread.question) if thread.invites and thread.is_labelled else ()
         if picked and picked[0].name and not picked[0].question:
             return among("label", picked, thread, sentence)
     return None
@@ -117,7 +117,7 @@ def _candidates(
     if reference.every:
         yield from (thread for thread in fresh if thread.invites)
         return
-    labelled = [thread for thread in fresh if _is_labelled(thread)]
+    labelled = [thread for thread in fresh if thread.is_labelled]
     yield from (thread for thread in (labelled if reference.labels else fresh) if thread.invites)
     earlier = (
         [thread for thread in threads.earlier() if thread.invites and not thread.root.chosen]
@@ -126,7 +126,7 @@ def _candidates(
     )
     if not reference.worded:  # "option 2" is not said of a list of findings
         yield from labelled
-    yield from filter(_is_labelled, earlier)
+    yield from (thread for thread in earlier if thread.is_labelled)
     if (firm or reference.worded) and (not labelled or reference.place is not None):
         yield from (thread for thread in fresh if thread.invites or thread.question.listed or thread.asked)
         yield from (thread for thread in earlier if thread.asked or thread.question.listed)
@@ -136,10 +136,6 @@ def _objects(clause: Clause) -> bool:
     """To say "2 is too slow" is not to pick it."""
     objection = clause.words.find("objection") if clause.force == "bare" else None
     return objection is not None and reference_in(clause.words.cut(0, objection.start())) is not None
-
-
-def _is_labelled(thread: Thread) -> bool:
-    return any(option.label for option in thread.question.options)
 
 
 def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
