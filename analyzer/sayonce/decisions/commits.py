@@ -17,8 +17,9 @@ MOST_CHARACTERS = 3000
 _MOST_CLAUSES = 6
 _CLAUSE_BREAK = re.compile(
     r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…"
-    r"| (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
+    r"|(?<!\banything)(?<!\beverything)(?<!^all) (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
 )
+_TERMINAL = re.compile(r"^[❯$] \S.*(?:\n.+)*", re.MULTILINE)  # a command, and its output up to an empty line
 _QUESTION_ENDS = ("?", "か", "か。", "吗", "嗎", "怎么样", "怎麼樣")
 _REMARK = re.compile(r"(?:\S+ ){1,2}[-—–] (?!but |and )(?=[^?]*$)")  # "2 - no new servers"
 _RESOLVE = re.compile(r"let'?s |(?:i|we)(?:'ll| will) ")
@@ -48,6 +49,7 @@ def own_sentences(text: str) -> list[Words]:
     """The first sentences of the person's own prose. A choice that is buried deeper is not looked for."""
     if len(text) > MOST_CHARACTERS and "```" not in text:
         text = text[:MOST_CHARACTERS]
+    text = _TERMINAL.sub(lambda pasted: " " * len(pasted[0]), text) if "❯" in text or "$ " in text else text
     spans = prose.sentences(text)
     if len(spans) > _MOST_SENTENCES:
         spans = [*spans[: _MOST_SENTENCES - 2], *spans[-2:]]

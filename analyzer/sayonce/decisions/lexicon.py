@@ -10,6 +10,7 @@ from typing import Any, Literal
 Role = Literal[
     "filler",  # opens a clause and says nothing: "okay, so"
     "assent",  # agrees without naming anything
+    "deferral",  # agrees to the agent's advice, which may be a no to its question
     "dissent",  # a plain no
     "commit",  # settles on what follows it
     "commit_after",  # settles on what precedes it
@@ -36,6 +37,10 @@ Role = Literal[
     "pronoun",  # leans on what was said before
     "determiner",  # opens the object of a verb
     "invitation",  # shows that a list is there to choose from
+    "open_choice",  # opens a statement of options with "or" between them
+    "one_way",  # opens a sentence that states an option
+    "other_way",  # opens one that states its rival
+    "report_part",  # a heading that names no option
     "label",  # the word before an option's number or letter
     "after_label",  # may follow a bare number or letter
     "first",

@@ -1,6 +1,7 @@
 """The lists in an agent's message: numbered, lettered, "Option 1" headings, table rows and bullets."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -8,6 +9,7 @@ from sayonce.decisions.lexicon import fold, phrase
 
 _BULLET = re.compile(r"[-*•] +(?=\S)")
 _HOT_KEY = re.compile(r"\[[C-Z]\]")
+_ORNATE_NUMBER = re.compile("^([ #*]{0,8})([1-9](?=\ufe0f?\u20e3)|[①-⑨❶-❾])[\ufe0f\u20e3]*[.:)]? ?")
 _LABEL_WITHIN = 40  # characters from the start of a line
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5}
 
@@ -37,6 +39,11 @@ def _labelled() -> re.Pattern[str]:
 
 def is_item(line: str) -> bool:
     return _labelled().match(fold(line[:_LABEL_WITHIN])) is not None
+
+
+def with_plain_number(line: str) -> str:
+    """A keycap or a circled digit becomes "1."."""
+    return _ORNATE_NUMBER.sub(lambda found: f"{found[1]}{unicodedata.digit(found[2])}. ", line)
 
 
 def is_bullet(line: str) -> bool:

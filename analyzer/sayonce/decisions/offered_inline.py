@@ -18,6 +18,9 @@ _GLOSSED = re.compile(
     r"(?: \((?P<aside>[^()]{4,100})\)|(?::| [—–-]) ?(?P<named>[^.?!,():|]{4,100})"
     r"| is (?P<told>(?:to|the) [^.?!,():]{4,100}))"
 )
+_NAME_THEN_LABEL = re.compile(
+    rf"(?:\*\*(?P<bold>[^*]{{4,100}})\*\*|\b[Tt]he (?P<noun>(?:(?!the )[\w`-]+ ){{0,3}}[\w`-]+)) \({_LABEL_WORD}"
+)
 _REMARK = re.compile(
     r"^(?:as|after|before|if|when|which|but|and|or|roughly|about)\b"
     r"|\b(?:best|better|right|recommend\w*|(?:simpl|clean|saf|fast|quick|easi|cheap)est|most|least"
@@ -64,6 +67,10 @@ def glossed_options(lines: list[str]) -> Question | None:
         name = split_name(gloss)[0]
         judges = _REMARK.search(name) or Words.of(name).opens_with("explanation")  # as against saying what it is
         if (specific_terms(name) or found["aside"]) and terms(name) and not judges:
+            options.setdefault(label, Option(name, label))
+    for found in (found for line in lines for found in _NAME_THEN_LABEL.finditer(line)):
+        label, name = found["worded"].lower(), found["bold"] or found["noun"]
+        if specific_terms(name) and not _REMARK.search(name):
             options.setdefault(label, Option(name, label))
     return Question("", tuple(options[label] for label in sorted(options)), listed=True) if options else None
 

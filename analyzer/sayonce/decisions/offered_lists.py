@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sayonce.decisions.agent_prose import as_title, questions_in, sentences_of, tells_topic
 from sayonce.decisions.lists import Item, Listing, find_lists, is_bullet, is_item
+from sayonce.decisions.offered_sections import unmarked_listing
 from sayonce.decisions.options import ASIDE, LONGEST_DETAIL, LONGEST_NAME, split_name
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
 from sayonce.decisions.words import Words, is_name, kinds_of, known_names, plain, specific_terms, terms
@@ -13,15 +14,20 @@ from sayonce.directives.verbs import is_verb
 _MOST_OPTIONS = 20
 _LONGEST_BODY = 12  # lines
 _OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
+_NO_TITLE = re.compile(r"\[…\]|\b[Oo]ption [1-9A-E]\b|^(?:But|Let me) ")  # clipped, a verdict, or an aside
 _THEN = re.compile(r"\W{0,4}Then ")  # steps, and not rivals
 _NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E]|[Oo]ption[ -][A-E])(?![\w.-])")
 _NUMBERED_PART = re.compile(r"(?:Part|Phase|Tier|Level) [A-F\d]$")
+_POINTS_ELSEWHERE = re.compile(r"^(?:\w+ ){1,3}[Oo]ption [1-9A-E]$")  # "Commit to Option C"
+_UNFINISHED = (" that", " which", " to", " by", " with")  # what is left of "Add a shim that: …"
 _NAMES_AN_OPTION = re.compile(r"\b[Oo]ption [1-9A-E]\b")
 
 
 def listed_questions(lines: list[str], closing: str) -> list[Question]:
     """The likeliest to be answered first."""
     ranked = [(_rank(listing, lines), listing) for listing in reversed(find_lists(lines)[-8:])]
+    if not any(rank for rank, _ in ranked) and (unmarked := unmarked_listing(lines, closing)):
+        ranked.append((1, unmarked))
     return [
         _question_of(listing, lines, closing, rank > 0)
         for rank, listing in sorted(ranked, key=lambda pair: -pair[0])
@@ -107,6 +113,7 @@ def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool
     texts += [intro] if specific_terms(intro) and Words.of(intro).find("invitation") and not is_item(intro) else []
     leads = [intro] if intro.endswith((":", "：")) else []
     texts += [line for line in (*leads, *(line for line in above if line.startswith("#"))) if tells_topic(line)]
+    texts = [line for line in texts if not _NO_TITLE.search(line)]
     text = as_title(texts[0], LONGEST_QUESTION) if texts else ""
     if texts and texts[0] == intro and len(specific_terms(intro)) < 2:  # "The plan is saved. Two ways to run it:"
         text = as_title(" ".join(sentences_of(lines[first - 1])[-2:]), LONGEST_QUESTION)
@@ -136,6 +143,10 @@ def _option(item: Item, below: str, asks: bool) -> Option:
         detail = detail or plain(below, LONGEST_DETAIL)
         # "Quick fix", "Rename", "Part A"
         says_nothing = not specific_terms(name) or is_verb(name) or _NUMBERED_PART.match(name)
+        if detail and _POINTS_ELSEWHERE.search(name):
+            name, detail = split_name(detail)
+        elif detail and name.endswith(_UNFINISHED):
+            says_nothing = True
         if detail and says_nothing and not known_names(name):
             name, detail = plain(f"{name}: {split_name(detail)[0]}", LONGEST_NAME), ""
     if not asks:

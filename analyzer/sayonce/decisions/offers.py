@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from sayonce.decisions.agent_prose import as_title, closing_question, outside_code, questions_in, sentences_of
-from sayonce.decisions.lists import is_item
+from sayonce.decisions.lists import is_item, with_plain_number
 from sayonce.decisions.offered_inline import alternatives_in, glossed_options, labelled_options, rival_technologies
 from sayonce.decisions.offered_lists import listed_questions
+from sayonce.decisions.offered_prose import replacement_in, told_options
 from sayonce.decisions.options import LONGEST_NAME, split_name, without_praise
 from sayonce.decisions.questions import LONGEST_QUESTION, Question
 from sayonce.decisions.words import Words
@@ -40,6 +41,8 @@ def read_offer(message: str) -> Offer:
     if glossed and not {option.label for option in glossed.options} <= listed:
         found.append(glossed)
     found += [alternatives_in(each) for each in asked if each[:-1] not in closing]
+    if not any(each and each.invites for each in found):
+        found.append(replacement_in(closing) or told_options(lines))
     questions = sorted(filter(None, found), key=lambda question: not question.invites)
     return Offer(tuple(questions), closing, tuple(asked), _weighed(lines[-_WEIGHING_LINES:]))
 
@@ -47,7 +50,7 @@ def read_offer(message: str) -> Offer:
 def _lines(message: str) -> list[str]:
     return [
         line[-_LONGEST_LINE:] if line.endswith("?") and not is_item(line) else line[:_LONGEST_LINE]
-        for line in outside_code(message[-_LONGEST_MESSAGE:].splitlines())
+        for line in map(with_plain_number, outside_code(message[-_LONGEST_MESSAGE:].splitlines()))
         if line.strip()
     ]
 

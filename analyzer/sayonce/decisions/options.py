@@ -11,6 +11,7 @@ LONGEST_NAME = 140
 LONGEST_DETAIL = 200
 MOST_LISTED = 4
 ASIDE = re.compile(r" ?\([^()]{4,200}\)")
+_ENCLOSED = re.compile(rf'{ASIDE.pattern}|(?<= )"[^" ][^"]{{1,80}}"')
 _NAME_END = re.compile(r" [—–-]{1,2} |—|: |：|[.?!](?: |$)|。| \| | → ")
 _DANGLING = re.compile(r"[,;]? (?:and/or|or|OR|and)\W{0,4}$")
 _HOT_KEY = re.compile(r"(?<![\w`])\[([A-Z])\](?=[a-z]{2})")  # "[R]etry"
@@ -35,7 +36,7 @@ def split_name(text: str) -> tuple[str, str]:
         if not rest.strip() or _NAME_END.match(rest) or rest.startswith((" (", ":")) or text[end - 1] in ":.?":
             return plain(text[2:end], LONGEST_NAME).rstrip(":.?"), _detail(rest)
     words = Words.of(text.replace("**", ""))
-    outside = ASIDE.sub(lambda aside: "x" * len(aside[0]), words.shape)
+    outside = _ENCLOSED.sub(lambda aside: "x" * len(aside[0]), words.shape)
     found = _NAME_END.search(outside, 1)
     start, end = found.span() if found else (len(outside), len(outside))
     name, detail = words.cut(0, start).text, words.text[end:]

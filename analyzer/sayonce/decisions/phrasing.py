@@ -9,6 +9,7 @@ from sayonce.decisions.words import Words, is_english, plain, specific_terms
 from sayonce.directives.verbs import is_verb
 
 NAMES_ITS_OBJECT = ("commit", "order", "tentative", "proposal", "approval")
+_ARTICLES = ("The ", "An ")
 _TRAILING = re.compile(r"(?:,? (?:please|pls|then|too|instead|i think|i guess))+$", re.IGNORECASE)
 _REFUSAL = re.compile(
     r"(?P<need>(?:(?:i|we) )?(?:don'?t|do not|no longer) (?:think we )?(?:really )?(?:need|want(?! to ))"
@@ -64,7 +65,9 @@ def implied_question(clause: Clause) -> str:
     if clause.negated and not (does_without or clause.wanted.opens_with("stance")):
         return ""
     wish = tidy(object_of(clause))
-    return f"Should we go with {wish}?" if clause.force in NAMES_ITS_OBJECT else f"Should we {_uncapitalised(wish)}?"
+    if clause.force in NAMES_ITS_OBJECT:
+        return f"Should we go with {_uncapitalised(wish) if wish.startswith(_ARTICLES) else wish}?"
+    return f"Should we {_uncapitalised(wish)}?"
 
 
 def question_for(chosen: str) -> str:

@@ -10,10 +10,11 @@ from sayonce.decisions.questions import Option, Question
 from sayonce.decisions.words import Words, specific_terms, terms
 
 _PLACES: tuple[tuple[Role, int], ...] = (("first", 0), ("second", 1), ("third", 2), ("last", -1))
-_LABEL = r"[#(]?(\d\d?|[a-h]|i{1,3}(?! \w)|iv)(?![a-z0-9'_/%]|\.\d|-[a-z]{2}|-[ai-z])\)?"
+_LABEL = r"[#(]?(\d\d?|[a-h]|i{1,3}(?! \w)|iv)(?![a-z0-9'_%]|/\S|\.\d|-[a-z]{2}|-[ai-z])\)?"
 _BARE_LABEL = re.compile(_LABEL)
 _RANGE_END = re.compile(r"[-–]([2-9b-h])(?![\w/%-]|\.\d)")
-_LABEL_END = re.compile(r" ?(?:$|[.,:;!(\n—–，。、]|-+>? )|(?<=\))")
+_LABEL_END = re.compile(r" ?(?:$|[.,:;!(\n—–，。、]|-+>? |[>/] )|(?<=\))")
+_LATEST_LABEL = 80  # characters
 _ARTICLE = re.compile(r"(?:the|la|el|le|die|der|das|den|a|o) (?=\w\w|\d)")
 
 
@@ -44,12 +45,13 @@ class Reference:
 
 @cache
 def _worded_label() -> re.Pattern[str]:
-    return re.compile(rf"(?:{phrase('label').pattern}|\boption(?=\d))s? ?(?={_LABEL})")
+    return re.compile(rf"(?:{phrase('label').pattern}|\boptions?(?=\d| \d)) ?(?={_LABEL})")
 
 
 @cache
 def _spelled_label() -> re.Pattern[str]:
-    return re.compile(rf"(?:{phrase('label').pattern}) (?P<numeral>{'|'.join(numerals())})\b")
+    numeral = rf"(?:{'|'.join(numerals())})\b"
+    return re.compile(rf"(?:{phrase('label').pattern}|\boptions) (?P<numerals>{numeral}(?:{_joiner().pattern}{numeral})*)")
 
 
 @cache
@@ -59,15 +61,10 @@ def _joiner() -> re.Pattern[str]:
 
 def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
     """Read "2", "option B", "1 and 3", "the latter" or "both" at the start of the words; "option B" may come later."""
-    if (spelled := _spelled_label().match(words.shape)) and _ends_label(words, spelled.end()):
-        return Reference((numerals()[spelled["numeral"]],), worded=True)
     article = _ARTICLE.match(words.shape)
     start = article.end() if article else 0
-    if worded := _worded_label().search(words.shape, 0, 80) if anywhere else _worded_label().match(words.shape, start):
-        labels, end = _labels(words.shape, worded.end())
-        is_article = labels == ("a",) and words.text[end - 1] == "a" and not _ends_label(words, end)
-        if labels and not is_article:
-            return Reference(labels, worded=True)
+    if labels := _after_label_word(words, None if anywhere else start):
+        return Reference(labels, worded=True)
     labels, end = _labels(words.shape, start if words.shape[start : start + 1].isdigit() else 0)
     if labels and _ends_label(words, end):
         return Reference(labels)
@@ -78,6 +75,21 @@ def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
     if (found := words.opens_with("every")) and _ends_label(words, found.end()):
         return Reference(every=4 if found[0].startswith("all") else 2)
     return None
+
+
+def _after_label_word(words: Words, start: int | None) -> tuple[str, ...]:
+    """The labels of "option B" or "options two and three", at that place or else near the start."""
+    spelled, worded = (
+        pattern.search(words.shape, 0, _LATEST_LABEL) if start is None else pattern.match(words.shape, start)
+        for pattern in (_spelled_label(), _worded_label())
+    )
+    if worded:
+        labels, end = _labels(words.shape, worded.end())
+        is_article = labels == ("a",) and words.text[end - 1] == "a" and not _ends_label(words, end)
+        return () if is_article else labels
+    if spelled and _ends_label(words, spelled.end()):
+        return tuple(numerals()[word] for word in re.findall(r"\w+", spelled["numerals"]) if word in numerals())
+    return ()
 
 
 def widened(reference: Reference, clause: Clause) -> Reference:

@@ -14,7 +14,6 @@ from sayonce.model.events import Turn
 from sayonce.text import prose
 
 _BRIEF = 60
-_OPENING_LABEL = re.compile(r"\W{0,3}(?:\w{1,6},? ){0,2}(?:\d\d?|[a-h]|the \w+(?: one)?)[.,)\n]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +56,15 @@ def shows_a_cue(text: str) -> bool:
     if len(text) <= _BRIEF:
         return True
     folded = fold(prose.own_words(text)[:MOST_CHARACTERS] if "```" in text else text[:MOST_CHARACTERS])
-    if _OPENING_LABEL.match(folded) or _cue().search(folded):
+    if _opening_label().match(folded) or _cue().search(folded):
         return True
     return ("?" in folded and bool(phrase("either").search(folded))) or " vs" in folded or " versus " in folded
+
+
+@cache
+def _opening_label() -> re.Pattern[str]:
+    ends = rf"[.,):;!\n]| [-—–(]| (?:{phrase('after_label').pattern})"
+    return re.compile(rf"\W{{0,3}}(?:\w{{1,6}},? ){{0,2}}(?:\d\d?|[a-h]|the \w+(?: one)?)(?:{ends})")
 
 
 @cache

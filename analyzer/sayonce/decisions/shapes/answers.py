@@ -67,6 +67,8 @@ def _answer(item: Option, answer: Words, reading: Reading) -> Choice | None:
     offered = item.within if item.within and item.within.options else _first_alternatives(asked)
     if offered and offered.invites and (picked := _picked(clauses, offered, 0.0)):
         return among("answer", picked, Thread(replace(offered, text=text), reading.turn.position), sentence)
+    if answer.without("filler").opens_with("assent") and answer.first_clause().find("deferral"):
+        return None
     if answer.opens_with("assent") and len(specific_terms(proposal := proposed_in(asked))) > 1:
         return Choice("answer", proposal, (), text, sentence=sentence)
     clause = stated_clause(clauses)

@@ -1,6 +1,7 @@
 """A choice made by agreeing to what was put forward, or by getting down to work on it."""
 
 from sayonce.decisions.commits import MOST_CHARACTERS, Clause, own_sentences, read_clauses, reason_in
+from sayonce.decisions.offered_prose import replacement_in
 from sayonce.decisions.picks import Reference, recommended_in, reference_in
 from sayonce.decisions.questions import Option, Question, name_in
 from sayonce.decisions.reading import Reading
@@ -26,12 +27,18 @@ def agreed_to_recommendation(reading: Reading, threads: Threads) -> Choice | Non
         if thread.root.chosen or not thread.invites or not thread.precedes(reading.turn, -1):
             continue
         option = _only_option(offered, thread) or recommended_in(reading.turn.agent_text, thread.question)
+        option = option or _replacing(thread.question)
         if option and option.name and not option.question:
             certain = (starts or reading.only_assents) and (
                 thread.root.asked is not None or bool(known_names(option.name))
             )
             return among("assent", (option,), thread, 0, certain and is_name(option.name))
     return _agreed_to_earlier_option(offered, threads) if reading.only_assents else None
+
+
+def _replacing(question: Question) -> Option | None:
+    """A yes to "Shall I poll instead of streaming?" takes the first."""
+    return question.options[0] if question == replacement_in(question.text) else None
 
 
 def _agreed_to_earlier_option(offered: Reference | None, threads: Threads) -> Choice | None:
@@ -94,6 +101,7 @@ def _proposal_taken(name: str, clause: Clause, asked: Evidence | None, reading: 
     # Where the agent goes on to ask about something else, the assent answers that.
     last = specific_terms(reply[-200:].rpartition(". ")[2]) if reply.rstrip().endswith("?") else frozenset()
     certain = reading.only_assents and (len(last) < 3 or bool(last & specific_terms(name)))
+    certain = certain and not (clause.asks and name.startswith("`"))  # it may be a command to run
     reason = reason_in([clause.sentence], 0)
     return Choice("assent", name, others, question.text, reason, 0, thread, certain, bool(others))
 
@@ -103,7 +111,8 @@ def _proposed_name(clause: Clause) -> str:
         return ""
     name = name_in(clause.wanted)
     lead = clause.words.shape[: clause.words.shape.find(clause.wanted.shape)].strip()
-    return name if known_names(name) or lead.endswith(_ADOPTING) else ""
+    proposes_code = clause.asks and name.startswith("`")  # "How about `paused`?"
+    return name if known_names(name) or lead.endswith(_ADOPTING) or proposes_code else ""
 
 
 def _offered(closing: str) -> Words:

@@ -12,6 +12,7 @@ from sayonce.decisions.words import Words, is_name, kinds_of, known_names, speci
 
 _WORD = re.compile(r"[A-Za-z][\w+#]*(?:\.js)?", re.ASCII)
 _MOST_RIVALS = 5
+_LATEST_SENTENCE = 4  # in which an option can be picked in passing
 
 
 def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
@@ -38,7 +39,15 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
                 taken |= terms(naming.option.name)
             elif thread.is_fresh(reading.turn) and _is_likely(clause, naming, thread, reading):
                 loose.append((naming, thread, clause))
+    loose = [each for each in loose if not _goes_through(each[1], reading)]
     return list(certain.values()) or ([_closest(loose)] if loose else [])
+
+
+def _goes_through(thread: Thread, reading: Reading) -> bool:
+    """One who spells out several options and asks for none is putting them in order, or quoting them."""
+    namings = (named_in(clause.words.text, thread.question) for clause in reading.clauses if not clause.negated)
+    spelled_out = {naming.option for naming in namings if naming and naming.coverage == 1 and naming.focus >= 0.5}
+    return len(spelled_out) > 1
 
 
 def _drops(option: Option) -> bool:
@@ -103,6 +112,8 @@ def _is_likely(clause: Clause, naming: Naming, thread: Thread, reading: Reading)
     """Whether enough of the option is named; more is asked of a clause that comes late or asks for nothing."""
     if clause.number and clause.force == "bare" and (naming.focus < 0.75 or _follows_a_request(clause, reading)):
         return False  # a later remark on an option is as often against it
+    if clause.number > _LATEST_SENTENCE and clause.force != "commit":
+        return False
     if clause.number > 1 and naming.focus < 0.33:
         return False  # a further task that happens to mention the option
     if not thread.invites and (clause.number > 1 or reading.turn.text[:1].isdigit()):

@@ -3,6 +3,7 @@
 from sayonce.decisions.commits import Clause
 from sayonce.decisions.context import source_of
 from sayonce.decisions.lexicon import Role
+from sayonce.decisions.offered_inline import proposed_in
 from sayonce.decisions.offers import Offer
 from sayonce.decisions.options import LONGEST_NAME, one_of
 from sayonce.decisions.phrasing import (
@@ -77,6 +78,9 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
             return picked
         question, invited = asked, bool(Words.of(asked).find("either"))
         clear = clause.force != "bare" or clause.negated or (not clause.number and len(chosen) < LONGEST_NAME // 2)
+    elif offered := _declined(clause, reading, threads.offer):
+        question = plain(threads.offer.closing, LONGEST_QUESTION)
+        return Choice("statement", chosen, (offered,), question, sentence=clause.number, unclear=is_fragment(chosen))
     elif _is_brief_reply(clause, chosen, reading):
         question, invited, clear = question_for(chosen), False, True
     else:
@@ -86,6 +90,14 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
     unclear = not clear or points or bool(Words.of(chosen).opens_with("errand"))
     unclear = unclear or _follows_the_choice(clause, reading.clauses)
     return Choice("statement", chosen, (), question, sentence=clause.number, invited=invited, unclear=unclear)
+
+
+def _declined(clause: Clause, reading: Reading, offer: Offer) -> str:
+    """What the agent had offered, where the answer is a no and then what to do: "no, keep the cookies"."""
+    first = next(iter((*reading.preamble, *reading.sentences)))
+    says_no = first.cut().opens_with("dissent") and not clause.number and not clause.asks
+    offered = proposed_in(offer.closing) if says_no and clause.words.find("stance") else ""
+    return offered if len(specific_terms(offered)) > 1 and not Words.of(offered).opens_with("errand") else ""
 
 
 def _is_brief_reply(clause: Clause, chosen: str, reading: Reading) -> bool:
