@@ -78,3 +78,28 @@ def test_a_second_question_is_no_part_of_an_option():
     asked = "1. Should it run nightly, or on every push? And who is told?\n2. Is there a deadline?"
     (decision,) = shown(TASK, agent(asked), "1. nightly\n2. no", score=0.9)
     assert decision.alternatives == ("on every push",)
+
+
+@pytest.mark.parametrize(
+    ("message", "answer"),
+    [
+        (RIVALS, "anything but A or B"),
+        (RIVALS, "tried both\n\n❯ loader --dry-run\nSKIP orders/june - batch already current"),
+        (
+            "1. Should the importer write a lock file? I lean towards no.\n2. Should it log each row?",
+            "1. your way is fine\n2. dunno",
+        ),
+    ],
+)
+def test_nothing_is_picked(message, answer):
+    assert shown(TASK, agent(message), answer, score=0.95) == []
+
+
+def test_putting_the_options_in_order_picks_none_of_them():
+    answer = "the order:\nload it into a staging table\nshard the file by month\nstream the rows through a cursor"
+    assert [each for each in shown(TASK, agent(BULLETS), answer, score=0.95) if each.alternatives] == []
+
+
+def test_a_late_mention_in_a_long_turn_picks_nothing():
+    answer = "Speed matters. Memory does too. The file is big. It grows. Nobody watches it. We shard the file by month"
+    assert [each for each in shown(TASK, agent(BULLETS), answer, score=0.95) if each.alternatives] == []

@@ -17,12 +17,15 @@ MOST_CHARACTERS = 3000
 _MOST_CLAUSES = 6
 _CLAUSE_BREAK = re.compile(
     r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…"
-    r"|(?<!\banything)(?<!\beverything)(?<!^all) (?=(?:but|so(?! that)|(?:and )?then) |(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
+    r"|(?<!\banything)(?<!\beverything)(?<!^all) (?=(?:but|so(?! that)|(?:and )?then) "
+    r"|(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
 )
 _TERMINAL = re.compile(r"^[❯$] \S.*(?:\n.+)*", re.MULTILINE)  # a command, and its output up to an empty line
 _QUESTION_ENDS = ("?", "か", "か。", "吗", "嗎", "怎么样", "怎麼樣")
 _REMARK = re.compile(r"(?:\S+ ){1,2}[-—–] (?!but |and )(?=[^?]*$)")  # "2 - no new servers"
 _RESOLVE = re.compile(r"let'?s |(?:i|we)(?:'ll| will) ")
+_WHY_NOT = re.compile(r"why (?:not|don'?t we) ")
+_FILE_NAME = re.compile(r"\w+[./]\w")  # "update.sh" is no order
 _LEADS: tuple[tuple[Role, Force], ...] = (
     ("commit", "commit"),
     ("tentative", "tentative"),
@@ -73,7 +76,9 @@ def read_clauses(sentence: Words, number: int) -> list[Clause]:
         if force == "commit" and not wanted and following:  # "final answer, Postgres"
             wanted = following
         wanted, rejected = _contrast(wanted, following)
-        negation = words.find("negation")
+        rejected = rejected or (_rejected_ahead(parts[0]) if at == 1 else rejected)
+        suggests = _WHY_NOT.match(words.shape)
+        negation = phrase("negation").search(words.shape, suggests.end() if suggests else 0)
         negated = negation is not None and _negates(negation, words, wanted, rejected)
         if at and f"{parts[at - 1].shape} {words.shape}" in main.shape:  # "I don't think we'll use it"
             negated = negated or bool(parts[at - 1].find("negation") or parts[at - 1].find("condition"))
@@ -106,7 +111,7 @@ def _force(words: Words) -> tuple[Force, Words]:
         return "commit", rest.cut(change.start())
     if polite and (lead := rest.opens_with("commit") or rest.opens_with("order")):
         return "order", rest.cut(lead.end())
-    if polite or words.opens_with("verb"):
+    if polite or (words.opens_with("verb") and not _FILE_NAME.match(words.shape)):
         return "request", rest
     for role, force in _TRAILS:
         for trail in phrase(role).finditer(words.shape, 1):
@@ -132,6 +137,13 @@ def _contrast(wanted: Words, following: Words | None) -> tuple[Words, Words]:
     if following and (found := following.opens_with("contrast")):
         return wanted, following.cut(found.end())
     return wanted, Words("", "")
+
+
+def _rejected_ahead(opening: Words) -> Words:
+    """The "polling" of "instead of polling, use a webhook"."""
+    words = opening.without("filler")
+    rejects = words.opens_with("contrast") and not words.opens_with("negation")
+    return words.without("contrast") if rejects else Words("", "")
 
 
 def _negates(negation: re.Match[str], words: Words, wanted: Words, rejected: Words) -> bool:

@@ -27,11 +27,13 @@ def is_unlikely(score: float | None) -> bool:
 
 def features(choice: Choice, score: float | None) -> dict[str, float]:
     chance = min(max(data("weights")["cuts"]["unscored"] if score is None else score, 0.001), 0.999)
+    clues = dict(choice.clues)
     return {
-        "score": math.log(chance / (1 - chance)),
+        # The model does not see the list, so it cannot judge a "2" that picks one of its rivals.
+        "score": 0.0 if "labels_a_rival" in clues else math.log(chance / (1 - chance)),
         choice.shape: 1.0,
         "invited": choice.invited,
-        **dict(choice.clues),
+        **clues,
     }
 
 

@@ -103,7 +103,8 @@ def languages() -> dict[str, dict[str, Any]]:
 def _folding() -> dict[int, str]:
     latin = map(chr, [*range(0x41, 0x5B), *range(0xC0, 0x250)])
     table = {ord(letter): unicodedata.normalize("NFD", letter)[0].lower()[0] for letter in latin}
-    return table | {ord(wide): plain for wide, plain in zip("０１２３４５６７８９？！’", "0123456789?!'", strict=True)}
+    ornate = zip("０１２３４５６７８９①②③④⑤⑥⑦⑧⑨？！’", "0123456789123456789?!'", strict=True)
+    return table | {ord(sign): plain for sign, plain in ornate}
 
 
 def fold(text: str) -> str:

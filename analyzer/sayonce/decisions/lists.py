@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
 
-from sayonce.decisions.lexicon import fold, phrase
+from sayonce.decisions.lexicon import fold, numerals, phrase
 
 _BULLET = re.compile(r"[-*•] +(?=\S)")
 _HOT_KEY = re.compile(r"\[[C-Z]\]")
@@ -37,12 +37,21 @@ def _labelled() -> re.Pattern[str]:
     )
 
 
+@cache
+def _spelled() -> re.Pattern[str]:
+    return re.compile(
+        rf"\W{{0,10}}(?:{phrase('label').pattern}) ?(?P<numeral>{'|'.join(numerals())})\** ?[:：(（—–、|-]"
+    )
+
+
 def is_item(line: str) -> bool:
     return _labelled().match(fold(line[:_LABEL_WITHIN])) is not None
 
 
 def with_plain_number(line: str) -> str:
-    """A keycap or a circled digit becomes "1."."""
+    """A keycap or a circled digit becomes "1.", and "Option two:" becomes "Option 2:"."""
+    if spelled := _spelled().match(fold(line[:_LABEL_WITHIN])):
+        return line[: spelled.start("numeral")] + numerals()[spelled["numeral"]] + line[spelled.end("numeral") :]
     return _ORNATE_NUMBER.sub(lambda found: f"{found[1]}{unicodedata.digit(found[2])}. ", line)
 
 

@@ -51,7 +51,8 @@ def _rank(listing: Listing, lines: list[str]) -> int:
         asked = False  # the question is about options that came before this list
     if not first.label:
         names = all(is_name(split_name(item.text)[0]) for item in listing.items[:6])
-        reasons = bool(Words.of(intro).find("proposal") or Words.of(intro).find("reason"))
+        weighs = Words.of(first.text).opens_with("tradeoff")  # the pros and cons of one option
+        reasons = bool(weighs or Words.of(intro).find("proposal") or Words.of(intro).find("reason"))
         return int(
             len(listing.items) <= 6
             and not reasons

@@ -17,7 +17,12 @@ _REFUSAL = re.compile(
     r"|(?:let'?s not|we should(?: not|n'?t)|(?:i|we) (?:won'?t|wouldn'?t|don'?t(?= want to ))|don'?t|do not) "
     r"(?:want to |(?!think |know |see ))"
 )
-_SHOULD = re.compile(r"(?!(?i:i|you|it|that|this) )((?:\S+ ){0,3}?\S+) should(?!(?i: not)) ")
+_SHOULD = re.compile(
+    r"(?!(?i:i|you|it|that|this) )((?:\S+ ){0,3}?\S+) "
+    r"(?:(?:should|must|needs? to|ha(?:s|ve) to|ought to|can(?= (?:stay|go|live|remain)\b))(?!(?i: not)) "
+    r"|(?=(?P<placed>(?:belong|stay|live|go)(?:e?s)?) (?:in|into|on|under|with|to) ))"
+)
+_NEED = re.compile(r"we (?:do |still |only |just )?need (?!to )")
 _VALUE = re.compile(r"\b(?:set|bump|raise|lower|cap|limit|default|reduce|increase) .{0,60}?\bto \d+")
 _POINTER = re.compile(
     r"(?:^|[#(]|\b(?i:for|with|to|on|and|do|fix|option|step|phase|item|issue|finding|improvement|suggestion|point"
@@ -59,8 +64,7 @@ def implied_question(clause: Clause) -> str:
     if refusal := _REFUSAL.match(clause.words.shape):
         return f"{'Do we need' if refusal['need'] else 'Should we'} {tidy(clause.words.cut(refusal.end()))}?"
     if clause.force == "bare":
-        should = _SHOULD.match(clause.words.text)
-        return f"Should {_uncapitalised(should[1])} {tidy(clause.words.cut(should.end()))}?" if should else ""
+        return _question_of_norm(clause.words)
     does_without = clause.force in NAMES_ITS_OBJECT and clause.wanted.shape.startswith("no ")
     if clause.negated and not (does_without or clause.wanted.opens_with("stance")):
         return ""
@@ -68,6 +72,18 @@ def implied_question(clause: Clause) -> str:
     if clause.force in NAMES_ITS_OBJECT:
         return f"Should we go with {_uncapitalised(wish) if wish.startswith(_ARTICLES) else wish}?"
     return f"Should we {_uncapitalised(wish)}?"
+
+
+def _question_of_norm(words: Words) -> str:
+    """For "the cache must be shared", "sessions belong in the table" and "we need a queue"."""
+    if need := _NEED.match(words.shape):
+        return f"Do we need {tidy(words.cut(need.end()))}?"
+    if not (should := _SHOULD.match(words.text)):
+        return ""
+    rest, verb = tidy(words.cut(should.end())), should["placed"]
+    if verb:
+        rest = ("go" if verb == "goes" else verb.removesuffix("s")) + rest.removeprefix(verb)
+    return f"Should {_uncapitalised(should[1])} {rest}?"
 
 
 def question_for(chosen: str) -> str:
@@ -79,7 +95,7 @@ def question_for(chosen: str) -> str:
 
 def takes_a_side(clause: Clause) -> bool:
     """Whether a clause that asks for nothing still says what is to be: "we don't need a cache"."""
-    return bool(_REFUSAL.match(clause.words.shape) or _SHOULD.match(clause.words.text))
+    return bool(_REFUSAL.match(clause.words.shape) or _question_of_norm(clause.words))
 
 
 def leans(chosen: str) -> bool:

@@ -50,8 +50,10 @@ def _worded_label() -> re.Pattern[str]:
 
 @cache
 def _spelled_label() -> re.Pattern[str]:
-    numeral = rf"(?:{'|'.join(numerals())})\b"
-    return re.compile(rf"(?:{phrase('label').pattern}|\boptions) (?P<numerals>{numeral}(?:{_joiner().pattern}{numeral})*)")
+    numeral = rf"(?:{'|'.join(numerals())})(?![a-z])"
+    return re.compile(
+        rf"(?:{phrase('label').pattern}|\boptions) ?(?P<numerals>{numeral}(?:{_joiner().pattern}{numeral})*)"
+    )
 
 
 @cache
@@ -88,7 +90,7 @@ def _after_label_word(words: Words, start: int | None) -> tuple[str, ...]:
         is_article = labels == ("a",) and words.text[end - 1] == "a" and not _ends_label(words, end)
         return () if is_article else labels
     if spelled and _ends_label(words, spelled.end()):
-        return tuple(numerals()[word] for word in re.findall(r"\w+", spelled["numerals"]) if word in numerals())
+        return tuple(numerals()[word] for word in re.findall("|".join(numerals()), spelled["numerals"]))
     return ()
 
 

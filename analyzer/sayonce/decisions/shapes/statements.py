@@ -1,5 +1,7 @@
 """A choice that no options frame, and that has to be told in the person's own words."""
 
+import re
+
 from sayonce.decisions.commits import Clause
 from sayonce.decisions.context import source_of
 from sayonce.decisions.lexicon import Role
@@ -30,6 +32,8 @@ _STRENGTH = {"commit": 3.5, "bare": 0.0}
 _OTHER_STRENGTH = 2.0
 _LONGEST_SUBJECT = 60
 _BRIEF_REPLY = 5  # words
+_BRIEF_CONCLUSION = 3
+_ADDITION = re.compile(r", (?:with|without|plus) ")
 _FULL_PLAN = 4  # terms
 _AGENT_END = 1000  # characters
 
@@ -73,18 +77,19 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
     if known_names(name):
         return _stated_technology(name, clause, reading)
     chosen = wording(clause)
+    if offered := _declined(clause, reading, threads.offer):
+        question = plain(threads.offer.closing, LONGEST_QUESTION)
+        return Choice("statement", chosen, (offered,), question, unclear=is_fragment(chosen))
     if asked := _answered_question(clause, chosen, threads.offer):
         if picked := _option_of(asked, clause, threads):
             return picked
         question, invited = asked, bool(Words.of(asked).find("either"))
         clear = clause.force != "bare" or clause.negated or (not clause.number and len(chosen) < LONGEST_NAME // 2)
-    elif offered := _declined(clause, reading, threads.offer):
-        question = plain(threads.offer.closing, LONGEST_QUESTION)
-        return Choice("statement", chosen, (offered,), question, sentence=clause.number, unclear=is_fragment(chosen))
     elif _is_brief_reply(clause, chosen, reading):
         question, invited, clear = question_for(chosen), False, True
     else:
         question, invited = implied_question(clause) if is_english(reading.turn.text[:300]) else "", False
+        chosen = _with_antecedent(clause, chosen)
         clear = bool(question) and _stands_alone(clause, chosen, reading.turn.agent_text)
     points = is_fragment(chosen) and not (" " in chosen and chosen.casefold() in asked.casefold())
     unclear = not clear or points or bool(Words.of(chosen).opens_with("errand"))
@@ -100,12 +105,28 @@ def _declined(clause: Clause, reading: Reading, offer: Offer) -> str:
     return offered if len(specific_terms(offered)) > 1 and not Words.of(offered).opens_with("errand") else ""
 
 
+def _with_antecedent(clause: Clause, chosen: str) -> str:
+    """The whole sentence, where its opening says what the "them" of "put them in a table" are."""
+    whole = clause.sentence.without("filler").before("reason")
+    opening = whole.text.partition(clause.words.text)[0]
+    explains = len(specific_terms(opening)) > 1 and not whole.opens_with("assent") and not clause.asks
+    return tidy(whole) if leans(chosen) and explains and len(whole.text) <= LONGEST_NAME else chosen
+
+
 def _is_brief_reply(clause: Clause, chosen: str, reading: Reading) -> bool:
     """A few words with no verb, such as "one shared index", that are taken from a sentence of the agent's."""
-    if clause.force != "bare" or clause.negated or clause is not reading.clauses[0] or takes_a_side(clause):
+    stands_out = clause is reading.clauses[0] or _concludes(clause)
+    if clause.force != "bare" or clause.negated or not stands_out or takes_a_side(clause):
         return False
-    brief = len(chosen.split()) <= _BRIEF_REPLY and not leans(chosen)
-    return brief and bool(source_of(chosen, "", reading.turn.agent_text))
+    core = tidy(clause.words) if _ADDITION.match(chosen, len(clause.words.text)) else chosen
+    brief = len(core.split()) <= _BRIEF_REPLY and not leans(core)
+    return brief and bool(source_of(core, "", reading.turn.agent_text))
+
+
+def _concludes(clause: Clause) -> bool:
+    """The "cookies" of "revocation doesn't matter, so cookies"."""
+    brief = not clause.number and clause.words.shape.count(" ") < _BRIEF_CONCLUSION
+    return brief and clause.sentence.cut().shape.endswith(f" so {clause.words.shape}")
 
 
 def _direct_answer(reading: Reading, offer: Offer) -> Clause | None:
@@ -198,7 +219,8 @@ def stated_clause(clauses: list[Clause], agent_said: str = "") -> Clause | None:
 
 def _strength(clause: Clause, in_play: frozenset[str]) -> float:
     words, own = clause.words, specific_terms(clause.wanted.text)
-    force = _OTHER_STRENGTH if takes_a_side(clause) else _STRENGTH.get(clause.force, _OTHER_STRENGTH)
-    errand = bool(clause.wanted.opens_with("errand"))
+    firm = takes_a_side(clause) or (clause.force == "bare" and _concludes(clause) and own <= in_play)
+    force = _OTHER_STRENGTH if firm else _STRENGTH.get(clause.force, _OTHER_STRENGTH)
+    errand = bool(clause.wanted.opens_with("errand") or _ADDITION.match(f", {words.shape}"))
     substance = 0.3 * min(len(own), 3) + 0.3 * min(len(own & in_play), 3)
     return force + substance + 0.5 * bool(words.find("stance")) - 1.5 * errand - 1.5 * clause.asks
