@@ -93,3 +93,16 @@ def test_an_option_keeps_the_words_that_name_it(item, name):
 def test_a_verdict_or_an_aside_is_no_question(intro):
     message = f"{intro}\nA) Stream rows\nB) Shard files"
     assert [each.question for each in shown(TASK, agent(message), "B", score=0.8)] == ["Stream rows or Shard files?"]
+
+
+@pytest.mark.parametrize("answer", ["Q1: B\nQ2: A", "1B 2A", "B, A", "(1) b\n(2) a", "Q1 = B, Q2 = A"])
+@pytest.mark.parametrize("heading", ["**Q{}. {}**", "### Question {}: {}", "Decision {}: {}"])
+def test_each_answer_goes_to_its_own_question(heading, answer):
+    first, second = heading.format(1, "Where do sessions live?"), heading.format(2, "When do they expire?")
+    message = f"{first}\n- A) In memory\n- B) In a table\n\n{second}\n- A) After a day\n- B) After a week"
+    assert picked(message, answer) == [("In a table", ("In memory",))]
+
+
+def test_a_lone_numbered_question_is_the_title_of_its_options():
+    message = "**Question 2: Which banner format?**\nA) Inline header\nB) Markdown heading"
+    assert [each.question for each in shown(TASK, agent(message), "a")] == ["Which banner format?"]

@@ -42,6 +42,7 @@ Role = Literal[
     "other_way",  # opens one that states its rival
     "report_part",  # a heading that names no option
     "label",  # the word before an option's number or letter
+    "item",  # the word before the number of a question
     "after_label",  # may follow a bare number or letter
     "first",
     "second",

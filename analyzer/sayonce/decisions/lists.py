@@ -33,7 +33,8 @@ def _labelled() -> re.Pattern[str]:
     return re.compile(
         r"(?P<style> {0,8}(?:#{1,6} |[-*•] |\| ?)?)[^\w(\[`]{0,6}"
         rf"(?:(?:\d\. \**)?(?P<word>{word}) ?[#(]?(?P<worded>\d\d?|[a-h])(?![a-z0-9])"
-        r"|[(\[]?(?P<bare>\d\d?|[a-h]|i{1,3}|iv|v)(?:[.)\]:](?=[ *])|[、）：]|\** [—–|-](?= )))"
+        rf"|(?P<item>(?:(?:{phrase('item').pattern}) ?|[qd])(?=\d))?"
+        r"[(\[]?(?P<bare>\d\d?|[a-h]|i{1,3}|iv|v)(?:[.)\]:](?=[ *])|[、）：]|\** [—–|-](?= )))"
     )
 
 
@@ -45,7 +46,9 @@ def _spelled() -> re.Pattern[str]:
 
 
 def is_item(line: str) -> bool:
-    return _labelled().match(fold(line[:_LABEL_WITHIN])) is not None
+    """A line such as "Question 2: …" does not count, since it may head a list of its own."""
+    found = _labelled().match(fold(line[:_LABEL_WITHIN]))
+    return found is not None and not found["item"]
 
 
 def with_plain_number(line: str) -> str:
@@ -68,7 +71,7 @@ def find_lists(lines: list[str]) -> list[Listing]:
         if item := _labelled().match(fold(line[:_LABEL_WITHIN])):
             label = item["worded"] or item["bare"]
             series, rank = _place(label)
-            style = (item["style"], bool(item["word"]), series)
+            style = (item["style"] + (item["item"] or ""), bool(item["word"]), series)
             current = running.get(style)
             if current is None or rank <= _place(current.items[-1].label)[1]:
                 current = running[style] = Listing(bool(item["word"]))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby, takewhile
 
 from sayonce.decisions.agent_prose import sentences_of
 from sayonce.decisions.lexicon import Role
@@ -22,15 +22,15 @@ def unmarked_listing(lines: list[str], closing: str) -> Listing | None:
     asks_which = asking.opens_with("invitation") and asking.opens_with("open_question")
     if not asks_which or any(map(asking.find, _NOT_AMONG_RIVALS)):
         return None
-    runs = (*_table_rows(lines), *_sections(lines, _HEADING), *_sections(lines, _BOLD_OPENING))
+    runs = chain(_table_rows(lines), _sections(lines, _HEADING), _sections(lines, _BOLD_OPENING))
     return next((Listing(False, items) for items in runs if 1 < len(items) <= MOST_LISTED), None)
 
 
 def _table_rows(lines: list[str]) -> Iterator[list[Item]]:
     for at in reversed(range(1, len(lines))):
         if _TABLE_RULE.match(lines[at]) and Words.of(lines[at - 1].strip("| *")).opens_with("label"):
-            end = next((row for row in range(at, len(lines)) if not lines[row].startswith("|")), len(lines))
-            yield [Item(row, "", lines[row]) for row in range(at + 1, end)]
+            rows = enumerate(lines[at + 1 : at + 2 + MOST_LISTED], at + 1)  # one more shows that it is too long
+            yield [Item(row, "", line) for row, line in takewhile(lambda pair: pair[1].startswith("|"), rows)]
 
 
 def _sections(lines: list[str], opening: re.Pattern[str]) -> Iterator[list[Item]]:

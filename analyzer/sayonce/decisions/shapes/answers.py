@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sayonce.decisions.agent_prose import sentences_of
 from sayonce.decisions.commits import Clause, read_clauses
+from sayonce.decisions.main_clause import stated_clause
 from sayonce.decisions.offered_inline import alternatives_in, proposed_in
 from sayonce.decisions.options import LONGEST_NAME, without_praise
 from sayonce.decisions.phrasing import is_fragment, wording
@@ -12,7 +13,6 @@ from sayonce.decisions.picks import named_in, reference_in, widened
 from sayonce.decisions.questions import LONGEST_QUESTION, Option, Question
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.choice import Choice, among
-from sayonce.decisions.shapes.statements import stated_clause
 from sayonce.decisions.threads import Thread, Threads
 from sayonce.decisions.words import Words, plain, specific_terms, terms
 from sayonce.model.events import Event
@@ -20,12 +20,13 @@ from sayonce.text import prose
 
 _NUMBERED = re.compile(
     r"(?:^ {0,3}|(?<=[,.] )(?=[2-9][.):] ))"  # at the start of a line, or after the previous answer
-    r"(?:[qd#]|(?:for|on|re|issue|question) ?#?)?(\d\d?)(?:[.):,-]| -|(?= [a-z])) *(?!\d)"
+    r"(?:[qd#(]|(?:for|on|re|issue|question|decision) ?#?)?(\d\d?)(?:[.):,-]| [-=]|(?= [a-z])) *(?!\d)"
     r"(\S(?:(?![,.] [2-9][.):] ).)*)",
     re.MULTILINE,
 )
-_PAIR = r"q?(\d\d?)[.):-]? ?([a-h])\b"
+_PAIR = r"q?(\d\d?)(?:[.):=-]| =)? ?([a-h])\b"
 _COMPACT = re.compile(rf"(?:{_PAIR}[,;\s]*){{2,}}(?=$|[.!]|(?<=[,;\n]))")  # "1b 2a"
+_LETTERS = re.compile(r"[a-h](?:(?:[,;\n] ?| and )[a-h])+\.?")  # "b, a", one for each question
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
 _MOST_CHARACTERS = 3000
 _LATEST_START = 600
@@ -37,6 +38,8 @@ def numbered_answers(reading: Reading) -> dict[str, Words]:
     text = Words.of(prose.own_words(reading.turn.text[:_MOST_CHARACTERS]))
     if compact := _COMPACT.match(text.shape):
         return {number: Words.of(letter) for number, letter in re.findall(_PAIR, compact[0])}
+    if _LETTERS.fullmatch(text.shape.strip()):
+        return {str(at): Words.of(letter) for at, letter in enumerate(re.findall(r"\b[a-h]\b", text.shape), 1)}
     answers: dict[str, Words] = {}
     for line in _NUMBERED.finditer(text.shape):
         if not answers and line.start() > _LATEST_START:

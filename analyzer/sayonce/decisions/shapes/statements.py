@@ -1,10 +1,10 @@
 """A choice that no options frame, and that has to be told in the person's own words."""
 
-import re
-
 from sayonce.decisions.commits import Clause
 from sayonce.decisions.context import source_of
 from sayonce.decisions.lexicon import Role
+from sayonce.decisions.main_clause import ADDITION, concludes
+from sayonce.decisions.main_clause import stated_clause as stated_clause
 from sayonce.decisions.offered_inline import proposed_in
 from sayonce.decisions.offers import Offer
 from sayonce.decisions.options import LONGEST_NAME, one_of
@@ -19,7 +19,7 @@ from sayonce.decisions.phrasing import (
     tidy,
 )
 from sayonce.decisions.phrasing import wording as wording
-from sayonce.decisions.picks import named_in, reference_in, worded_labels
+from sayonce.decisions.picks import named_in
 from sayonce.decisions.questions import LONGEST_QUESTION, name_in
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.shapes.by_name import rivals_in
@@ -28,12 +28,8 @@ from sayonce.decisions.threads import Threads
 from sayonce.decisions.words import Words, is_english, kinds_of, known_names, plain, specific_terms, terms
 
 _OFFERING: tuple[Role, ...] = ("either", "service", "offer")
-_STRENGTH = {"commit": 3.5, "bare": 0.0}
-_OTHER_STRENGTH = 2.0
 _LONGEST_SUBJECT = 60
 _BRIEF_REPLY = 5  # words
-_BRIEF_CONCLUSION = 3
-_ADDITION = re.compile(r", (?:with|without|plus) ")
 _FULL_PLAN = 4  # terms
 _AGENT_END = 1000  # characters
 
@@ -115,18 +111,12 @@ def _with_antecedent(clause: Clause, chosen: str) -> str:
 
 def _is_brief_reply(clause: Clause, chosen: str, reading: Reading) -> bool:
     """A few words with no verb, such as "one shared index", that are taken from a sentence of the agent's."""
-    stands_out = clause is reading.clauses[0] or _concludes(clause)
+    stands_out = clause is reading.clauses[0] or concludes(clause)
     if clause.force != "bare" or clause.negated or not stands_out or takes_a_side(clause):
         return False
-    core = tidy(clause.words) if _ADDITION.match(chosen, len(clause.words.text)) else chosen
+    core = tidy(clause.words) if ADDITION.match(chosen, len(clause.words.text)) else chosen
     brief = len(core.split()) <= _BRIEF_REPLY and not leans(core)
     return brief and bool(source_of(core, "", reading.turn.agent_text))
-
-
-def _concludes(clause: Clause) -> bool:
-    """The "cookies" of "revocation doesn't matter, so cookies"."""
-    brief = not clause.number and clause.words.shape.count(" ") < _BRIEF_CONCLUSION
-    return brief and clause.sentence.cut().shape.endswith(f" so {clause.words.shape}")
 
 
 def _direct_answer(reading: Reading, offer: Offer) -> Clause | None:
@@ -196,31 +186,3 @@ def _stated_technology(name: str, clause: Clause, reading: Reading) -> Choice:
     certain = bool(others or clause.sentence.find("reason"))
     question = f"{options}{subject_in(clause, name)}?"
     return Choice("statement", name, others, question, sentence=clause.number, certain=certain, invited=True)
-
-
-def stated_clause(clauses: list[Clause], agent_said: str = "") -> Clause | None:
-    """The clause likeliest to hold the choice; none where that is a pointer to options that are out of sight."""
-    if any(reference_in(clause.wanted, anywhere=True) for clause in clauses[:2]):
-        return None
-    if any(worded_labels(clause.words) and clause.words.find("commit") for clause in clauses):
-        return None
-    in_play = terms(agent_said)
-    weighed = [
-        (_strength(clause, in_play) - 0.5 * clause.number - 0.2 * place, clause)
-        for place, clause in enumerate(clauses)
-        if not (clause.asks and clause.force == "bare")
-        and (
-            specific_terms(clause.wanted.without("assent").text)
-            or (not clause.number and clause.wanted.opens_with("stance"))
-        )
-    ]
-    return max(weighed, key=lambda pair: pair[0])[1] if weighed else None
-
-
-def _strength(clause: Clause, in_play: frozenset[str]) -> float:
-    words, own = clause.words, specific_terms(clause.wanted.text)
-    firm = takes_a_side(clause) or (clause.force == "bare" and _concludes(clause) and own <= in_play)
-    force = _OTHER_STRENGTH if firm else _STRENGTH.get(clause.force, _OTHER_STRENGTH)
-    errand = bool(clause.wanted.opens_with("errand") or _ADDITION.match(f", {words.shape}"))
-    substance = 0.3 * min(len(own), 3) + 0.3 * min(len(own & in_play), 3)
-    return force + substance + 0.5 * bool(words.find("stance")) - 1.5 * errand - 1.5 * clause.asks
