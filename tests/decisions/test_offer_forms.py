@@ -106,3 +106,10 @@ def test_each_answer_goes_to_its_own_question(heading, answer):
 def test_a_lone_numbered_question_is_the_title_of_its_options():
     message = "**Question 2: Which banner format?**\nA) Inline header\nB) Markdown heading"
     assert [each.question for each in shown(TASK, agent(message), "a")] == ["Which banner format?"]
+
+
+def test_a_remark_may_stand_between_the_question_and_its_options():
+    message = "How should a worker signal that it is done? This is the core of it.\nA) A lock file\nB) A git commit"
+    assert [each.question for each in shown(TASK, agent(message), "a")] == [
+        "How should a worker signal that it is done?"
+    ]

@@ -84,6 +84,8 @@ def test_a_second_question_is_no_part_of_an_option():
     ("message", "answer"),
     [
         (RIVALS, "anything but A or B"),
+        ("Any row limits or column rules for the import?", "I don't have any column rules or row limits"),
+        ("A replica would help.", "we don't need to set that up before the spring launch"),
         (RIVALS, "tried both\n\n❯ loader --dry-run\nSKIP orders/june - batch already current"),
         (
             "1. Should the importer write a lock file? I lean towards no.\n2. Should it log each row?",
@@ -95,9 +97,16 @@ def test_nothing_is_picked(message, answer):
     assert shown(TASK, agent(message), answer, score=0.95) == []
 
 
-def test_putting_the_options_in_order_picks_none_of_them():
-    answer = "the order:\nload it into a staging table\nshard the file by month\nstream the rows through a cursor"
-    assert [each for each in shown(TASK, agent(BULLETS), answer, score=0.95) if each.alternatives] == []
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "the order:\nload it into a staging table\nshard the file by month\nstream the rows through a cursor",
+        "let's do 1. gzip 2. Shard the file by month 3. Load it into a staging table",
+    ],
+)
+def test_putting_the_options_in_order_picks_none_of_them(answer):
+    records = shown("which loader should we use?", agent(BULLETS), answer, score=0.95)
+    assert [each for each in records if each.alternatives or each.chosen == "1"] == []
 
 
 def test_a_late_mention_in_a_long_turn_picks_nothing():

@@ -12,6 +12,7 @@ Role = Literal[
     "assent",  # agrees without naming anything
     "deferral",  # agrees to the agent's advice, which may be a no to its question
     "dissent",  # a plain no
+    "no_opinion",  # answers a question without choosing
     "commit",  # settles on what follows it
     "commit_after",  # settles on what precedes it
     "order",  # asks for what follows, which is a choice only if that was in play

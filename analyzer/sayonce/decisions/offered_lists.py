@@ -14,7 +14,7 @@ from sayonce.directives.verbs import is_verb
 _MOST_OPTIONS = 20
 _LONGEST_BODY = 12  # lines
 _OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
-_NO_TITLE = re.compile(r"\[…\]|\b[Oo]ption [1-9A-E]\b|^(?:But|Let me) ")  # clipped, a verdict, or an aside
+_NO_TITLE = re.compile(r"\[…\]|\b[Oo]ption [1-9A-E]\b|^Let me ")  # clipped, a verdict, or an aside
 _THEN = re.compile(r"\W{0,4}Then ")  # steps, and not rivals
 _NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E]|[Oo]ption[ -][A-E])(?![\w.-])")
 _NUMBERED_PART = re.compile(r"(?:Part|Phase|Tier|Level) [A-F\d]$")
@@ -108,6 +108,8 @@ def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool
         sentences_of(line)[-1].rstrip("*") for line in reversed(lines[max(0, first - 4) : first]) if not is_item(line)
     ]
     asked = [line for line in above if line.endswith(("?", "？"))]
+    # A remark may stand between the question and its list.
+    asked += [each for each in questions_in(lines[max(0, first - 1) : first])[-1:] if _opens_a_choice(each)]
     if not is_item(lines[-1]) and Words.of(closing).find("invitation") and not _NAMES_LABELS.search(closing):
         asked.append(closing)
     texts = [line for line in asked if len(specific_terms(line)) > 1 or (intro == line and specific_terms(line))]
@@ -119,6 +121,10 @@ def _question_of(listing: Listing, lines: list[str], closing: str, invites: bool
     if texts and texts[0] == intro and len(specific_terms(intro)) < 2:  # "The plan is saved. Two ways to run it:"
         text = as_title(" ".join(sentences_of(lines[first - 1])[-2:]), LONGEST_QUESTION)
     return Question(text, options, invites, listed=True, intro=intro)
+
+
+def _opens_a_choice(question: str) -> bool:
+    return not is_item(question) and bool(Words.of(question).opens_with("open_question"))
 
 
 def _within(item: Item, body: list[str]) -> Question | None:

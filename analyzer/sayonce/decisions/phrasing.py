@@ -98,6 +98,12 @@ def takes_a_side(clause: Clause) -> bool:
     return bool(_REFUSAL.match(clause.words.shape) or _question_of_norm(clause.words))
 
 
+def refused_in(chosen: str) -> str:
+    """The "set that up" of "we don't need to set that up"."""
+    refusal = _REFUSAL.match(Words.of(chosen).shape)
+    return chosen[refusal.end() :].removeprefix("to ") if refusal else ""
+
+
 def leans(chosen: str) -> bool:
     """Whether the words open with a pronoun, and so need the question that they answer."""
     shape = Words.of(chosen).shape

@@ -2,7 +2,7 @@
 
 import re
 
-from sayonce.decisions.commits import Clause
+from sayonce.decisions.commits import MOST_CHARACTERS, Clause
 from sayonce.decisions.picks import Naming, named_in
 from sayonce.decisions.questions import Option, name_in
 from sayonce.decisions.reading import Reading
@@ -11,6 +11,7 @@ from sayonce.decisions.threads import Thread, Threads
 from sayonce.decisions.words import Words, is_name, kinds_of, known_names, specific_terms, terms
 
 _WORD = re.compile(r"[A-Za-z][\w+#]*(?:\.js)?", re.ASCII)
+_ENTRY = re.compile(r"\n[-* ]*(?:\d[.)] )?| \d[.)] ")
 _MOST_RIVALS = 5
 _LATEST_SENTENCE = 4  # in which an option can be picked in passing
 
@@ -28,6 +29,8 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
             naming = named_in(said, thread.question) if thread.precedes(reading.turn, clause.number) else None
             if naming is None or naming.option.question or terms(naming.option.name) & taken:
                 continue
+            if _goes_through(thread, reading):
+                continue
             if (clause.wanted.opens_with("dropping") and not _drops(naming.option)) or _refused(
                 naming, thread, reading
             ):
@@ -39,15 +42,14 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
                 taken |= terms(naming.option.name)
             elif thread.is_fresh(reading.turn) and _is_likely(clause, naming, thread, reading):
                 loose.append((naming, thread, clause))
-    loose = [each for each in loose if not _goes_through(each[1], reading)]
     return list(certain.values()) or ([_closest(loose)] if loose else [])
 
 
 def _goes_through(thread: Thread, reading: Reading) -> bool:
-    """One who spells out several options and asks for none is putting them in order, or quoting them."""
-    namings = (named_in(clause.words.text, thread.question) for clause in reading.clauses if not clause.negated)
-    spelled_out = {naming.option for naming in namings if naming and naming.coverage == 1 and naming.focus >= 0.5}
-    return len(spelled_out) > 1
+    """One who lists several options word for word is putting them in order, or quoting them."""
+    entries = _ENTRY.split(reading.turn.text[:MOST_CHARACTERS].replace("`", "").casefold())
+    names = (option.name.replace("`", "").casefold() for option in thread.question.options if option.name)
+    return sum(any(entry.startswith(name) for entry in entries) for name in names) > 1
 
 
 def _drops(option: Option) -> bool:

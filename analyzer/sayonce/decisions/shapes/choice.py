@@ -38,7 +38,9 @@ class Choice:
 def doubted_if_unnamed(choice: Choice) -> Choice:
     """A record must name what was chosen; "step 3" and "confirm" mean nothing without the conversation."""
     is_bare = " " not in choice.chosen and choice.chosen.isascii() and not known_names(choice.chosen)
-    if _NO_NAME.search(choice.chosen) or (is_bare and not specific_terms(choice.chosen) and choice.chosen.isalpha()):
+    is_vague = is_bare and not specific_terms(choice.chosen) and choice.chosen.isalpha()
+    is_label = len(choice.chosen) == 1 and choice.chosen.isdigit() and not choice.alternatives
+    if _NO_NAME.search(choice.chosen) or is_vague or is_label:
         return replace(choice, certain=False, unclear=True)
     return choice
 

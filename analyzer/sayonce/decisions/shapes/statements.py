@@ -15,6 +15,7 @@ from sayonce.decisions.phrasing import (
     leans,
     object_of,
     question_for,
+    refused_in,
     takes_a_side,
     tidy,
 )
@@ -81,6 +82,7 @@ def stated(reading: Reading, threads: Threads) -> Choice | None:
             return picked
         question, invited = asked, bool(Words.of(asked).find("either"))
         clear = clause.force != "bare" or clause.negated or (not clause.number and len(chosen) < LONGEST_NAME // 2)
+        clear = clear and not clause.words.opens_with("no_opinion")
     elif _is_brief_reply(clause, chosen, reading):
         question, invited, clear = question_for(chosen), False, True
     else:
@@ -175,7 +177,7 @@ def _stands_alone(clause: Clause, chosen: str, agent_said: str) -> bool:
     if clause.number and clause.force in ("request", "start") and not (resolves or clause.words.find("stance")):
         return False  # a further task, after whatever was settled
     bare_name = clause.force in ("approval", "order") and not own <= terms(agent_said)
-    if leans(chosen):
+    if leans(chosen) or leans(refused_in(chosen)):
         return False
     return len(own) >= (3 if bare_name else 2) or (not clause.number and bool(source_of(chosen, "", agent_said)))
 
