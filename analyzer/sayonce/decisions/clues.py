@@ -67,9 +67,9 @@ def _of_choice(choice: Choice, reading: Reading) -> Clues:
     question = choice.thread.question
     intro = Words.of(question.intro)
     others = [Words.of(name) for name in choice.alternatives]
-    of_rivals = question.listed and choice.invited and not (intro.find("service") or intro.find("next_task"))
+    labels_one = choice.shape == "label" and question.listed and "; " not in choice.chosen
     return clues | {
-        "labels_a_rival": choice.shape == "label" and of_rivals and "; " not in choice.chosen,
+        "labels_a_rival": labels_one and choice.thread.offers_rivals,
         "listed": question.listed,
         "list_of_services": bool(intro.find("service")),
         "list_of_tasks": bool(intro.find("next_task")),

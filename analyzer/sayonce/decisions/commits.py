@@ -76,7 +76,8 @@ def read_clauses(sentence: Words, number: int) -> list[Clause]:
         if force == "commit" and not wanted and following:  # "final answer, Postgres"
             wanted = following
         wanted, rejected = _contrast(wanted, following)
-        rejected = rejected or (_rejected_ahead(parts[0]) if at == 1 else rejected)
+        if at == 1 and not rejected:
+            rejected = _rejected_ahead(parts[0])
         suggests = _WHY_NOT.match(words.shape)
         negation = phrase("negation").search(words.shape, suggests.end() if suggests else 0)
         negated = negation is not None and _negates(negation, words, wanted, rejected)

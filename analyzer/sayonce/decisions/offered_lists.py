@@ -14,13 +14,13 @@ from sayonce.directives.verbs import is_verb
 _MOST_OPTIONS = 20
 _LONGEST_BODY = 12  # lines
 _OR_ITEM = re.compile(r"^\W{0,4}Or |, (?:and/)?or$")
-_NO_TITLE = re.compile(r"\[…\]|\b[Oo]ption [1-9A-E]\b|^Let me ")  # clipped, a verdict, or an aside
 _THEN = re.compile(r"\W{0,4}Then ")  # steps, and not rivals
 _NAMES_LABELS = re.compile(r"(?<![\w.-])(?:\d|[B-E]|[Oo]ption[ -][A-E])(?![\w.-])")
 _NUMBERED_PART = re.compile(r"(?:Part|Phase|Tier|Level) [A-F\d]$")
 _POINTS_ELSEWHERE = re.compile(r"^(?:\w+ ){1,3}[Oo]ption [1-9A-E]$")  # "Commit to Option C"
 _UNFINISHED = (" that", " which", " to", " by", " with")  # what is left of "Add a shim that: …"
 _NAMES_AN_OPTION = re.compile(r"\b[Oo]ption [1-9A-E]\b")
+_NO_TITLE = re.compile(rf"\[…\]|{_NAMES_AN_OPTION.pattern}|^Let me ")  # clipped, a verdict, or an aside
 
 
 def listed_questions(lines: list[str], closing: str) -> list[Question]:
@@ -149,11 +149,10 @@ def _option(item: Item, below: str, asks: bool) -> Option:
     else:
         detail = detail or plain(below, LONGEST_DETAIL)
         # "Quick fix", "Rename", "Part A"
-        says_nothing = not specific_terms(name) or is_verb(name) or _NUMBERED_PART.match(name)
+        is_stub = is_verb(name) or _NUMBERED_PART.match(name) or name.endswith(_UNFINISHED)
+        says_nothing = is_stub or not specific_terms(name)
         if detail and _POINTS_ELSEWHERE.search(name):
             name, detail = split_name(detail)
-        elif detail and name.endswith(_UNFINISHED):
-            says_nothing = True
         if detail and says_nothing and not known_names(name):
             name, detail = plain(f"{name}: {split_name(detail)[0]}", LONGEST_NAME), ""
     if not asks:

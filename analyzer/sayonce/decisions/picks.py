@@ -81,15 +81,15 @@ def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
 
 def _after_label_word(words: Words, start: int | None) -> tuple[str, ...]:
     """The labels of "option B" or "options two and three", at that place or else near the start."""
-    spelled, worded = (
-        pattern.search(words.shape, 0, _LATEST_LABEL) if start is None else pattern.match(words.shape, start)
-        for pattern in (_spelled_label(), _worded_label())
-    )
-    if worded:
+
+    def find(pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.search(words.shape, 0, _LATEST_LABEL) if start is None else pattern.match(words.shape, start)
+
+    if worded := find(_worded_label()):
         labels, end = _labels(words.shape, worded.end())
         is_article = labels == ("a",) and words.text[end - 1] == "a" and not _ends_label(words, end)
         return () if is_article else labels
-    if spelled and _ends_label(words, spelled.end()):
+    if (spelled := find(_spelled_label())) and _ends_label(words, spelled.end()):
         return tuple(numerals()[word] for word in re.findall("|".join(numerals()), spelled["numerals"]))
     return ()
 

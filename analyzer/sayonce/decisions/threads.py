@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sayonce.decisions.offers import Offer, read_offer
 from sayonce.decisions.questions import Question
-from sayonce.decisions.words import terms
+from sayonce.decisions.words import Words, terms
 from sayonce.model.events import Evidence, Turn
 
 WINDOW = 6  # typed turns within which a pick need not name its option
@@ -36,6 +36,12 @@ class Thread:
     @property
     def is_labelled(self) -> bool:
         return any(option.label for option in self.question.options)
+
+    @property
+    def offers_rivals(self) -> bool:
+        """A list of things that the agent could do next holds no rivals: any or all of them may be done."""
+        intro = Words.of(self.question.intro)
+        return self.invites and not intro.find("next_task") and not intro.find("service")
 
     def precedes(self, turn: Turn, sentence: int) -> bool:
         return self.asked is None or self.position < turn.position or self.sentence <= sentence

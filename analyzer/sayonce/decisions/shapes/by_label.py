@@ -37,7 +37,7 @@ def picked_by_label(reading: Reading, threads: Threads) -> Choice | None:
                 if other := _named_instead(picked, thread, reading):
                     return among("name", (other,), thread, sentence)
                 near = reference.worded or thread.asked is not None or thread in threads.fresh()
-                certain = firm and near and len(picked) == 1 and _offers_rivals(thread)
+                certain = firm and near and len(picked) == 1 and thread.offers_rivals
                 return _without_those_wanted(among("label", picked, thread, sentence, certain), thread, reading)
     return _named_in_passing(reading, threads)
 
@@ -82,12 +82,6 @@ def _is_menu_key(reference: Reference, message: str) -> bool:
     """The "C" of "[C] Continue", which must not be taken for the third option of some other list."""
     menu = message[-_MENU:]
     return "[B]" not in menu and any(label > "b" and f"[{label.upper()}]" in menu for label in reference.labels[:1])
-
-
-def _offers_rivals(thread: Thread) -> bool:
-    """A list of things that the agent could do next holds no rivals: any or all of them may be done."""
-    intro = Words.of(thread.question.intro)
-    return thread.invites and not intro.find("next_task") and not intro.find("service")
 
 
 def _named_in_passing(reading: Reading, threads: Threads) -> Choice | None:
