@@ -186,3 +186,35 @@ def test_the_pick_after_an_objection_counts():
 def test_a_numbered_part_is_named_by_what_it_does():
     message = "- Part A: batch the inserts.\n- Part B: drop the index.\nWant both, or just Part A first?"
     assert record(message, "do both").chosen == "Part A: batch the inserts; Part B: drop the index"
+
+
+@pytest.mark.parametrize(
+    ("message", "answer", "chosen", "other"),
+    [
+        (
+            "Two things:\nA) Should the ids be integers or UUIDs?\nB) Should old rows be kept or purged?",
+            "A) UUIDs\nB) not sure yet",
+            "UUIDs",
+            "integers",
+        ),
+        (
+            "Frage 1: Willst du Postgres oder MySQL?\nFrage 2: Willst du Redis oder Memcached?",
+            "Frage 2: Redis",
+            "Redis",
+            "Memcached",
+        ),
+        ("問題1：要用 Postgres 還是 MySQL？\n問題2：要用 Redis 還是 Memcached？", "問題1：後者", "MySQL", "Postgres"),
+        ("1. 要用 Postgres 還是 MySQL？\n2. 是否用 Redis，還是 Memcached？", "2. 前者", "Redis", "Memcached"),
+    ],
+)
+def test_an_answer_goes_to_the_question_with_its_label(message, answer, chosen, other):
+    decision = record(message, answer)
+    assert (decision.chosen, decision.alternatives) == (chosen, (other,))
+
+
+def test_lettered_offers_that_end_in_a_question_mark_are_still_options():
+    assert record("Which one?\nA) Add a cursor?\nB) Shard the file?", "B").chosen == "Shard the file"
+
+
+def test_going_back_to_something_named_stands_alone():
+    assert record("The export still fails.", "let's go back to nightly dumps").chosen == "go back to nightly dumps"

@@ -112,3 +112,20 @@ def test_putting_the_options_in_order_picks_none_of_them(answer):
 def test_a_late_mention_in_a_long_turn_picks_nothing():
     answer = "Speed matters. Memory does too. The file is big. It grows. Nobody watches it. We shard the file by month"
     assert [each for each in shown(TASK, agent(BULLETS), answer, score=0.95) if each.alternatives] == []
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "can you review this: The right fix is to load the file into a staging table.\n\nUse option B.",
+        "what do you think of this? Go with B, load the file into a staging table",
+        "A) looks slow\nB) hard to say",
+    ],
+)
+def test_putting_something_up_for_judgement_picks_nothing(answer):
+    assert shown(TASK, agent(RIVALS), answer, score=0.95) == []
+
+
+def test_a_pick_ahead_of_something_to_review_counts():
+    (decision,) = shown(TASK, agent(RIVALS), "go with B. Then review this: option A is faster", score=0.95)
+    assert decision.chosen == "Load the file into a staging table"

@@ -10,7 +10,7 @@ OR = re.compile(r",? (?:or|ou|oder) |[,，]?(?:还是|還是|それとも)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*\")]{0,3}\s+|(?<=[。！？])")
 _QUOTED_QUESTION = re.compile(r'\w "[^"]{1,200}\?"?$')  # mentioned, and not put to the person
 _FENCE = re.compile(r"[ \t]*`{3,}([^`]*)$")
-_NUMBERING = re.compile(r"^(?:(?:next|one|last|final|first|second) )?question[^:?]{0,20}: ", re.IGNORECASE)
+_NUMBERING = re.compile(r"^(?:(?:(?:next|one|last|final|first|second) )?question[^:?]{0,20}: |\(?[1-9a-h]\) )", re.I)
 
 
 def outside_code(lines: list[str]) -> list[str]:

@@ -3,9 +3,10 @@
 import math
 from dataclasses import replace
 
-from sayonce.decisions.lexicon import Role, phrase
+from sayonce.decisions.lexicon import Role, fold, phrase
 from sayonce.decisions.offers import Offer
 from sayonce.decisions.reading import Reading
+from sayonce.decisions.replies import acknowledges
 from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.words import Words, specific_terms, terms
 
@@ -18,10 +19,11 @@ _TYPED_ROLES: tuple[Role, ...] = ("stance", "narrowing", "making_do", "errand", 
 Clues = dict[str, float]
 
 
-def with_clues(choice: Choice, reading: Reading, offer: Offer, previous: str) -> Choice:
+def with_clues(choice: Choice, reading: Reading, offer: Offer, previous: str, reply: str = "") -> Choice:
     typed = Words.of(" ".join(sentence.text for sentence in reading.sentences)[:_TYPED_START])
     clues = _of_agent(reading.turn.agent_text, offer) | _of_person(reading, typed, previous)
     clues |= _shared(typed.text, reading.turn.agent_text, offer) | _of_choice(choice, reading)
+    clues["acknowledged"] = acknowledges(reply)
     return replace(choice, clues=tuple((name, float(value)) for name, value in clues.items() if value))
 
 
@@ -41,7 +43,7 @@ def _of_agent(message: str, offer: Offer) -> Clues:
 
 def _of_person(reading: Reading, typed: Words, previous: str) -> Clues:
     return {
-        "asked_before": "?" in previous[:_TYPED_START],
+        "asked_before": "?" in fold(previous[:_TYPED_START]),
         "asks": reading.sentences[0].shape.endswith("?") if reading.sentences else False,
         **{f"force_{clause.force}": True for clause in reading.clauses[:4] if clause.force != "bare"},
         **{f"typed_{role}": bool(typed.find(role)) for role in _TYPED_ROLES},
@@ -61,7 +63,8 @@ def _shared(typed: str, message: str, offer: Offer) -> Clues:
 
 
 def _of_choice(choice: Choice, reading: Reading) -> Clues:
-    clues: Clues = {"certain": choice.certain, "unclear": choice.unclear, "late": choice.sentence > 1}
+    unclear = choice.unclear or choice.restated
+    clues: Clues = {"certain": choice.certain, "unclear": unclear, "late": choice.sentence > 1}
     if not choice.thread or not choice.thread.question.options:
         return clues
     question = choice.thread.question

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from sayonce.decisions.agent_prose import as_title, outside_code, sentences_of
 from sayonce.decisions.commits import own_sentences
 from sayonce.decisions.lists import is_bullet, is_item
-from sayonce.decisions.words import Words, is_prose, plain, specific_terms
+from sayonce.decisions.replies import undertaking_in
+from sayonce.decisions.words import Words, is_prose, plain, specific_terms, terms
 from sayonce.model.events import Turn
 
 _TURNS = 4  # how far back it is looked for
 _LONGEST = 240  # characters
 _LEAST_TERMS = 2
 _LEAST_NEWS = 3  # terms that the record lacks
+_BRIEF_CHOICE = 3
 _AGENT_END = 4000
 _LAST_WORDS = 800
 
@@ -53,6 +55,17 @@ def source_of(chosen: str, question: str, agent_said: str) -> str:
     usable = [sentence for listed, sentence in sources if not listed or len(sources) == 1]
     # The last is nearest to what the agent ended up proposing.
     return as_title(usable[-1], _LONGEST) if usable else ""
+
+
+def outcome_of(chosen: str, record: str, reply: str) -> str:
+    """What the agent then said it would do, where a few words such as "the cheapest model" leave that open."""
+    own = specific_terms(chosen)
+    undertaking = undertaking_in(reply) if len(own) <= _BRIEF_CHOICE else None
+    if undertaking is None or len(undertaking.sentence) > _LONGEST:
+        return ""
+    said = specific_terms(undertaking.sentence)
+    takes_up = 2 * len(terms(chosen) & terms(undertaking.sentence)) >= max(len(terms(chosen)), 1)
+    return undertaking.sentence if takes_up and len(said - specific_terms(record)) >= _LEAST_TERMS else ""
 
 
 def topic_of(record: str, agent_said: str) -> str:

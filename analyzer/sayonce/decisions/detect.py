@@ -1,5 +1,6 @@
 """Find the decisions of one session."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +10,8 @@ from sayonce.decisions.clues import with_clues
 from sayonce.decisions.confidence import is_unlikely, level_of
 from sayonce.decisions.picks import named_in
 from sayonce.decisions.reading import Reading, read_turn, shows_a_cue
-from sayonce.decisions.shapes import answers, by_assent, by_label, by_name, by_quality, statements
+from sayonce.decisions.replies import first_replies
+from sayonce.decisions.shapes import answers, by_assent, by_label, by_name, by_quality, by_restatement, statements
 from sayonce.decisions.shapes.choice import Choice, doubted_if_unnamed
 from sayonce.decisions.threads import Thread, Threads
 from sayonce.decisions.words import specific_terms
@@ -18,6 +20,7 @@ from sayonce.model.events import Event, EventKind, Session
 from sayonce.model.scores import TurnScores
 
 _REVERSAL_WINDOW = 2  # typed turns
+_OPENING_LABEL = re.compile(r"\s*(?:\d|\(?[a-hA-H][.):] )")
 
 
 def find_decisions(session: Session, scores: Sequence[TurnScores] | None = None) -> list[Decision]:
@@ -39,6 +42,7 @@ class DecisionLog:
         self.weighed: dict[int, list[Choice]] = {}  # by turn, whether recorded or not: the weights are fitted on these
         self._session = session
         self._threads = Threads(session.turns)
+        self._replies = first_replies(session)
         self._decisions: list[Decision] = []
         self._position = -1
         self._latest: _Settled | None = None
@@ -70,13 +74,13 @@ class DecisionLog:
         if not (wanted or reading.questions or reading.may_be_certain):
             return
         previous = self._session.turns[turn.position - 1].text if turn.position else ""
-        self.weighed[turn.position] = [
-            with_clues(doubted_if_unnamed(choice), reading, threads.offer, previous)
-            for choice in self._choices(reading, event)
-        ]
+        reply = self._replies.get(turn.position, "")
+        choices = _named(self._choices(reading, event), reading, reply)
+        self.weighed[turn.position] = [with_clues(each, reading, threads.offer, previous, reply) for each in choices]
         for choice in self.weighed[turn.position]:
             if level := level_of(choice, score):
-                self._add(records.of_choice(choice, level, reading, self._session), turn.position, choice.thread)
+                record = records.of_choice(choice, level, reading, self._session, reply)
+                self._add(record, turn.position, choice.thread)
 
     def _add_pick(self, event: Event) -> None:
         self._picks[event.question, event.text] += 1
@@ -102,7 +106,7 @@ class DecisionLog:
         answer = answers.best_answer(numbered, reading, threads) if numbered else None
         if answer and not answer.unclear:
             return [answer]
-        answering = len(numbered) > 1 and reading.turn.text.lstrip()[:1].isdigit()
+        answering = len(numbered) > 1 and _OPENING_LABEL.match(reading.turn.text)
         if not (answering or answer) and (pick := by_label.picked_by_label(reading, threads)):
             return [pick]
         named = by_name.picked_by_name(reading, threads)
@@ -147,6 +151,15 @@ class DecisionLog:
         self._reversed = replace(latest, position=position)
         if latest.thread:
             self._threads.reopen(latest.thread)
+
+
+def _named(choices: list[Choice], reading: Reading, reply: str) -> list[Choice]:
+    """Where the turn names nothing, the agent's reply may."""
+    choices = [doubted_if_unnamed(choice) for choice in choices]
+    if not all(choice.unclear for choice in choices):
+        return choices
+    restated = by_restatement.restated(next(iter(choices), None), reading, reply)
+    return [doubted_if_unnamed(restated)] if restated else choices
 
 
 def _worth_listing(thread: Thread) -> bool:

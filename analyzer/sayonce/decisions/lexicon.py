@@ -72,7 +72,11 @@ Role = Literal[
     "weighing",  # shows that alternatives are being weighed
     "stance",  # keeps or drops something
     "narrowing",  # takes less than was offered
+    "second_opinion",  # hands over someone else's words to be judged
     "making_do",  # settles for something until later
+    "acknowledgement",  # opens the agent's reply to a decision
+    "undertaking",  # opens what the agent says that it will do
+    "groundwork",  # what it does before it changes anything
 ]
 
 _DATA = Path(__file__).with_name("data")
@@ -126,12 +130,17 @@ def numbered_phrase(role: Role) -> re.Pattern[str]:
     return _compile((role,), "({})")
 
 
+def _folded(pattern: str) -> str:
+    """Escapes keep their case, since "\\S" is not "\\s"."""
+    return re.sub(r"(\\.)|[^\\]+", lambda part: part[1] or fold(part[0]), pattern)
+
+
 def _compile(roles: tuple[Role, ...], group: str) -> re.Pattern[str]:
     spaced: list[str] = []
     unspaced: list[str] = []
     for language in languages().values():
         patterns = [pattern for role in roles for pattern in language.get(role, {}).get("patterns", ())]
-        (spaced if language["spaced"] else unspaced).extend(group.format(fold(pattern)) for pattern in patterns)
+        (spaced if language["spaced"] else unspaced).extend(group.format(_folded(pattern)) for pattern in patterns)
     return re.compile(
         f"{_WORD_START}(?:{'|'.join(spaced) or '(?!)'}){_WORD_END}|(?![ -~])(?:{'|'.join(unspaced) or '(?!)'})"
     )

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from sayonce.decisions.agent_prose import as_title, questions_in, sentences_of, tells_topic
+from sayonce.decisions.lexicon import fold
 from sayonce.decisions.lists import Item, Listing, find_lists, is_bullet, is_item
 from sayonce.decisions.offered_sections import unmarked_listing
 from sayonce.decisions.options import ASIDE, LONGEST_DETAIL, LONGEST_NAME, split_name
@@ -69,15 +70,22 @@ def _rank(listing: Listing, lines: list[str]) -> int:
 
 def _asks_questions(listing: Listing, lines: list[str]) -> bool:
     """Whether the items are to be answered one by one, and not to be picked from."""
-    if listing.worded or not listing.items[0].label.isdigit():
+    if listing.worded or not listing.items[0].label:
         return False
-    asking = sum("?" in item.text or "?" in _below(item, lines) for item in listing.items)
+    if not listing.items[0].label.isdigit():  # "A) Add a cache?" is an option
+        return all(_is_own_question(item.text) for item in listing.items)
+    asking = sum("?" in fold(f"{item.text} {_below(item, lines)}") for item in listing.items)
     if asking * 2 <= len(listing.items) or any(_OR_ITEM.search(item.text) for item in listing.items):
         return False
     if len(lines) == listing.items[-1].line + 2 and _asks_which(lines[-1]):
         return False
     intro = Words.of(_intro(listing, lines))
     return not (intro.shape.endswith(":") and intro.find("offer") and intro.find("invitation"))
+
+
+def _is_own_question(text: str) -> bool:
+    words = Words.of(text.replace("**", ""))
+    return "?" in words.shape and bool(words.find("either") or words.opens_with("open_question"))
 
 
 def _asks_which(line: str) -> bool:
@@ -157,5 +165,6 @@ def _option(item: Item, below: str, asks: bool) -> Option:
             name, detail = plain(f"{name}: {split_name(detail)[0]}", LONGEST_NAME), ""
     if not asks:
         return Option(name, item.label, detail)
-    asked = item.text if "?" in item.text else f"{item.text.rstrip(':')}: {below}"
-    return Option(name, item.label, detail, plain(asked[: asked.rfind("?") + 1] or item.text, 2 * LONGEST_QUESTION))
+    asked = item.text if "?" in fold(item.text) else f"{item.text.rstrip(':')}: {below}"
+    asked = asked[: fold(asked).rfind("?") + 1] or item.text
+    return Option(name, item.label, detail, plain(asked, 2 * LONGEST_QUESTION))

@@ -43,5 +43,5 @@ def _sections(lines: list[str], opening: re.Pattern[str]) -> Iterator[list[Item]
 
 def _names_an_option(item: Item) -> bool:
     name = Words.of(split_name(item.text)[0])
-    asks = sentences_of(item.text)[0].rstrip("*").endswith("?")
+    asks = sentences_of(item.text)[0].rstrip("*").endswith(("?", "？"))
     return bool(specific_terms(item.text)) and not (asks or name.find("report_part") or name.find("invitation"))

@@ -49,7 +49,7 @@ def read_offer(message: str) -> Offer:
 
 def _lines(message: str) -> list[str]:
     return [
-        line[-_LONGEST_LINE:] if line.endswith("?") and not is_item(line) else line[:_LONGEST_LINE]
+        line[-_LONGEST_LINE:] if line.endswith(("?", "？")) and not is_item(line) else line[:_LONGEST_LINE]
         for line in map(with_plain_number, outside_code(message[-_LONGEST_MESSAGE:].splitlines()))
         if line.strip()
     ]

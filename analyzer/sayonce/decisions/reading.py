@@ -73,7 +73,7 @@ def _cue() -> re.Pattern[str]:
 
 
 def read_turn(turn: Turn) -> Reading:
-    sentences = own_sentences(turn.text)
+    sentences = _before_handover(own_sentences(turn.text))
     start = int(len(sentences) > 1 and _is_yes_or_no(sentences[0]))
     preamble, sentences = tuple(sentences[:start]), sentences[start:]
     questions: dict[int, Question] = {}
@@ -92,6 +92,14 @@ def read_turn(turn: Turn) -> Reading:
             found = [clause for clause in found[1:] if clause.force == "commit" and not clause.asks]
         clauses += found
     return Reading(turn, sentences, questions, clauses, reverses, preamble)
+
+
+def _before_handover(sentences: list[Words]) -> list[Words]:
+    """What follows "review this:" is put up for judgement, and commits the person to nothing."""
+    for at, sentence in enumerate(sentences):
+        if (found := sentence.find("second_opinion")) and (found[0].endswith(":") or not at):
+            return [*sentences[:at], Words(sentence.text[: found.end()], sentence.shape[: found.end()])]
+    return sentences
 
 
 def _is_yes_or_no(sentence: Words) -> bool:

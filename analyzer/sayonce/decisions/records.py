@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sayonce.decisions.commits import own_sentences, reason_in
 from sayonce.decisions.confidence import weighs_tradeoffs
-from sayonce.decisions.context import context_of, source_of, topic_of
+from sayonce.decisions.context import context_of, outcome_of, source_of, topic_of
 from sayonce.decisions.lasting import is_lasting
 from sayonce.decisions.options import LONGEST_DETAIL, MOST_LISTED, one_of
 from sayonce.decisions.phrasing import question_for
@@ -29,7 +29,7 @@ _ABOUT_LABELS = re.compile(r"\b[a-e1-5] (?:and|or|vs\.?) [b-e2-5]\W*$", re.IGNOR
 _LEAD_IN = re.compile(r"\b(?:to|we|I|me|you mean|either|could|can)$")  # which the items of a list complete
 
 
-def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) -> Decision:
+def of_choice(choice: Choice, level: Level, reading: Reading, session: Session, reply: str = "") -> Decision:
     turn, thread = reading.turn, choice.thread
     asked = thread.root.asked if thread else None
     said = "".join(sentence.text for sentence in reading.sentences[choice.sentence : choice.sentence + 1])
@@ -45,6 +45,7 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
     rationale = reason_in(reading.sentences, choice.sentence) or choice.detail
     settled = turn.evidence(turn.text if len(turn.text) <= _LONGEST_QUOTE else said or turn.text[:_LONGEST_QUOTE])
     record = " , ".join((question, choice.chosen, *choice.alternatives, rationale))
+    may_last = level != "low" and not choice.restated  # the memory file takes no name that the person never saw
     return Decision(
         id=digest(turn.key, choice.chosen, question, size=_ID_BYTES),
         question=question,
@@ -56,8 +57,8 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session) 
         via="typed",
         evidence=(asked, settled) if asked and asked.turn != turn.key else (settled,),
         time=turn.time,
-        lasting=level != "low" and is_lasting(choice.chosen, choice.alternatives, question, said),
-        context="" if asked else _context(choice, question, record, session.turns[: turn.position + 1]),
+        lasting=may_last and is_lasting(choice.chosen, choice.alternatives, question, said),
+        context="" if asked else _context(choice, question, record, session.turns[: turn.position + 1], reply),
     )
 
 
@@ -98,13 +99,13 @@ def of_open_question(thread: Thread) -> Decision:
     return Decision(id, text, "", names, "", "low", tags_of(names, [text]), "typed", (thread.asked,), thread.asked.time)
 
 
-def _context(choice: Choice, question: str, record: str, turns: Sequence[Turn]) -> str:
+def _context(choice: Choice, question: str, record: str, turns: Sequence[Turn], reply: str) -> str:
     *earlier, turn = turns
     own_wording = choice.shape == "statement" and not choice.alternatives
     source = source_of(choice.chosen, question, turn.agent_text) if own_wording else ""
     # A question that only repeats the options does not say what they are options for.
     told = specific_terms(question) - specific_terms(" , ".join((choice.chosen, *choice.alternatives)))
-    context = source or context_of(record, turn.agent_text, earlier)
+    context = source or context_of(record, turn.agent_text, earlier) or outcome_of(choice.chosen, record, reply)
     return context or ("" if len(told) >= _TELLING else topic_of(record, turn.agent_text))
 
 

@@ -25,4 +25,4 @@ class Decision:
     time: float | None = None
     lasting: bool = False  # a choice of technology or convention, not one about today's task
     superseded_by: str = ""
-    context: str = ""  # an earlier sentence, the person's or the agent's, that tells what the choice was about
+    context: str = ""  # a nearby sentence, the person's or the agent's, that tells what the choice was about

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 from sayonce.decisions.agent_prose import sentences_of
 from sayonce.decisions.commits import Clause, read_clauses
+from sayonce.decisions.lexicon import phrase
 from sayonce.decisions.main_clause import stated_clause
 from sayonce.decisions.offered_inline import alternatives_in, proposed_in
 from sayonce.decisions.options import LONGEST_NAME, without_praise
@@ -18,12 +20,7 @@ from sayonce.decisions.words import Words, plain, specific_terms, terms
 from sayonce.model.events import Event
 from sayonce.text import prose
 
-_NUMBERED = re.compile(
-    r"(?:^ {0,3}|(?<=[,.] )(?=[2-9][.):] ))"  # at the start of a line, or after the previous answer
-    r"(?:[qd#(]|(?:for|on|re|issue|question|decision) ?#?)?(\d\d?)(?:[.):,-]| [-=]|(?= [a-z])) *(?!\d)"
-    r"(\S(?:(?![,.] [2-9][.):] ).)*)",
-    re.MULTILINE,
-)
+_LETTERED = re.compile(r"^ {0,3}\(?([a-h])[.):] +(\S.*)", re.MULTILINE)
 _PAIR = r"q?(\d\d?)(?:[.):=-]| =)? ?([a-h])\b"
 _COMPACT = re.compile(rf"(?:{_PAIR}[,;\s]*){{2,}}(?=$|[.!]|(?<=[,;\n]))")  # "1b 2a"
 _LETTERS = re.compile(r"[a-h](?:(?:[,;\n] ?| and )[a-h])+\.?")  # "b, a", one for each question
@@ -33,15 +30,31 @@ _LATEST_START = 600
 _BRIEF_ANSWER = 3  # terms
 
 
+@cache
+def _numbered() -> re.Pattern[str]:
+    return re.compile(
+        r"(?:^ {0,3}|(?<=[,.] )(?=[2-9][.):] ))"  # at the start of a line, or after the previous answer
+        rf"(?:[qd#(]|(?:for|on|re|issue|{phrase('item').pattern}) ?#?)?(\d\d?)"
+        r"(?:[.):,：、-]| [-=]|(?= [a-z])) *(?!\d)"
+        r"(\S(?:(?![,.] [2-9][.):] ).)*)",
+        re.MULTILINE,
+    )
+
+
 def numbered_answers(reading: Reading) -> dict[str, Words]:
-    """The first sentence of each of "1. yes", "2. the second", by its number."""
+    """The first sentence of each of "1. yes", "2. the second", by its number or letter."""
     text = Words.of(prose.own_words(reading.turn.text[:_MOST_CHARACTERS]))
     if compact := _COMPACT.match(text.shape):
         return {number: Words.of(letter) for number, letter in re.findall(_PAIR, compact[0])}
     if _LETTERS.fullmatch(text.shape.strip()):
         return {str(at): Words.of(letter) for at, letter in enumerate(re.findall(r"\b[a-h]\b", text.shape), 1)}
+    lettered = _by_label(_LETTERED, text)
+    return _by_label(_numbered(), text) | (lettered if len(lettered) > 1 else {})  # one alone is a pick
+
+
+def _by_label(pattern: re.Pattern[str], text: Words) -> dict[str, Words]:
     answers: dict[str, Words] = {}
-    for line in _NUMBERED.finditer(text.shape):
+    for line in pattern.finditer(text.shape):
         if not answers and line.start() > _LATEST_START:
             break  # a list within something pasted or a long brief
         if line[1] in answers and len(answers) > 1:
@@ -54,7 +67,11 @@ def numbered_answers(reading: Reading) -> dict[str, Words]:
 
 def best_answer(answers: dict[str, Words], reading: Reading, threads: Threads) -> Choice | None:
     """The answer that most plainly makes a choice: one record for the turn, since most answers only inform."""
-    lists = [[option for option in each.options if option.label in answers] for each in threads.offer.questions]
+    lists = [
+        # Lettered items are mostly options, and a remark on each of those answers nothing.
+        [item for item in each.options if item.label in answers and (item.label.isdigit() or item.question)]
+        for each in threads.offer.questions
+    ]
     # The start of a long list may be out of sight.
     answered = [items for items in lists if any(item.question for item in items) or len(items) == len(answers) > 1]
     items = max(answered, key=lambda items: sum(bool(item.question or item.within) for item in items), default=[])

@@ -33,6 +33,7 @@ class Choice:
     invited: bool = False  # the person had been asked to choose
     unclear: bool = False  # it would make no sense without the conversation
     clues: tuple[tuple[str, float], ...] = ()  # for the weights to judge
+    restated: bool = False  # its name is taken from the agent's reply
 
 
 def doubted_if_unnamed(choice: Choice) -> Choice:

@@ -1,0 +1,48 @@
+"""A choice that the person made in words that name nothing, and that the agent's reply puts in full."""
+
+from dataclasses import replace
+
+from sayonce.decisions.phrasing import question_for
+from sayonce.decisions.picks import reference_in, widened
+from sayonce.decisions.reading import Reading
+from sayonce.decisions.replies import option_named_in, undertaking_in
+from sayonce.decisions.shapes.by_label import objects
+from sayonce.decisions.shapes.choice import Choice
+from sayonce.decisions.words import specific_terms
+
+_LEAST_TERMS = 4  # of what the agent undertakes
+_SHARED_TERMS = 2
+_AGENT_END = 1000  # characters
+
+
+def restated(unclear: Choice | None, reading: Reading, reply: str) -> Choice | None:
+    """Only the name comes from the agent: the choice must be in the person's turn."""
+    unnamed = unclear or (Choice("statement", "") if reading.assents else None)
+    return _of_label(reading, reply) or (_of_statement(unnamed, reading, reply) if unnamed else None)
+
+
+def _of_label(reading: Reading, reply: str) -> Choice | None:
+    """A pick such as "go with B", where the options are out of sight."""
+    for clause in reading.clauses:
+        if clause.asks or clause.negated or (clause.force == "bare" and clause is not reading.clauses[0]):
+            continue
+        reference = reference_in(clause.wanted, anywhere=clause.force != "bare")
+        labels = widened(reference, clause).labels if reference and not objects(clause) else ()
+        if len(labels) == 1 and (name := option_named_in(reply, labels[0])):
+            return Choice("label", name, (), question_for(name), sentence=clause.number, invited=True, restated=True)
+    return None
+
+
+def _of_statement(unclear: Choice, reading: Reading, reply: str) -> Choice | None:
+    """The agent must take up the person's words, or its own proposal where the person says "let's do that"."""
+    undertaking = undertaking_in(reply) if unclear.shape == "statement" else None
+    said = [clause for clause in reading.clauses if clause.number == unclear.sentence and not clause.asks]
+    if undertaking is None:
+        return None
+    deed, doing = undertaking.deed, specific_terms(undertaking.deed)
+    echoes = any(len(doing & specific_terms(clause.sentence.text)) >= _SHARED_TERMS for clause in said[:1])
+    proposed = 2 * len(doing & specific_terms(reading.turn.agent_text[-_AGENT_END:])) > len(doing)
+    agrees = reading.assents and not any(clause.asks for clause in reading.clauses[:1])
+    if len(doing) < _LEAST_TERMS or not (echoes or (proposed and agrees)):
+        return None
+    return replace(unclear, chosen=deed, question=f"Should we {deed}?", invited=False, unclear=False, restated=True)
