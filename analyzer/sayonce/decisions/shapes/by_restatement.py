@@ -17,8 +17,7 @@ _AGENT_END = 1000  # characters
 
 def restated(unclear: Choice | None, reading: Reading, reply: str) -> Choice | None:
     """Only the name comes from the agent: the choice must be in the person's turn."""
-    unnamed = unclear or (Choice("statement", "") if reading.assents else None)
-    return _of_label(reading, reply) or (_of_statement(unnamed, reading, reply) if unnamed else None)
+    return _of_label(reading, reply) or (_of_statement(unclear, reading, reply) if unclear else None)
 
 
 def _of_label(reading: Reading, reply: str) -> Choice | None:
@@ -37,12 +36,12 @@ def _of_statement(unclear: Choice, reading: Reading, reply: str) -> Choice | Non
     """The agent must take up the person's words, or its own proposal where the person says "let's do that"."""
     undertaking = undertaking_in(reply) if unclear.shape == "statement" else None
     said = [clause for clause in reading.clauses if clause.number == unclear.sentence and not clause.asks]
-    if undertaking is None:
+    if undertaking is None or not said:
         return None
     deed, doing = undertaking.deed, specific_terms(undertaking.deed)
-    echoes = any(len(doing & specific_terms(clause.sentence.text)) >= _SHARED_TERMS for clause in said[:1])
+    echoes = len(doing & specific_terms(said[0].sentence.text)) >= _SHARED_TERMS
     proposed = 2 * len(doing & specific_terms(reading.turn.agent_text[-_AGENT_END:])) > len(doing)
-    agrees = reading.assents and not any(clause.asks for clause in reading.clauses[:1])
+    agrees = reading.assents and not reading.clauses[0].asks
     if len(doing) < _LEAST_TERMS or not (echoes or (proposed and agrees)):
         return None
     return replace(unclear, chosen=deed, question=f"Should we {deed}?", invited=False, unclear=False, restated=True)
