@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from sayonce.decisions.agent_prose import outside_code, sentences_of
+from sayonce.decisions.agent_prose import sentences_of
 from sayonce.decisions.lexicon import Role, phrase
 from sayonce.decisions.options import LONGEST_NAME, split_name
 from sayonce.decisions.picks import worded_labels
@@ -60,17 +60,24 @@ def option_named_in(reply: str, label: str) -> str:
             continue
         if any(map(sentence.cut(0, found.start()).find, _UNSETTLED)):
             return ""
-        rest = sentence.cut(joint.end())
-        said = re.split("[)）]", rest.text)[0] if joint["aside"] else (joint["means"] and _deed(rest).text) or rest.text
-        name = split_name(said)[0]
+        name = split_name(_said_after(joint, sentence))[0]
         return name if specific_terms(name) else ""
     return ""
+
+
+def _said_after(joint: re.Match[str], sentence: Words) -> str:
+    rest = sentence.cut(joint.end())
+    if joint["aside"]:
+        return re.split("[)）]", rest.text)[0]
+    if joint["means"] and (deed := _deed(rest)):
+        return deed.text
+    return rest.text
 
 
 def _opening(reply: str) -> list[Words]:
     """The first sentences, up to any question: an agent that asks back has not taken the turn as settled."""
     opening: list[Words] = []
-    for line in filter(str.strip, outside_code(reply[:_OPENING].partition("```")[0].splitlines())):
+    for line in filter(str.strip, reply[:_OPENING].partition("```")[0].splitlines()):
         for sentence in sentences_of(plain(line, _OPENING)):
             if (words := Words.of(sentence)).shape.endswith("?") or len(opening) == _OPENING_SENTENCES:
                 return opening

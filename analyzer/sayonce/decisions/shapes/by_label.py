@@ -86,10 +86,9 @@ def _is_menu_key(reference: Reference, message: str) -> bool:
 
 def _named_in_passing(reading: Reading, threads: Threads) -> Choice | None:
     """A label in the middle of a remark: "all told, B seems safer"."""
-    clauses = [clause for clause in reading.clauses if not (clause.negated or clause.asks or objects(clause))]
     named = {
         label: clause.number
-        for clause in reversed(clauses)
+        for clause in reversed(affirming_clauses(reading))
         for label in (*worded_labels(clause.words), *map(str.lower, _LATER_CAPITAL.findall(clause.words.text)))
     }
     opening = {label: sentence for label, sentence in named.items() if not sentence}
@@ -126,7 +125,12 @@ def _candidates(
         yield from (thread for thread in earlier if thread.asked or thread.question.listed)
 
 
-def objects(clause: Clause) -> bool:
+def affirming_clauses(reading: Reading) -> list[Clause]:
+    """Those in which a label may be a pick: they neither ask, nor say no, nor object to it."""
+    return [clause for clause in reading.clauses if not (clause.negated or clause.asks or _objects(clause))]
+
+
+def _objects(clause: Clause) -> bool:
     """To say "2 is too slow" is not to pick it."""
     objection = clause.words.find("objection") if clause.force == "bare" else None
     return objection is not None and reference_in(clause.words.cut(0, objection.start())) is not None
@@ -135,7 +139,7 @@ def objects(clause: Clause) -> bool:
 def _references(reading: Reading) -> Iterator[tuple[Reference, int, bool]]:
     """Each pointer with its sentence, and whether it is plainly meant as a pick."""
     for clause in reading.clauses:
-        if clause.negated or objects(clause) or (clause.asks and clause.force == "bare"):
+        if clause.negated or _objects(clause) or (clause.asks and clause.force == "bare"):
             continue
         opens = clause is reading.clauses[0]
         if (opens or clause.force in _REFERRING) and (

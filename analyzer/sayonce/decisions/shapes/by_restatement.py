@@ -6,7 +6,7 @@ from sayonce.decisions.phrasing import question_for
 from sayonce.decisions.picks import reference_in, widened
 from sayonce.decisions.reading import Reading
 from sayonce.decisions.replies import option_named_in, undertaking_in
-from sayonce.decisions.shapes.by_label import objects
+from sayonce.decisions.shapes.by_label import affirming_clauses
 from sayonce.decisions.shapes.choice import Choice
 from sayonce.decisions.words import specific_terms
 
@@ -22,11 +22,11 @@ def restated(unclear: Choice | None, reading: Reading, reply: str) -> Choice | N
 
 def _of_label(reading: Reading, reply: str) -> Choice | None:
     """A pick such as "go with B", where the options are out of sight."""
-    for clause in reading.clauses:
-        if clause.asks or clause.negated or (clause.force == "bare" and clause is not reading.clauses[0]):
+    for clause in affirming_clauses(reading):
+        if clause.force == "bare" and clause is not reading.clauses[0]:
             continue
         reference = reference_in(clause.wanted, anywhere=clause.force != "bare")
-        labels = widened(reference, clause).labels if reference and not objects(clause) else ()
+        labels = widened(reference, clause).labels if reference else ()
         if len(labels) == 1 and (name := option_named_in(reply, labels[0])):
             return Choice("label", name, (), question_for(name), sentence=clause.number, invited=True, restated=True)
     return None
