@@ -1,9 +1,9 @@
 """Run the decision finder on a made-up conversation."""
 
 from conversations import agent, session
-from sayonce.decisions.detect import find_decisions
 from sayonce.model.events import Event, EventKind
 from sayonce.model.scores import TurnScores
+from sayonce.reading.offline.choices.detect import find_decisions
 
 REPLY = agent("Both would work.")
 OPTIONS = agent(

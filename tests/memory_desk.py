@@ -5,12 +5,12 @@ import subprocess
 from dataclasses import dataclass
 
 from sayonce.cli.main import run
-from sayonce.environment import Environment
+from sayonce.history.workspace import open_workspace
 from sayonce.memory.rules import read_rules
 from sayonce.model.events import Evidence
 from sayonce.model.suggestions import Suggestion
-from sayonce.pipeline.workspace import open_workspace
 from sayonce.store import suggestions as stored
+from sayonce.system.environment import Environment
 
 RULE = "Use `bun`, not `npm`."
 

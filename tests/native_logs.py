@@ -4,11 +4,11 @@ import json
 import uuid
 from datetime import UTC, datetime, timedelta
 
-from sayonce.config import Config
-from sayonce.environment import Environment
-from sayonce.pipeline.ingest import ingest
+from sayonce.history.ingest import ingest
 from sayonce.store.database import open_database
 from sayonce.store.logs import load_session
+from sayonce.system.config import Config
+from sayonce.system.environment import Environment
 
 START = datetime(2026, 3, 2, 9, 0, 0, 250_000, tzinfo=UTC)
 REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected."

@@ -6,9 +6,9 @@ from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
+from sayonce.agents.registry import recognise
+from sayonce.logs.logfile import open_log
 from sayonce.model.events import EventKind
-from sayonce.sources.logfile import open_log
-from sayonce.sources.registry import recognise
 
 WRITTEN = Path(__file__).parent / "formats" / "written"
 TURNS = ["add a login page", "no, use bun, not npm\n\nand keep the café's name 🙂", "never edit the lock file"]

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from conversations import DAY, START
-from sayonce.directives.lasting import is_one_off
-from sayonce.directives.parse import parse_directive
-from sayonce.directives.wording import word_rule
+from sayonce.findings.directives import parse_directive
+from sayonce.findings.lasting import is_one_off
 from sayonce.model.build import digest
 from sayonce.model.events import Evidence
 from sayonce.model.suggestions import MemoryRule
 from sayonce.model.topics import Mention
+from sayonce.reading.offline.statements.wording import word_rule
 
 
 def said(text, standing=0.9, day=0, minute=0, turn=None, **fields):

@@ -6,7 +6,7 @@ import click
 import pytest
 
 from sayonce.cli.main import COMMANDS, cli
-from sayonce.config import Config
+from sayonce.system.config import Config
 
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Rebuild the model in analyzer/sayonce/classify/weights, and print how it does on unseen projects."""
+"""Rebuild the model in analyzer/sayonce/reading/offline/encoder/weights, and print how it does on unseen projects."""
 
 import argparse
 import json
@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from transformers import AutoTokenizer
 
-from sayonce.classify.calibration import CALIBRATION_FILE
-from sayonce.classify.encoder import WEIGHTS, Encoder
-from sayonce.classify.ngrams import NGRAMS_FILE
+from sayonce.reading.offline.encoder.calibration import CALIBRATION_FILE
+from sayonce.reading.offline.encoder.network import WEIGHTS, Encoder
+from sayonce.reading.offline.encoder.ngrams import NGRAMS_FILE
 from training import decision_weights, measure
 from training.calibrate import HeldOut, calibration_document, fit_calibration, held_out
 from training.export import export

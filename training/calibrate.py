@@ -8,15 +8,15 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 
-from sayonce.classify.calibration import Calibration, Logistic
-from sayonce.classify.cues import find_signals
-from sayonce.classify.encoder import Encoder
-from sayonce.classify.features import Reading, Vector, sentence_features, turn_features
-from sayonce.classify.inputs import encoder_input
-from sayonce.classify.mentions import LEAST_LOGIT, ranked
-from sayonce.classify.ngrams import NgramModel
-from sayonce.directives.wording import word_rule
 from sayonce.model.signals import TURN_KINDS
+from sayonce.reading.offline.encoder.calibration import Calibration, Logistic
+from sayonce.reading.offline.encoder.inputs import encoder_input
+from sayonce.reading.offline.encoder.network import Encoder
+from sayonce.reading.offline.encoder.ngrams import NgramModel
+from sayonce.reading.offline.features import Reading, Vector, sentence_features, turn_features
+from sayonce.reading.offline.signals.cues import find_signals
+from sayonce.reading.offline.statements.mentions import LEAST_LOGIT, ranked
+from sayonce.reading.offline.statements.wording import word_rule
 from training.labelled import LabelledSession
 from training.sample import TURN_OUTPUTS
 

@@ -8,9 +8,9 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from sayonce.decisions.confidence import features
-from sayonce.decisions.detect import DecisionLog
-from sayonce.decisions.shapes.choice import Choice, Shape
+from sayonce.reading.offline.choices.confidence import features
+from sayonce.reading.offline.choices.detect import DecisionLog
+from sayonce.reading.offline.choices.shapes.choice import Choice, Shape
 from training.labelled import LabelledSession
 from training.measure import Judged
 
@@ -40,7 +40,7 @@ def _rows(judged: Judged) -> list[Row]:
 
 
 def fit_and_measure(judged: Judged) -> None:
-    """Print the [weights] table of analyzer/sayonce/decisions/data/weights.toml."""
+    """Print the [weights] table of analyzer/sayonce/reading/offline/choices/data/weights.toml."""
     rows, names = _rows(judged), DictVectorizer(sparse=False)
     inputs = names.fit_transform([features(row.choice, row.score) for row in rows])
     truth = np.array([row.true for row in rows])

@@ -10,13 +10,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from sayonce.environment import Environment
+from sayonce.history.ingest import ingest
+from sayonce.history.workspace import open_workspace
 from sayonce.model.build import build_session
 from sayonce.model.events import Event, EventKind, Session
 from sayonce.model.signals import TURN_KINDS
-from sayonce.pipeline.ingest import ingest
-from sayonce.pipeline.workspace import open_workspace
 from sayonce.store.logs import load_session
+from sayonce.system.environment import Environment
 
 MADE_UP = "made-up"
 _CODES = dict(zip("pr co ad ac cr rv rp fr sq tr sw no rq pf if".split(), TURN_KINDS, strict=True))  # noqa: SIM905

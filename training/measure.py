@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from sayonce.classify.session import Classified, classify
-from sayonce.config import Config, Sensitivity
+from sayonce.findings.temporal import topic_patterns
+from sayonce.findings.topics import group_mentions
 from sayonce.model.signals import MEDIUM, TURN_KINDS, Family
 from sayonce.model.suggestions import Suggestion
-from sayonce.patterns.temporal import topic_patterns
-from sayonce.patterns.topics import group_mentions
-from sayonce.recommend.policy import suggest
+from sayonce.reading.offline.session import Classified, classify
+from sayonce.suggest.stated import suggest
+from sayonce.system.config import Config, Sensitivity
 from training.calibrate import HeldOut, fit_calibration
 from training.labelled import Label
 from training.sample import FOLDS

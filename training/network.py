@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from sayonce.classify.inputs import CONTEXT_TOKENS, piece_room
+from sayonce.reading.offline.encoder.inputs import CONTEXT_TOKENS, piece_room
 from training.sample import TURN_OUTPUTS, Sample
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from sayonce.classify.ngrams import BUCKETS, NgramModel, buckets_of, feature_value, turn_buckets
+from sayonce.reading.offline.encoder.ngrams import BUCKETS, NgramModel, buckets_of, feature_value, turn_buckets
 from training.sample import Sample
 
 _STRENGTH = 8.0  # of the inverse L2 penalty

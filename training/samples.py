@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from sayonce.classify.inputs import encoder_input
 from sayonce.model.events import Turn
 from sayonce.model.signals import TURN_KINDS
+from sayonce.reading.offline.encoder.inputs import encoder_input
 from training.labelled import MADE_UP, Label, LabelledSession
 from training.sample import FOLDS, Sample
 

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations import edit, read, session, shell
-from sayonce.adherence.checks import Check, Uncheckable
-from sayonce.adherence.compile import compile_rule
-from sayonce.adherence.replay import replay
-from sayonce.adherence.strengthen import firmer_wording
+from sayonce.checks.check import Check, Uncheckable
+from sayonce.checks.compile.compiler import compile_rule
+from sayonce.checks.replay import replay
+from sayonce.suggest.failing import firmer_wording
 
 NO_NPM = [
     "Use `bun`, not `npm`.",

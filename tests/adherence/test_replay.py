@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from conversations import agent, edit, session, shell
-from sayonce.adherence.compile import compile_rule
-from sayonce.adherence.replay import replay, replay_each
+from sayonce.checks.compile.compiler import compile_rule
+from sayonce.checks.replay import replay, replay_each
 from sayonce.model.events import Event, EventKind, Via
 
 NPM = shell("npm install")

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 
 from conversations import DAY, START, agent, claude_log, edit, shell
+from sayonce.checks import rule_checks
 from sayonce.cli.main import run
-from sayonce.pipeline import rule_checks
 
 RULE = "Use `bun`, not `npm`."
 

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations import agent, session
-from sayonce.classify.cues import find_signals
-from sayonce.cues.loader import LANGUAGES, cues_of
+from sayonce.reading.offline.cues.loader import LANGUAGES, cues_of
+from sayonce.reading.offline.signals.cues import find_signals
 
 EXAMPLES = [text for language in LANGUAGES for cue in cues_of(language) for text in cue.examples]
 PIECES = st.one_of(st.sampled_from(EXAMPLES), st.sampled_from([". ", ", ", "\n", "`", "```", "İ", "1. "]), st.text())

@@ -1,6 +1,6 @@
 import pytest
 
-from sayonce.classify.language import is_covered, language_of
+from sayonce.reading.offline.signals.language import is_covered, language_of
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@ from itertools import pairwise
 import pytest
 
 from conversations import session
-from sayonce.classify.calibration import calibration
-from sayonce.classify.session import classify, read_session
 from sayonce.model.signals import Family
+from sayonce.reading.offline.encoder.calibration import calibration
+from sayonce.reading.offline.session import classify, read_session
 from taxonomy_cases import CASES, RISING, WORK
 
 

@@ -1,8 +1,16 @@
 import pytest
 
-from sayonce.cues.loader import LANGUAGES, CueError, check_patterns, cue_files, cue_named, cues_of, load_cues
-from sayonce.cues.matcher import find_hits, fold
 from sayonce.model.signals import TURN_KINDS
+from sayonce.reading.offline.cues.loader import (
+    LANGUAGES,
+    CueError,
+    check_patterns,
+    cue_files,
+    cue_named,
+    cues_of,
+    load_cues,
+)
+from sayonce.reading.offline.cues.matcher import find_hits, fold
 from sayonce.text.prose import mask, sentences
 
 CUES = [cue for language in LANGUAGES for cue in cues_of(language)]

@@ -1,6 +1,6 @@
 import pytest
 
-from sayonce.cues.lookalikes import lookalikes, ruled_out
+from sayonce.reading.offline.cues.lookalikes import lookalikes, ruled_out
 
 
 @pytest.mark.parametrize("lookalike", lookalikes(), ids=lambda lookalike: lookalike.examples[0])

@@ -6,10 +6,10 @@ import pytest
 
 from conversations import agent, session
 from deciding import shown
-from sayonce.decisions.confidence import features
-from sayonce.decisions.detect import DecisionLog
-from sayonce.decisions.lexicon import data
-from sayonce.decisions.shapes.choice import Shape
+from sayonce.reading.offline.choices.confidence import features
+from sayonce.reading.offline.choices.detect import DecisionLog
+from sayonce.reading.offline.choices.lexicon import data
+from sayonce.reading.offline.choices.shapes.choice import Shape
 
 TASK = "the import is slow"
 RIVALS = "Which approach do you prefer?\n1. Stream the rows\n2. Load the file into a staging table"

@@ -4,10 +4,10 @@ import pytest
 
 from conversations import agent
 from deciding import OPTIONS, REPLY, chatter, found, pick, settled
-from sayonce.decisions.suggest import decision_suggestions
-from sayonce.decisions.supersede import supersede
-from sayonce.decisions.tags import tags_of
+from sayonce.findings.supersede import supersede
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
+from sayonce.reading.offline.choices.tags import tags_of
+from sayonce.suggest.decided import decision_suggestions
 
 
 def log(*sessions):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from conversations import agent
 from deciding import OPTIONS, settled, shown
-from sayonce.decisions.agent_prose import outside_code
+from sayonce.reading.offline.choices.agent_prose import outside_code
 
 TASK = "logins are lost on deploy"
 BLOCK = "```python\n1. not_an_option()\n2. nor_this()\n```"

@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from sayonce.decisions.lexicon import Role, fold, languages, phrase
+from sayonce.reading.offline.choices.lexicon import Role, fold, languages, phrase
 
 TABLES = [
     pytest.param(role, table, id=f"{code}-{role}")

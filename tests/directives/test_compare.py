@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayonce.directives.compare import relation, similarity
-from sayonce.directives.parse import parse_directive
+from sayonce.findings.compare import relation, similarity
+from sayonce.findings.directives import parse_directive
 from stated_rules import vector
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sayonce.directives.lasting import asks_to_remember, holds_everywhere, is_one_off, lasting_cue, points_back
+from sayonce.findings.lasting import asks_to_remember, holds_everywhere, is_one_off, lasting_cue, points_back
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayonce.directives.parse import parse_directive, rule_parts
-from sayonce.directives.terms import terms
+from sayonce.findings.directives import parse_directive, rule_parts
+from sayonce.text.terms import terms
 
 
 @pytest.mark.parametrize(

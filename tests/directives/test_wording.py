@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayonce.directives.lexicon import words
-from sayonce.directives.spelling import mend_spelling
-from sayonce.directives.wording import word_rule
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
+from sayonce.reading.offline.statements.spelling import mend_spelling
+from sayonce.reading.offline.statements.wording import word_rule
+from sayonce.text.lexicon import words
 
 
 def worded(text, sentence=None):

@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from memory_desk import block, files_in
-from sayonce.pipeline import journal
+from sayonce.review import journal
 from stored_history import PNPM, is_whole, query, state, suggested, talk
 from unattended import ROOT, SAYONCE, eventually
 

@@ -9,13 +9,13 @@ import pytest
 
 import other_agents as formats
 from other_agents import save
-from sayonce.config import Config
-from sayonce.environment import Environment
-from sayonce.pipeline.ingest import ingest
-from sayonce.sources.places import slug
+from sayonce.history.ingest import ingest
+from sayonce.logs.places import slug
 from sayonce.store.database import open_database
 from sayonce.store.derived import list_sessions
 from sayonce.store.logs import load_session
+from sayonce.system.config import Config
+from sayonce.system.environment import Environment
 
 
 def put_gemini(root, folder, turns):

@@ -22,10 +22,10 @@ from other_agents import (
     save_opencode_storage,
     typed,
 )
+from sayonce.agents.registry import reader_named, readers, recognise
+from sayonce.logs.clean import clean_transcript
+from sayonce.logs.logfile import open_log, read_head
 from sayonce.model.events import EventKind, Tool
-from sayonce.sources.cleaning import clean_transcript
-from sayonce.sources.logfile import open_log, read_head
-from sayonce.sources.registry import reader_named, readers, recognise
 
 TEXT = [name for name, (suffix, _) in FORMATS.items() if not suffix.startswith(".json")]
 JSON = [name for name in FORMATS if name not in TEXT]

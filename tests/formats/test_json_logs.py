@@ -7,10 +7,10 @@ import pytest
 
 import other_agents as formats
 from other_agents import TURNS, copilot_event, events, pi_entry, read, save, stamp, story, typed
+from sayonce.agents.registry import recognise
+from sayonce.logs.logfile import open_log
+from sayonce.logs.toolcalls import describe_call
 from sayonce.model.events import EventKind, Tool, Via
-from sayonce.sources.logfile import open_log
-from sayonce.sources.registry import recognise
-from sayonce.sources.toolcalls import describe_call
 
 
 @pytest.fixture

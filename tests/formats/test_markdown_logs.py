@@ -5,8 +5,8 @@ import json
 import pytest
 
 from other_agents import START, TURNS, aider, cursor_export, cursor_text, events, read, save, specstory, story, typed
+from sayonce.agents.registry import recognise
 from sayonce.model.events import EventKind, Tool, Via
-from sayonce.sources.registry import recognise
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import click
 import pytest
 
 from conversations import claude_log, shell
+from sayonce.checks.guard import install as guards
 from sayonce.cli.main import run
-from sayonce.memory import writer
-from sayonce.pipeline import guard as guards
+from sayonce.system import files as writer
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="guards need a POSIX shell")
 
@@ -183,7 +183,7 @@ def test_all_else_in_the_settings_is_kept_and_removal_restores_them(guarded, age
     guarded.write_settings(agent, content)
     guarded.guard(0, "--yes", "--agent", agent)
     installed = guarded.settings[agent].read_bytes()
-    assert installed.count(b"guard_hook") == 1
+    assert installed.count(b"guard.hook") == 1
     assert "already" in guarded.guard(0, "--yes", "--agent", agent)
     guarded.guard(1, "--yes", "--agent", agent)
     guarded.guard(0, "--yes", "--remove")

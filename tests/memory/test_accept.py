@@ -5,10 +5,10 @@ import pytest
 
 from conversations import claude_log
 from memory_desk import RULE, Desk, block, commit, files_in, put
-from sayonce.memory import writer
+from sayonce.history.workspace import open_workspace
 from sayonce.memory.outline import BEGIN, END
-from sayonce.pipeline.workspace import open_workspace
 from sayonce.store.edits import written_times
+from sayonce.system import files as writer
 
 
 @pytest.fixture

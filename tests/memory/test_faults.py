@@ -10,8 +10,8 @@ import pytest
 
 from child_process import MAIN, OUT_OF_SPACE, child
 from memory_desk import RULE, Desk, block, files_in
-from sayonce.pipeline.journal import settle_interrupted
-from sayonce.pipeline.workspace import open_workspace
+from sayonce.history.workspace import open_workspace
+from sayonce.review.journal import settle_interrupted
 from sayonce.store.edits import undoable_edits, unsettled_edits
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")

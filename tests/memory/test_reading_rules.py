@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from memory_desk import block, commit, git, put
-from sayonce.environment import Environment
 from sayonce.memory.history import is_tracked, written_at
 from sayonce.memory.limits import size_warnings
 from sayonce.memory.rules import read_rules
+from sayonce.system.environment import Environment
 
 MARCH, APRIL, MAY = 1772442000, 1775120400, 1777712400
 
@@ -98,7 +98,8 @@ def test_a_secret_in_a_rule_is_redacted(project):
 
 def test_with_no_file_the_markdown_parser_is_not_loaded(project):
     script = (
-        "import pathlib, sys; from sayonce.environment import Environment; from sayonce.memory.rules import read_rules;"
+        "import pathlib, sys; from sayonce.system.environment import Environment;"
+        "from sayonce.memory.rules import read_rules;"
         "assert read_rules(Environment.current(), pathlib.Path.cwd()) == [] and 'markdown_it' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

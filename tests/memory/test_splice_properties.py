@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from memory_desk import block
-from sayonce.errors import UserError
 from sayonce.memory.document import Document
 from sayonce.memory.entries import make_entry
 from sayonce.memory.outline import BEGIN, END
 from sayonce.memory.statements import statements_in
+from sayonce.system.errors import UserError
 
 PATH = Path("AGENTS.md")
 ENTRY = "Ship on Tuesdays."

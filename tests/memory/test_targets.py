@@ -1,8 +1,8 @@
 import pytest
 
 from memory_desk import put
-from sayonce.environment import Environment
 from sayonce.memory.targets import choose_target, memory_files
+from sayonce.system.environment import Environment
 
 BOTH_NAMES = '{\n// shared with Codex\n"context": {"fileName": ["AGENTS.md", "GEMINI.md"]}}'
 

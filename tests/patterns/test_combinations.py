@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from conversations import DAY, agent, edit, read, session, shell
-from sayonce.classify.cues import find_signals
-from sayonce.patterns.combinations import session_patterns
+from sayonce.findings.combinations import session_patterns
+from sayonce.reading.offline.signals.cues import find_signals
 
 DONE = agent("Done.")
 WORK = ("Add a signup form", edit("src/signup.ts"), DONE)

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 from conversations import DAY, START
-from sayonce.config import Config
+from sayonce.findings.temporal import topic_patterns
 from sayonce.model.events import Evidence
 from sayonce.model.signals import Kind
 from sayonce.model.topics import Directive, Mention, Topic
-from sayonce.patterns.temporal import topic_patterns
+from sayonce.system.config import Config
 
 BAN, AGAIN = (Kind.PROHIBITION,), (Kind.PROHIBITION, Kind.REPETITION)
 

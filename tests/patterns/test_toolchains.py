@@ -1,10 +1,10 @@
 import pytest
 
 from conversations import agent, edit, interrupt, read, session, shell
+from sayonce.findings.steps import steps_of
+from sayonce.findings.toolchains import chain_patterns, session_chains
 from sayonce.model.events import Event, EventKind, Tool
 from sayonce.model.signals import level_of
-from sayonce.patterns.steps import steps_of
-from sayonce.patterns.toolchains import chain_patterns, session_chains
 
 LOOP = (read("a.py"), edit("a.py"), shell("pytest -q"))
 SEARCH = Event(EventKind.CALL, 0, text="Grep", tool=Tool.SEARCH)

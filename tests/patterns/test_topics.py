@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayonce.directives.index import CANDIDATES
-from sayonce.patterns import topics
-from sayonce.patterns.topics import group_mentions
+from sayonce.findings import topics
+from sayonce.findings.index import CANDIDATES
+from sayonce.findings.topics import group_mentions
 from stated_rules import said, vector
 
 

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations import claude_lines, claude_log
-from sayonce.environment import Environment
-from sayonce.pipeline.workspace import open_workspace
-from sayonce.sources.projects import project_root
+from sayonce.history.workspace import open_workspace
+from sayonce.system.environment import Environment
+from sayonce.system.git import project_root
 from unattended import LOCKFILE, PNPM, ROOT, SAYONCE, configure, eventually, pending, sayonce
 
 HOOKS = json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"]

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from conversations import claude_log
-from sayonce.pipeline.review import reject
-from sayonce.pipeline.workspace import open_workspace
+from sayonce.history.workspace import open_workspace
+from sayonce.review.actions import reject
 from unattended import LOCKFILE, PNPM, SAYONCE, configure, listing, pending, sayonce
 
 

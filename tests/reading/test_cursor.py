@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from native_logs import SAMPLES, Store, assistant, claude, encoded, write
-from sayonce.pipeline import scan
-from sayonce.sources.logfile import open_log
+from sayonce.history import scan
+from sayonce.logs.logfile import open_log
 
 FACTS = "SELECT name, cwd, headless, turns, started, ended FROM sessions"
 

@@ -13,10 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from native_logs import SAMPLES, Store, assistant, claude, encoded, result, write
-from sayonce.errors import UserError
-from sayonce.sources import logfile, unpacking
-from sayonce.sources.logfile import open_log
-from sayonce.sources.values import parse_time
+from sayonce.logs import logfile, unpacking
+from sayonce.logs.logfile import open_log
+from sayonce.logs.values import parse_time
+from sayonce.system.errors import UserError
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -2,12 +2,12 @@
 
 import pytest
 
-from sayonce.adherence.compile import compile_rule
-from sayonce.adherence.files import Place
-from sayonce.guard.protocol import calls_in
+from sayonce.agents.codex.tools import call_events
+from sayonce.checks.compile.compiler import compile_rule
+from sayonce.checks.files import Place
+from sayonce.checks.guard.protocol import calls_in
+from sayonce.logs.recorder import Recorder
 from sayonce.model.events import Tool
-from sayonce.sources.agents.codex_tools import call_events
-from sayonce.sources.recorder import Recorder
 
 DELETING = "*** Delete File: /shop/migrations/it's 1.sql\n"
 UPDATING = "*** Update File: /shop/a.py\n@@\n-old\n+new\n"

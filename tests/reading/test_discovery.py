@@ -8,11 +8,11 @@ import sys
 import pytest
 
 from native_logs import claude, codex, write
-from sayonce.config import Config
-from sayonce.environment import Environment
-from sayonce.errors import UserError
-from sayonce.pipeline.ingest import ingest, ingest_logs
-from sayonce.sources.projects import project_root
+from sayonce.history.ingest import ingest, ingest_logs
+from sayonce.system.config import Config
+from sayonce.system.environment import Environment
+from sayonce.system.errors import UserError
+from sayonce.system.git import project_root
 
 PROJECTS = "SELECT project FROM sessions ORDER BY source"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from native_logs import assistant, call, claude, queue, result
-from sayonce.sources.limits import MAX_AGENT_CHARS, MAX_CALL_CHARS, MAX_TYPED_CHARS
+from sayonce.logs.limits import MAX_AGENT_CHARS, MAX_CALL_CHARS, MAX_TYPED_CHARS
 from sayonce.text.redact import redact
 
 RANDOM = "q7Zr2Lm9Xv4Tb8Kc1Wd6Yh3N"

@@ -4,8 +4,8 @@ import pytest
 
 from native_logs import assistant, call, claude
 from other_agents import specstory
-from sayonce.adherence.compile import compile_rule
-from sayonce.adherence.replay import replay
+from sayonce.checks.compile.compiler import compile_rule
+from sayonce.checks.replay import replay
 
 
 def command(name, arguments=""):

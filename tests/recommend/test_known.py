@@ -1,4 +1,4 @@
-from sayonce.recommend.known import restatements, same_rule
+from sayonce.findings.known import restatements, same_rule
 from stated_rules import said, written
 
 

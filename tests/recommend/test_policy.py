@@ -1,11 +1,11 @@
 import pytest
 
+from sayonce.findings.known import SaidRules
+from sayonce.findings.topics import group_mentions
 from sayonce.model.signals import Kind
 from sayonce.model.topics import Pattern, PatternKind
-from sayonce.patterns.topics import group_mentions
-from sayonce.recommend.confidence import THRESHOLDS
-from sayonce.recommend.known import SaidRules
-from sayonce.recommend.policy import suggest
+from sayonce.suggest.confidence import THRESHOLDS
+from sayonce.suggest.stated import suggest
 from stated_rules import said, written
 
 

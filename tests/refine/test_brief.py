@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations import agent, claude_log, interrupt, session, shell
-from sayonce.refine import pages
-from sayonce.refine.candidates import Candidate, Page, quote_turn
-from sayonce.refine.prompt import render_page
+from sayonce.reading.llm import pages
+from sayonce.reading.llm.candidates import Candidate, Page, quote_turn
+from sayonce.reading.llm.prompt import render_page
 from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA, rule
 
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations import agent, claude_log, session, shell
-from sayonce.errors import UserError
+from sayonce.history import workspace
 from sayonce.model.suggestions import Suggestion
-from sayonce.pipeline import workspace
-from sayonce.recommend.proposals import Earlier, make_proposal, share_out
-from sayonce.refine.answer import read_answer
+from sayonce.reading.llm.answer import read_answer
+from sayonce.suggest.proposals import Earlier, make_proposal, share_out
+from sayonce.system.errors import UserError
 from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA, rule
 
 CHANGELOG = "Add a changelog entry with every pull request."

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from sayonce.refine import pages
+from sayonce.reading.llm import pages
 from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA
 from unattended import SAYONCE, configure, eventually
 

@@ -1,7 +1,7 @@
 import pytest
 
 from conversations import agent, edit, session, shell
-from sayonce.refine.dialogue import review_answers
+from sayonce.reading.dialogue import review_answers
 from second_stage import PNPM, SCHEMA
 
 SHOWN = (shell("sayonce analyze"), agent("1. Use pnpm. 2. Never edit the schema. Which shall I accept?"))

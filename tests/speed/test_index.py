@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayonce.directives.compare import sides
-from sayonce.directives.index import ENTRIES_PER_TERM, SubjectIndex
+from sayonce.findings.compare import sides
+from sayonce.findings.index import ENTRIES_PER_TERM, SubjectIndex
 from sayonce.model.topics import Directive
 
 SAID = st.lists(st.sampled_from(["pnpm", "zod", "vitest"]), min_size=1).map(

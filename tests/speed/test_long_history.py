@@ -12,22 +12,22 @@ from hypothesis import strategies as st
 
 from conversations import agent, claude_log, edit, read, shell
 from memory_desk import Desk
-from sayonce.decisions.supersede import keys_of
-from sayonce.directives import index
-from sayonce.environment import Environment
-from sayonce.patterns import topics
-from sayonce.patterns.toolchains import CHAINS_CITED, chain_patterns, tally_pattern, worth_showing
-from sayonce.patterns.topics import Grouping, gist_of, group_mentions
-from sayonce.pipeline import analysis, findings
-from sayonce.pipeline.rule_checks import check_keys, find_violations, violations_of
-from sayonce.pipeline.workspace import Selection, open_workspace
-from sayonce.pipeline.written import written_rules
-from sayonce.recommend.confidence import THRESHOLDS, least_standing
-from sayonce.recommend.known import possible_restatements, restatements
-from sayonce.recommend.policy import suggest
+from sayonce import analysis
+from sayonce.checks.rule_checks import check_keys, find_violations, violations_of
+from sayonce.findings import index, topics
+from sayonce.findings.known import possible_restatements, restatements
+from sayonce.findings.supersede import keys_of
+from sayonce.findings.toolchains import CHAINS_CITED, chain_patterns, tally_pattern, worth_showing
+from sayonce.findings.topics import Grouping, gist_of, group_mentions
+from sayonce.history.workspace import Selection, open_workspace
+from sayonce.reading.written import written_rules
 from sayonce.store.derived import load_chains
 from sayonce.store.history import History, Summariser, open_history, tally_chains
-from sayonce.version import ANALYSIS_VERSION
+from sayonce.suggest import findings
+from sayonce.suggest.confidence import THRESHOLDS, least_standing
+from sayonce.suggest.stated import suggest
+from sayonce.system.environment import Environment
+from sayonce.system.version import ANALYSIS_VERSION
 from stated_rules import said, vector, written
 from stored_history import PNPM, files_with, query, talk
 

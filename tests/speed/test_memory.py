@@ -4,10 +4,10 @@ import gc
 import tracemalloc
 
 from conversations import agent, claude_log
+from sayonce.history.workspace import Selection, open_workspace
 from sayonce.model.events import Event
-from sayonce.pipeline.sync import read_new
-from sayonce.pipeline.workspace import Selection, open_workspace
 from sayonce.store import codec
+from sayonce.sync import read_new
 
 
 def test_a_stored_log_leaves_no_event_behind(home, project):

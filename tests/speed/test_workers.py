@@ -8,8 +8,11 @@ import pytest
 
 from conversations import agent, claude_log, shell
 from memory_desk import Desk
-from sayonce.pipeline import derive, rule_checks, scan, workers
-from sayonce.pipeline.workers import largest_first, parcels, spread, workers_for
+from sayonce.checks import rule_checks
+from sayonce.history import scan
+from sayonce.reading import run as derive
+from sayonce.system import workers
+from sayonce.system.workers import largest_first, parcels, spread, workers_for
 
 
 def test_results_keep_their_order():

@@ -11,11 +11,11 @@ import pytest
 
 from conversations import DAY, START, agent, claude_lines, claude_log
 from memory_desk import files_in, put
+from sayonce.analysis import analyse
+from sayonce.history import forget
+from sayonce.history.workspace import Selection, open_workspace
 from sayonce.model.events import Evidence
 from sayonce.model.suggestions import Suggestion
-from sayonce.pipeline import forget
-from sayonce.pipeline.analysis import analyse
-from sayonce.pipeline.workspace import Selection, open_workspace
 from sayonce.store import suggestions as stored
 from stored_history import PNPM, files_with, is_whole, query, session_names, state, store_file, suggested, talk, typed
 from unattended import SAYONCE, eventually, sayonce

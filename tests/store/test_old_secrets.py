@@ -3,7 +3,7 @@
 import pytest
 
 from conversations import agent, claude_log, shell
-from sayonce.sources import cleaning
+from sayonce.logs import clean as cleaning
 from stored_history import PNPM, files_with, is_whole, query, state, suggested, talk, typed
 
 SECRET = "tr0ub4dor99"

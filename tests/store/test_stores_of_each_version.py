@@ -15,7 +15,7 @@ from stored_history import is_whole, query, session_names, state, store_file, su
 FIXTURES = Path(__file__).with_name("fixtures")
 
 
-@pytest.fixture(params=range(1, SCHEMA_VERSION + 1))
+@pytest.fixture(params=range(1, SCHEMA_VERSION))
 def shop(request, tmp_path, monkeypatch, capsys):
     """The fixture's project, with its store and its memory file. Its logs are gone."""
     root = tmp_path.resolve()

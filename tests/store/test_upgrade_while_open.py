@@ -1,7 +1,7 @@
 import pytest
 
-from sayonce.errors import UserError
 from sayonce.store.recovery import open_store, set_aside_stores
+from sayonce.system.errors import UserError
 from stored_history import query, state
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from watchdog.observers.api import BaseObserver
 
 from conversations import claude_log
-from sayonce.pipeline.workspace import Selection, open_workspace
+from sayonce.history.workspace import Selection, open_workspace
 from sayonce.watch.events import FileEvents
 from sayonce.watch.places import Survey, log_folders
 from unattended import PNPM, eventually

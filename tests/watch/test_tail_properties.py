@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conversations import agent, claude_lines, shell
+from sayonce.analysis import analyse
 from sayonce.cli.documents import analysis_document, turn_document
-from sayonce.environment import Environment
-from sayonce.pipeline.analysis import analyse
-from sayonce.pipeline.sync import sync
-from sayonce.pipeline.turns import scored_turns
-from sayonce.pipeline.workspace import Selection, open_workspace
+from sayonce.history.workspace import Selection, open_workspace
+from sayonce.reading.turns import scored_turns
+from sayonce.sync import sync
+from sayonce.system.environment import Environment
 from sayonce.watch.places import Survey
 from sayonce.watch.tail import Tail
 from unattended import INSISTING, LOCKFILE, PNPM

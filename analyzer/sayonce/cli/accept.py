@@ -8,9 +8,9 @@ import click
 from sayonce.cli.changes import print_diff, print_notes
 from sayonce.cli.options import json_option, opened, project_option
 from sayonce.cli.output import full_path, print_json, warn
-from sayonce.memory.plan import Choice, Plan
 from sayonce.model.suggestions import Scope
-from sayonce.pipeline.review import accept, preview
+from sayonce.review.actions import accept, preview
+from sayonce.review.plan import Choice, Plan
 
 _VERBS = {
     "add": ("Added {} to", "Would add {} to"),

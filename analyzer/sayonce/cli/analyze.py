@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
+from sayonce.analysis import analyse
 from sayonce.cli.documents import analysis_document
 from sayonce.cli.options import demo_option, demo_options, json_option, selection_options, synced
 from sayonce.cli.output import print_json
 from sayonce.cli.summary import print_analysis, read_summary, say_where_it_looked
-from sayonce.pipeline.analysis import analyse
 
 
 @click.command("analyze")

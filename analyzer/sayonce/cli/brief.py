@@ -8,9 +8,9 @@ from sayonce.cli.documents import SCHEMA, Document, evidence_documents
 from sayonce.cli.options import json_option, selection_options, synced
 from sayonce.cli.output import print_json
 from sayonce.cli.summary import say_where_it_looked
-from sayonce.pipeline.brief import Brief, latest_session, make_brief
-from sayonce.refine.candidates import TURN_ID, Candidate, Page
-from sayonce.refine.prompt import INSTRUCTIONS, render_page
+from sayonce.reading.llm.brief import Brief, latest_session, make_brief
+from sayonce.reading.llm.candidates import TURN_ID, Candidate, Page
+from sayonce.reading.llm.prompt import INSTRUCTIONS, render_page
 from sayonce.text.terminal import counted
 
 

@@ -8,8 +8,8 @@ import click
 import orjson
 
 from sayonce.cli.output import warn
-from sayonce.pipeline.workspace import open_workspace
-from sayonce.sources.projects import project_root
+from sayonce.history.workspace import open_workspace
+from sayonce.system.git import project_root
 from sayonce.watch.catch_up import catch_up
 
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 
+from sayonce.analysis import decision_log
 from sayonce.cli.documents import SCHEMA, decision_document
 from sayonce.cli.options import json_option, parse_moment, selection_options, synced
 from sayonce.cli.output import day, paragraph, print_json, short_path, warn
 from sayonce.cli.summary import say_where_it_looked
-from sayonce.decisions.tags import tag_names
+from sayonce.findings.decision_records import export_records
+from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.decisions import Decision
-from sayonce.pipeline.analysis import decision_log
-from sayonce.pipeline.decision_records import export_records
-from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.reading.offline.choices.tags import tag_names
 from sayonce.text.terminal import counted
 
 

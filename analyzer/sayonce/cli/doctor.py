@@ -12,10 +12,10 @@ from sayonce import __version__
 from sayonce.cli.documents import SCHEMA, time_document
 from sayonce.cli.options import json_option, project_option, select
 from sayonce.cli.output import ProgressLine, day, paragraph, print_json, short_path
-from sayonce.environment import Environment
-from sayonce.pipeline.doctor import Checkup, examine
-from sayonce.pipeline.inventory import AgentLogs
-from sayonce.pipeline.placement import storable
+from sayonce.doctor.checkup import Checkup, examine
+from sayonce.doctor.inventory import AgentLogs
+from sayonce.history.placement import storable
+from sayonce.system.environment import Environment
 from sayonce.text.terminal import counted, one_line
 
 _FILES_SHOWN = 3

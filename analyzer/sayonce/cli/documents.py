@@ -5,12 +5,12 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
+from sayonce.analysis import Analysis
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Evidence, Turn
 from sayonce.model.signals import Signal
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern
-from sayonce.pipeline.analysis import Analysis
 
 Document = dict[str, Any]
 SCHEMA = 1

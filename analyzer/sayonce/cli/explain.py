@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
+from sayonce.analysis import find_suggestion
 from sayonce.cli.documents import Document, evidence_documents, signal_document, suggestion_document
 from sayonce.cli.options import json_option, project_option, synced
 from sayonce.cli.output import day, paragraph, print_json, short_path
 from sayonce.cli.summary import print_suggestion
 from sayonce.model.events import Evidence
-from sayonce.pipeline.analysis import find_suggestion
-from sayonce.pipeline.turns import ScoredTurn, cited_turns
+from sayonce.reading.turns import ScoredTurn, cited_turns
 from sayonce.text.terminal import one_line
 
 _CONTEXT_LENGTH = 240

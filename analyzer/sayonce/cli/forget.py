@@ -10,10 +10,10 @@ from sayonce.cli.documents import Document
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
 from sayonce.cli.options import json_option, opened, parse_moment
 from sayonce.cli.output import full_path, paragraph, print_json, warn
-from sayonce.errors import UserError
-from sayonce.pipeline.forget import Erasure, Request, forget, plan, reread
-from sayonce.pipeline.placement import storable
-from sayonce.pipeline.workspace import Workspace
+from sayonce.history.forget import Erasure, Request, forget, plan, reread
+from sayonce.history.placement import storable
+from sayonce.history.workspace import Workspace
+from sayonce.system.errors import UserError
 from sayonce.text.terminal import counted
 
 

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import click
 
+from sayonce.checks.guard import install as guards
+from sayonce.checks.guard.install import Change, Plan, Preview
 from sayonce.cli.documents import SCHEMA, Document, evidence_documents
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
 from sayonce.cli.options import json_option, opened, project_option
 from sayonce.cli.output import paragraph, print_json, quote
-from sayonce.errors import UserError
+from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.diff import unified_diff
 from sayonce.memory.files import real_path
 from sayonce.model.events import Evidence
-from sayonce.pipeline import guard as guards
-from sayonce.pipeline.guard import Change, Plan, Preview
-from sayonce.pipeline.sync import sync
-from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.sync import sync
+from sayonce.system.errors import UserError
 from sayonce.text.terminal import counted, printable
 
 _LATEST = 10

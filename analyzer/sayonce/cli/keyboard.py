@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from sayonce.errors import UserError
+from sayonce.system.errors import UserError
 from sayonce.text.terminal import one_line
 
 _END_OF_INPUT = ("", "\x04")

@@ -10,8 +10,8 @@ import click
 
 from sayonce import __version__
 from sayonce.cli.start import COMMANDS, help_text
-from sayonce.errors import StoreReplaced, UserError
-from sayonce.runtime import tune_process
+from sayonce.system.errors import StoreReplaced, UserError
+from sayonce.system.runtime import tune_process
 
 _HIDDEN = ("catch-up",)  # run by the plugin's hooks
 # Not run again by themselves after damage to the store: they use up their input, or would take a second step.

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 import click
 
 from sayonce.cli.output import ProgressLine, warn
-from sayonce.config import Sensitivity
-from sayonce.environment import Environment
-from sayonce.errors import UserError
-from sayonce.pipeline.sync import sync
-from sayonce.pipeline.workspace import Selection, Workspace, open_workspace
+from sayonce.history.workspace import Selection, Workspace, open_workspace
+from sayonce.sync import sync
+from sayonce.system.config import Sensitivity
+from sayonce.system.environment import Environment
+from sayonce.system.errors import UserError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}

@@ -9,10 +9,10 @@ import click
 from sayonce.cli.documents import Document, suggestion_document
 from sayonce.cli.options import json_option, project_option, synced
 from sayonce.cli.output import paragraph, print_json, warn
-from sayonce.errors import UserError
-from sayonce.pipeline.citations import read_cited_logs
-from sayonce.pipeline.propose import Outcome, propose, require_lasting_store
-from sayonce.refine.answer import MOST_BYTES, SHAPE, Refusal, read_answer
+from sayonce.reading.llm.answer import MOST_BYTES, SHAPE, Refusal, read_answer
+from sayonce.reading.llm.citations import read_cited_logs
+from sayonce.reading.llm.propose import Outcome, propose, require_lasting_store
+from sayonce.system.errors import UserError
 from sayonce.text.redact import redact
 from sayonce.text.terminal import counted, one_line
 

@@ -7,13 +7,13 @@ import click
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
 from sayonce.cli.output import paragraph, warn
 from sayonce.cli.propose import describe
-from sayonce.errors import UserError
-from sayonce.pipeline.brief import make_brief
-from sayonce.pipeline.propose import require_lasting_store
-from sayonce.pipeline.refine import prompt_for, refine
-from sayonce.pipeline.workspace import Selection, Workspace
-from sayonce.refine.candidates import Page
-from sayonce.refine.clients import Client, find_client
+from sayonce.history.workspace import Selection, Workspace
+from sayonce.reading.llm.brief import make_brief
+from sayonce.reading.llm.candidates import Page
+from sayonce.reading.llm.clients import Client, find_client
+from sayonce.reading.llm.propose import require_lasting_store
+from sayonce.reading.llm.refine import prompt_for, refine
+from sayonce.system.errors import UserError
 from sayonce.text.redact import redact
 from sayonce.text.terminal import counted
 

@@ -6,7 +6,7 @@ import click
 
 from sayonce.cli.options import json_option, opened, project_option
 from sayonce.cli.output import paragraph, print_json
-from sayonce.pipeline.review import reject
+from sayonce.review.actions import reject
 
 
 @click.command("reject")

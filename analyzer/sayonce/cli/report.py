@@ -6,16 +6,16 @@ from typing import Any
 
 import click
 
+from sayonce.analysis import analyse
 from sayonce.cli.documents import Document, analysis_document, time_document
 from sayonce.cli.options import demo_option, demo_options, json_option, selection_options, synced
 from sayonce.cli.output import print_json, warn
 from sayonce.cli.summary import say_where_it_looked
-from sayonce.errors import UserError
-from sayonce.pipeline.analysis import analyse
-from sayonce.pipeline.report import default_file, gather
 from sayonce.report.contents import Contents
+from sayonce.report.gather import default_file, gather
 from sayonce.report.page import render
 from sayonce.report.saving import check_destination, save
+from sayonce.system.errors import UserError
 from sayonce.text.terminal import printable
 
 

@@ -8,17 +8,17 @@ from typing import Any
 
 import click
 
+from sayonce.analysis import analyse
 from sayonce.cli import keyboard
 from sayonce.cli.changes import print_diff, print_notes
 from sayonce.cli.options import selection_options, synced
 from sayonce.cli.output import full_path, paragraph, quote, short_path
 from sayonce.cli.summary import say_where_it_looked
-from sayonce.errors import UserError
-from sayonce.memory.plan import Choice, Plan
+from sayonce.history.workspace import Workspace
 from sayonce.model.suggestions import Scope, Suggestion
-from sayonce.pipeline.analysis import analyse
-from sayonce.pipeline.review import accept_as_shown, preview, reject
-from sayonce.pipeline.workspace import Workspace
+from sayonce.review.actions import accept_as_shown, preview, reject
+from sayonce.review.plan import Choice, Plan
+from sayonce.system.errors import UserError
 from sayonce.text.terminal import counted, one_line
 
 _ANSWERS = {"a": "accept", "e": "edit", "r": "reject", "s": "skip", "c": "change scope", "q": "quit"}

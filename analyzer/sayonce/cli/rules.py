@@ -6,16 +6,16 @@ from typing import Any
 
 import click
 
+from sayonce.checks.guard.install import guarded_agents
+from sayonce.checks.reports import rule_reports
 from sayonce.cli.documents import SCHEMA, Document, evidence_documents, time_document
 from sayonce.cli.options import json_option, selection_options, synced
 from sayonce.cli.output import day, paragraph, print_json, quote, short_path
-from sayonce.errors import UserError
+from sayonce.history.workspace import Workspace
 from sayonce.memory.limits import size_warnings
 from sayonce.model.adherence import Period, RuleReport
 from sayonce.model.suggestions import MemoryRule
-from sayonce.pipeline.adherence import rule_reports
-from sayonce.pipeline.guard import guarded_agents
-from sayonce.pipeline.workspace import Workspace
+from sayonce.system.errors import UserError
 from sayonce.text.terminal import counted
 
 _COLOURS = {"broken": "red", "restated": "yellow", "kept": "green", "untested": None, "uncheckable": None}

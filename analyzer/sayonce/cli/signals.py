@@ -9,7 +9,7 @@ from sayonce.cli.documents import turn_document
 from sayonce.cli.options import json_option, selection_options, synced
 from sayonce.cli.output import day, paragraph, print_json, short_path
 from sayonce.cli.summary import say_where_it_looked
-from sayonce.pipeline.turns import scored_turns
+from sayonce.reading.turns import scored_turns
 
 
 @click.command("signals")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import click
 
+from sayonce.agents.registry import readers
+from sayonce.analysis import Analysis, Totals
 from sayonce.cli.output import full_path, paragraph, quote, short_path
+from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern, PatternKind
-from sayonce.pipeline.analysis import Analysis, Totals
-from sayonce.pipeline.workspace import Selection, Workspace
-from sayonce.sources.registry import readers
 from sayonce.text.terminal import counted
 
 _QUOTES_SHOWN = 3
@@ -82,7 +82,7 @@ def read_summary(read: Totals) -> str:
 
 
 def say_where_it_looked(workspace: Workspace, selection: Selection, *, to_stderr: bool) -> None:
-    from sayonce.pipeline.forget import kept_out  # with all that writing needs, which a usual run does not
+    from sayonce.history.forget import kept_out  # with all that writing needs, which a usual run does not
 
     project = None if selection.all_projects else workspace.project
     places = selection.paths or dict.fromkeys(

@@ -7,7 +7,7 @@ import click
 from sayonce.cli.changes import print_diff
 from sayonce.cli.options import json_option, opened, project_option
 from sayonce.cli.output import full_path, print_json
-from sayonce.pipeline.review import Undone, undo
+from sayonce.review.actions import Undone, undo
 
 
 @click.command("undo")

@@ -12,10 +12,10 @@ from sayonce.cli.documents import Document, pattern_document, suggestion_documen
 from sayonce.cli.options import json_option, opened, select, selection_options
 from sayonce.cli.output import paragraph, print_json, quote, short_path, warn
 from sayonce.cli.summary import print_suggestion
-from sayonce.memory.plan import Plan
+from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern
-from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.review.plan import Plan
 from sayonce.text.terminal import counted
 from sayonce.watch.loop import watch
 from sayonce.watch.news import News

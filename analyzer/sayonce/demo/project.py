@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sayonce.demo.logs import write_logs
-from sayonce.errors import UserError
+from sayonce.system.errors import UserError
 
 _MEMORY = """\
 # Bakery orders

@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from sayonce.errors import UserError
 from sayonce.memory.files import imports_in
 from sayonce.memory.outline import BEGIN, BOM, END, outline_of
 from sayonce.memory.statements import Statement, is_prohibition, rules_beside, statements_in
 from sayonce.model.edits import Splice
+from sayonce.system.errors import UserError
 from sayonce.text.redact import redact
 
 HEADING = "## Standing rules"

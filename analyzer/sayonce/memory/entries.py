@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from sayonce.errors import UserError
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
+from sayonce.system.errors import UserError
 from sayonce.text.redact import redact
 
 _ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]{0,30}[ -/]{0,5}[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\))")

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from sayonce.environment import Environment
 from sayonce.memory.files import has_content, is_file, read_text, real_path, with_imports
 from sayonce.memory.outline import outline_of
 from sayonce.model.suggestions import Scope
+from sayonce.system.environment import Environment
 
 HOST_NAMES = {
     "claude": "Claude Code",

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from sayonce.environment import Environment
 from sayonce.memory.files import read_text
 from sayonce.memory.hosts import hosts_at
 from sayonce.memory.outline import split_lines
 from sayonce.memory.targets import memory_files, readers_of
+from sayonce.system.environment import Environment
 
 CODEX_BYTES = 32 * 1024
 CLAUDE_LINES = 200

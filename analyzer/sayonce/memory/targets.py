@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from sayonce.environment import Environment
 from sayonce.memory.files import has_content, is_file, real_path, with_imports
 from sayonce.memory.hosts import CLAUDE_FILES, Host, config_folders, hosts_at
 from sayonce.model.suggestions import Scope
+from sayonce.system.environment import Environment
 
 SCOPES: tuple[Scope, ...] = ("project", "user")
 _NEVER_CREATED = ("AGENTS.override.md", "CLAUDE.local.md", ".cursorrules")

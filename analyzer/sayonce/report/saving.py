@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from sayonce.errors import UserError
+from sayonce.system.errors import UserError
 
 SIGNATURE = "<!doctype html>\n<!-- sayonce report -->"
 # An agent would load the page as its memory or settings, or sayonce would read it as a log.

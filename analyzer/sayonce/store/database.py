@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sayonce.errors import StoreReplaced, UserError
+from sayonce.system.errors import StoreReplaced, UserError
 
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 FILE_NAME = "sayonce.db"
 BUSY_SECONDS = 60
 _LOCK_NAME = "store.lock"

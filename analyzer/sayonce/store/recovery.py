@@ -10,7 +10,6 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
-from sayonce.errors import StoreReplaced, UserError
 from sayonce.store.database import (
     FILE_NAME,
     Store,
@@ -21,6 +20,7 @@ from sayonce.store.database import (
     refuse_newer,
 )
 from sayonce.store.status import UNREADABLE, damage
+from sayonce.system.errors import StoreReplaced, UserError
 
 Warn = Callable[[str], None]
 _ASIDE = "damaged-"

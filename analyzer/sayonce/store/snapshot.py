@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from sayonce.errors import UserError
 from sayonce.store.database import FILE_NAME
 from sayonce.store.recovery import open_store
+from sayonce.system.errors import UserError
 
 _DENIED = (errno.EROFS, errno.EACCES, errno.EPERM)
 _ATTEMPTS = 20

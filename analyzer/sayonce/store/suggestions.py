@@ -8,12 +8,12 @@ from itertools import count
 
 import orjson
 
-from sayonce.errors import UserError
 from sayonce.model.build import digest
 from sayonce.model.suggestions import Status, Suggestion
 from sayonce.store import codec
 from sayonce.store.database import transaction
 from sayonce.store.forgotten import cites_forgotten
+from sayonce.system.errors import UserError
 
 _SELECT = "SELECT body, status, accepted_text, decided_at FROM suggestions"
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from sayonce.errors import UserError
-from sayonce.memory.plan import Plan
+from sayonce.history.workspace import Workspace
 from sayonce.model.signals import HIGH
 from sayonce.model.suggestions import Suggestion
-from sayonce.pipeline.review import accept_as_shown, preview
-from sayonce.pipeline.workspace import Workspace
+from sayonce.review.actions import accept_as_shown, preview
+from sayonce.review.plan import Plan
 from sayonce.store.suggestions import of_project
 from sayonce.store.unattended import undone_ids
+from sayonce.system.errors import UserError
 
 
 def accept_the_certain(workspace: Workspace, suggestions: Sequence[Suggestion]) -> Iterator[Plan]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from sayonce.pipeline.analysis import analyse
-from sayonce.pipeline.ingest import ingest_logs
-from sayonce.pipeline.sync import sync
-from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.analysis import analyse
+from sayonce.history.ingest import ingest_logs
+from sayonce.history.workspace import Selection, Workspace
 from sayonce.store.unattended import save_noticed
+from sayonce.sync import sync
 
 
 def catch_up(workspace: Workspace, transcripts: Iterable[Path]) -> None:

@@ -10,13 +10,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
 
-from sayonce.errors import UserError
+from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.build import build_session
 from sayonce.model.events import Event, EventKind
-from sayonce.pipeline.derive import analyse_session
-from sayonce.pipeline.locks import holding
-from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.reading.run import analyse_session
 from sayonce.store.database import is_passing
+from sayonce.system.errors import UserError
+from sayonce.system.locks import holding
 from sayonce.watch.events import FileEvents
 from sayonce.watch.news import News
 from sayonce.watch.places import Survey, log_folders

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sayonce.memory.plan import Plan
+from sayonce.analysis import Analysis
+from sayonce.history.workspace import Workspace
 from sayonce.model.build import digest
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern, PatternKind
-from sayonce.pipeline.analysis import Analysis
-from sayonce.pipeline.workspace import Workspace
+from sayonce.review.plan import Plan
 from sayonce.store.unattended import save_announced, was_announced
 
 _URGENT = (PatternKind.ESCALATION, PatternKind.PERSISTENT_VIOLATION, PatternKind.CYCLICAL)

@@ -6,9 +6,9 @@ import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from sayonce.pipeline.workspace import Selection, Workspace
-from sayonce.sources.discover import default_logs, files_under
-from sayonce.sources.registry import readers
+from sayonce.agents.registry import readers
+from sayonce.history.discover import default_logs, files_under
+from sayonce.history.workspace import Selection, Workspace
 
 Stamp = tuple[int, ...]  # starts with the time of the last change
 _RECENT_LOGS = 20

@@ -8,14 +8,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from sayonce.config import load_config
-from sayonce.errors import UserError
-from sayonce.pipeline.analysis import Analysis, analyse
-from sayonce.pipeline.ingest import ingest, ingest_logs
-from sayonce.pipeline.retention import expire
-from sayonce.pipeline.sync import derive_changed, sync
-from sayonce.pipeline.workspace import Selection, Workspace
+from sayonce.analysis import Analysis, analyse
+from sayonce.history.ingest import ingest, ingest_logs
+from sayonce.history.retention import expire
+from sayonce.history.workspace import Selection, Workspace
 from sayonce.store.derived import SessionRow
+from sayonce.sync import derive_changed, sync
+from sayonce.system.config import load_config
+from sayonce.system.errors import UserError
 from sayonce.watch.auto_accept import accept_the_certain
 from sayonce.watch.news import News, announce
 

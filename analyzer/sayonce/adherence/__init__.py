@@ -1,1 +1,0 @@
-"""Check whether the agent keeps the written rules."""

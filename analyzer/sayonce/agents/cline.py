@@ -1,0 +1,91 @@
+"""Cline and Roo Code: one folder for each task, whose `ui_messages.json` holds what the chat panel showed."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sayonce.logs.format import Log, Transcript
+from sayonce.logs.outline import outline
+from sayonce.logs.places import files_in, vs_code_folders
+from sayonce.logs.recorder import Recorder, option_labels
+from sayonce.logs.toolcalls import arguments_of
+from sayonce.logs.values import as_text, dicts
+from sayonce.system.environment import Environment
+
+_EXTENSIONS = ("saoudrizwan.claude-dev", "rooveterinaryinc.roo-cline")
+_WORKING_FOLDER = re.compile(r"# Current (?:Working|Workspace) Directory \((.{1,1000}?)\) Files")
+_END_OF_BLOCK = re.compile(r"\n(?:>{7}|\+{7}) REPLACE")
+_UNKNOWN_FOLDER = "cline"  # no project's: all projects' tasks lie together
+
+
+class ClineReader:
+    name = "cline"
+    agent = "cline"
+    appends = False
+
+    def folders(self, environment: Environment, project: Path | None) -> list[Path]:
+        editors = vs_code_folders(environment, "Cursor")
+        in_editors = [editor / "globalStorage" / name / "tasks" for editor in editors for name in _EXTENSIONS]
+        return [environment.folder("CLINE_DIR", environment.home / ".cline") / "data" / "tasks", *in_editors]
+
+    def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
+        # A task's folder is named only deep within its log, so the project is told when that is read.
+        return files_in(self.folders(environment, project), "*/ui_messages.json")
+
+    def recognises(self, path: Path, head: str) -> bool:
+        return any("ts" in item and item.get("type") in ("say", "ask") for item in outline(head).items)
+
+    def read(self, log: Log) -> Iterator[Transcript]:
+        recorder = Recorder(by_position=True)
+        cwd = ""
+        dialog: dict[str, Any] = {}
+        for position, message in enumerate(log.items()):
+            if not isinstance(message, dict):
+                log.skip()
+                continue
+            recorder.at(0, message.get("ts"))
+            kind, text = as_text(message.get("say") or message.get("ask")), as_text(message.get("text"))
+            if kind == "api_req_started":
+                found = None if cwd else _WORKING_FOLDER.search(as_text(arguments_of(text).get("request")))
+                cwd = found[1] if found else cwd
+            elif kind == "user_feedback" and text in (options := _options(dialog)):
+                recorder.answer(as_text(dialog.get("question")), options, text)
+            elif kind in ("task", "user_feedback") or (kind == "text" and position == 0):
+                recorder.typed(text)
+            else:
+                dialog = arguments_of(text) if kind == "followup" else dialog
+                _record_agent(recorder, kind, text)
+        task = log.path.absolute().parent
+        if task.parent.name == "tasks":
+            cwd = cwd or _UNKNOWN_FOLDER
+        yield Transcript(task.name if log.path.name == "ui_messages.json" else log.path.stem, cwd, recorder.events)
+
+
+def _options(dialog: dict[str, Any]) -> list[str]:
+    return option_labels(dialog.get("options")) or [
+        as_text(item.get("answer")) for item in dicts(dialog.get("suggest"))
+    ]
+
+
+def _record_agent(recorder: Recorder, kind: str, text: str) -> None:
+    if kind in ("text", "completion_result"):
+        recorder.reply(text)
+    elif kind in ("followup", "plan_mode_respond"):
+        asked = arguments_of(text)
+        recorder.reply(as_text(asked.get("question") or asked.get("response") or asked.get("input")))
+    elif kind == "command":
+        recorder.call("execute_command", {"command": text.removesuffix("REQ_APP")})
+    elif kind == "tool":
+        call = arguments_of(text)
+        content = as_text(call.get("diff")) or as_text(call.get("content"))
+        blocks = (block.partition("\n=======\n") for block in _END_OF_BLOCK.split(content))
+        edits = [{"oldText": old, "newText": new} for old, divider, new in blocks if divider]
+        recorder.call(call.get("tool"), {"path": call.get("path"), "edits": edits or [{"newText": content}]})
+    elif kind in ("diff_error", "error"):
+        recorder.failure()
+    elif kind == "resume_task":
+        recorder.interrupt()
+
+
+READERS = (ClineReader(),)

@@ -1,0 +1,1 @@
+"""Whether the written rules are kept."""

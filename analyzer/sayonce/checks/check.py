@@ -1,0 +1,53 @@
+"""All that can be checked of one rule."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sayonce.checks.bans import Ban
+from sayonce.checks.files import Place
+from sayonce.checks.orders import Order, Step
+from sayonce.checks.outcome import Breach, Outcome
+from sayonce.model.events import Event
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    bans: tuple[Ban, ...] = ()
+    orders: tuple[Order, ...] = ()
+    unless_asked: bool = False  # the rule itself says that the person may allow it
+
+    def describe(self) -> str:
+        """What counts as a violation, to follow "the agent"."""
+        parts: list[Ban | Order] = [*self.bans, *self.orders]
+        return ", or ".join(dict.fromkeys(part.describe() for part in parts)) + ", unasked" * self.unless_asked
+
+    def explain(self) -> str:
+        return f"Broken when the agent {self.describe()}."
+
+    def needles(self) -> tuple[str, ...]:
+        """Lower-case words, one of which is in every call that the check needs to see. "" is in any call."""
+        words = (max(re.findall(r"[a-z\d]*", ban.needle.lower()), key=len) for ban in self.bans)
+        return ("",) if self.orders else tuple(dict.fromkeys(words))
+
+    def judge(self, call: Event, place: Place, steps: Sequence[Step]) -> tuple[Outcome, list[Step]]:
+        """`steps` is what the session's call before this one returned, and empty for its first."""
+        if len(self.bans) == 1 and not self.orders:  # most rules, and this runs for every call of every session
+            return self.bans[0].judge(call, place), []
+        if len(self.orders) == len(steps) == 1 and not self.bans:
+            outcome, step = self.orders[0].advance(call, place, steps[0])
+            return outcome, [step]
+        before = steps if len(steps) == len(self.orders) else [Step.UNSEEN] * len(self.orders)
+        advanced = [order.advance(call, place, step) for order, step in zip(self.orders, before, strict=True)]
+        outcomes = [ban.judge(call, place) for ban in self.bans] + [outcome for outcome, _ in advanced]
+        breaches = [found for found in outcomes if isinstance(found, Breach)]
+        worst = min(breaches, key=lambda found: found.harmless) if breaches else any(outcomes)
+        return worst, [step for _, step in advanced]
+
+
+@dataclass(frozen=True, slots=True)
+class Uncheckable:
+    reason: str  # to follow a colon
+
+    def explain(self) -> str:
+        return f"Tracked by restatements alone: {self.reason}."

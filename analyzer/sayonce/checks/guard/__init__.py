@@ -1,0 +1,1 @@
+"""Have an agent's host enforce a check."""

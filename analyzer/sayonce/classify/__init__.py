@@ -1,1 +1,0 @@
-"""Score what the person typed."""

@@ -1,1 +1,0 @@
-"""Find what was chosen, over what, and why."""

@@ -1,1 +1,0 @@
-"""Read what an instruction asks for, compare instructions, and word them for a memory file."""

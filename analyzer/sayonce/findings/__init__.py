@@ -1,0 +1,1 @@
+"""What a project's readings add up to."""

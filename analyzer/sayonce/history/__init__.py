@@ -1,0 +1,1 @@
+"""Keep the store equal to the logs."""

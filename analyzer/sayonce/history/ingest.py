@@ -1,0 +1,204 @@
+"""Bring the store up to date with the logs."""
+
+import os
+import sqlite3
+import stat
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from sayonce.agents.registry import recognise
+from sayonce.history.discover import default_logs, may_hold_credentials, named_logs, real_place
+from sayonce.history.placement import Placement, storable
+from sayonce.history.retention import oldest_kept
+from sayonce.history.scan import Batch, Job, scan, scan_all
+from sayonce.logs.format import Transcript
+from sayonce.logs.logfile import read_head
+from sayonce.logs.unpacking import UnreadableLog
+from sayonce.model.logs import SessionFacts
+from sayonce.store.database import transaction
+from sayonce.store.files import known_file, load_cursor, save_file, settled_stamps
+from sayonce.store.logs import StoredSession, delete_session, move_session, save_session, sessions_in
+from sayonce.system.config import Config
+from sayonce.system.environment import Environment
+from sayonce.system.errors import UserError
+
+READING_VERSION = 3  # raise it when readers find something new, to have the logs that still exist read again
+
+Warn = Callable[[str], None]
+Progress = Callable[[int, int], None]
+
+
+def ingest(
+    db: sqlite3.Connection,
+    environment: Environment,
+    config: Config,
+    *,
+    project: Path | None,
+    paths: Sequence[Path] = (),
+    pin: bool = False,
+    progress: Progress | None = None,
+    warn: Warn,
+) -> None:
+    """Read what is new in `paths`, or else in the agents' own folders for `project` (None: for every project).
+
+    With `pin`, logs given by path all count as the project's. `progress` gets the files done and their total.
+    """
+    placement = Placement(environment.home, config.exclude, project, named=bool(paths), pin=pin)
+    if paths:
+        named, inside = named_logs(paths, warn)
+        if len(named) == 1 and not inside:
+            warn = _refuse  # there are no others to go on with
+        logs = [path for path in named if _is_readable(db, path, warn)] + inside
+    else:
+        settled = settled_stamps(db)
+        logs = [log for log in default_logs(environment, project, warn) if not _has_stamp(log, settled.get(str(log)))]
+    _Ingestion(db, placement, _cutoff(environment, config, project), warn).run(logs, progress)
+
+
+def ingest_logs(
+    db: sqlite3.Connection,
+    environment: Environment,
+    config: Config,
+    logs: Iterable[Path],
+    *,
+    project: Path | None = None,
+    warn: Warn,
+) -> None:
+    """Read what is new in these files, each for its own project, or only those of `project`.
+
+    Files that are gone, or are no logs, are passed over.
+    """
+    placement = Placement(environment.home, config.exclude, project)
+    _Ingestion(db, placement, _cutoff(environment, config, project), warn).run(
+        (real_place(log, project) for log in logs), None
+    )
+
+
+def _cutoff(environment: Environment, config: Config, project: Path | None) -> float | None:
+    return oldest_kept(config) if project != environment.demo_project else None
+
+
+def _refuse(problem: str) -> None:
+    raise UserError(problem)
+
+
+def _is_readable(db: sqlite3.Connection, path: Path, warn: Warn) -> bool:
+    """Check a file that was named outright. An unknown format is an error, but an empty file is only empty."""
+    try:
+        known = known_file(db, storable(path))
+        if (known.format and known.stamp == _stamp(path, path.stat())) or recognise(path):
+            return True
+        if path.stat().st_size > 4 or read_head(path).strip():
+            raise UserError(f"{path}: unknown format; it is no agent's log or chat export that sayonce can read")
+    except OSError as error:
+        warn(f"cannot read {path}: {error.strerror}")
+    except UnreadableLog as error:
+        warn(f"cannot read {path}: {error}")
+    return False
+
+
+def _stamp(path: Path, status: os.stat_result) -> str:
+    stamp = f"{READING_VERSION} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    if path.suffix == ".db" and os.path.exists(journal := f"{path}-wal"):
+        stamp += f" {os.stat(journal).st_mtime_ns}"  # a database's newest rows lie beside it
+    return stamp
+
+
+def _has_stamp(path: Path, stamp: str | None) -> bool:
+    try:
+        return stamp is not None and stamp == _stamp(path, path.stat())
+    except OSError:
+        return False  # planning reports it
+
+
+class _Ingestion:
+    def __init__(self, db: sqlite3.Connection, placement: Placement, cutoff: float | None, warn: Warn) -> None:
+        self._db, self._placement, self._cutoff, self._warn = db, placement, cutoff, warn
+
+    def run(self, logs: Iterable[Path], progress: Progress | None) -> None:
+        jobs = [job for job in map(self._plan, logs) if job]
+        for done, (job, batches) in enumerate(scan_all(jobs, self._placement), 1):
+            # Where another process stored the file meanwhile, go on from where it stopped.
+            if not self._store(job, batches) and (again := self._plan(job.path)):
+                self._store(again, scan(again, self._placement))
+            if progress:
+                progress(done, len(jobs))
+
+    def _plan(self, path: Path) -> Job | None:
+        """The reading that a file needs, if any."""
+        source = storable(path)
+        if self._placement.excludes(source):
+            return None
+        try:
+            status = path.stat()
+            stamp = _stamp(path, status)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            self._warn(f"cannot read {path}: {error.strerror}")
+            return None
+        known = known_file(self._db, source)
+        stored = sessions_in(self._db, source)
+        if stored and not self._claim(stored.values()) and not known.passed:
+            return None
+        if known.stamp == stamp and not any(map(self._placement.takes, known.passed)):
+            return None
+        if not stat.S_ISREG(status.st_mode) or may_hold_credentials(path):
+            return None
+        # A log that changed without growing was rewritten, even if its two ends look the same.
+        version, size, *_ = known.stamp.split() or ("", "0")
+        grew = version == str(READING_VERSION) and status.st_size > int(size)
+        cursor = load_cursor(self._db, source) if grew else None
+        return Job(path, source, status.st_size, stamp, known, cursor, frozenset(stored))
+
+    def _claim(self, sessions: Iterable[StoredSession]) -> bool:
+        """Move stored sessions to the project that this scan gives them, and tell whether it takes any."""
+        taken = [session for session in sessions if self._placement.takes(session.cwd, session.project)]
+        for session in taken:
+            project = self._placement.project_of(session.cwd, session.project)
+            if project != session.project:
+                with transaction(self._db):
+                    move_session(self._db, session.id, project)
+        return bool(taken)
+
+    def _store(self, job: Job, batches: Iterable[Batch]) -> bool:
+        """Returns False if another process got there first."""
+        seen: set[str] = set()
+        stored, whole = None, True
+        for batch in batches:
+            if batch.problem:
+                self._warn(f"cannot read {job.path}: {batch.problem}")
+                break
+            with transaction(self._db):
+                if known_file(self._db, job.source) != job.known:
+                    return False
+                stored = sessions_in(self._db, job.source) if stored is None else stored
+                for transcript in batch.transcripts:
+                    facts = self._facts(transcript, batch.agent, stored.get(transcript.id))
+                    append = batch.resumed or transcript.id in seen
+                    if not append and self._is_expired(transcript):
+                        whole = False
+                    else:
+                        retracted = set(transcript.retracted) - {""}
+                        events = transcript.events
+                        whole &= save_session(self._db, job.source, facts, events, append=append, retracted=retracted)
+                    seen.add(transcript.id)
+                if batch.complete:
+                    for name in stored.keys() - seen:
+                        delete_session(self._db, stored[name].id)
+                if batch.file:
+                    # A cursor would hold the last prompts of what was left out.
+                    save_file(self._db, job.source, batch.file, batch.cursor if whole else None)
+        return True
+
+    def _is_expired(self, transcript: Transcript) -> bool:
+        times = (event.time for event in transcript.events if event.time is not None)
+        return self._cutoff is not None and max(times, default=self._cutoff) < self._cutoff
+
+    def _facts(self, transcript: Transcript, agent: str, earlier: StoredSession | None) -> SessionFacts:
+        cwd = transcript.cwd or (earlier.cwd if earlier else "")
+        if earlier and earlier.cwd == cwd:
+            home, project = earlier.home, earlier.project  # the folder may be gone by now
+        else:
+            home, project = self._placement.home_of(cwd), self._placement.project_of(cwd)
+        return SessionFacts(transcript.id, agent, cwd, home, project, transcript.headless, transcript.rendering)

@@ -1,0 +1,139 @@
+"""The store, settings and project that a command works with, and the part of the history that it is asked about."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sayonce.model.events import Evidence
+from sayonce.store.derived import SessionRow, list_sessions
+from sayonce.store.recovery import open_store
+from sayonce.store.replays import originals
+from sayonce.store.snapshot import is_read_only, open_snapshot, read_only_error
+from sayonce.system.config import Config, Sensitivity, load_config
+from sayonce.system.environment import Environment
+from sayonce.system.errors import UserError
+from sayonce.system.git import project_root
+
+Warn = Callable[[str], None]
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how much
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    paths: tuple[Path, ...] = ()  # absolute; none means the agents' default places
+    pin: bool = False  # the logs under `paths` count as the workspace's project's, whatever folder they name
+    all_projects: bool = False
+    since: float | None = None
+    session: str = ""  # an id, or the start of one
+    agent: str = ""
+    sensitivity: Sensitivity | None = None
+    originals: frozenset[tuple[str, str]] = frozenset()  # source and id of the sessions that `paths` hold copies of
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.paths or self.session or self.agent) or self.since is not None
+
+    def has_source(self, source: str) -> bool:
+        named = map(str, self.paths)
+        return not self.paths or any(
+            source == path or source.startswith(path.rstrip(os.sep) + os.sep) for path in named
+        )
+
+    def has_time(self, time: float | None) -> bool:
+        return self.since is None or (time is not None and time >= self.since)
+
+    def has_session(self, session: SessionRow) -> bool:
+        return self._has(session.source, session.name, session.agent, session.ended)
+
+    def has_evidence(self, evidence: Evidence) -> bool:
+        return self._has(evidence.source, evidence.session, evidence.agent, evidence.time)
+
+    def _has(self, source: str, session: str, agent: str, time: float | None) -> bool:
+        return (
+            (self.has_source(source) or (source, session) in self.originals)
+            and session.startswith(self.session)
+            and self.agent in ("", agent)
+            and self.has_time(time)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    environment: Environment
+    config: Config
+    db: sqlite3.Connection
+    project: Path
+    warn: Warn
+    progress: Progress
+
+    def at(self, project: Path | str) -> "Workspace":
+        """The same store and settings, for another project."""
+        return replace(self, project=Path(project))
+
+    def require_lasting_store(self) -> None:
+        """Refuse a change that would be lost with the temporary copy that stands in for a read-only store."""
+        if is_read_only(self.environment.state_folder):
+            raise read_only_error(self.environment.state_folder)
+
+    def sessions(self) -> list[SessionRow]:
+        """The project's sessions that count, oldest first."""
+        return self.counting(list_sessions(self.db, str(self.project)))
+
+    def counting(self, sessions: list[SessionRow]) -> list[SessionRow]:
+        return [session for session in sessions if self.config.include_headless or not session.headless]
+
+    def selected(self, selection: Selection) -> list[SessionRow]:
+        """The sessions asked about, headless ones included, oldest first."""
+        anywhere = selection.all_projects or (selection.paths and not selection.pin)
+        sessions = list_sessions(self.db, None if anywhere else str(self.project))
+        hidden = str(self.environment.demo_project) if selection.all_projects else None
+        sessions = [session for session in sessions if session.project != hidden]
+        return list(filter(selection.has_session, sessions)) if selection.is_narrowed else sessions
+
+    def with_originals(self, selection: Selection) -> Selection:
+        """A copy's turns count in another log. Whoever names the copy is shown them from there."""
+        if not selection.paths:
+            return selection
+        found = originals(self.db, (session.id for session in self.selected(selection)))
+        outside = frozenset((source, name) for source, name in found if not selection.has_source(source))
+        if sources := sorted({source for source, _ in outside}):
+            others = f" and {len(sources) - 1} more" if sources[1:] else ""
+            self.warn(f"what you named is a copy of a conversation read before; showing it from {sources[0]}{others}")
+        return replace(selection, originals=outside)
+
+    def projects(self, selection: Selection) -> list["Workspace"]:
+        """A workspace for each project that the selection reaches."""
+        if not selection.all_projects and (selection.pin or not selection.paths):
+            return [self]
+        names = sorted({session.project for session in self.selected(selection) if session.project})
+        return [self.at(name) for name in names] or [self]
+
+
+def project_folder(named: Path | None) -> Path:
+    """The folder that `--project` named, or else the project around the working folder."""
+    if named is not None and not named.is_dir():
+        raise UserError(f"--project: {named} is not a folder")
+    return named.resolve() if named else project_root(Path.cwd())
+
+
+@contextmanager
+def open_workspace(
+    project: Path | None = None,
+    *,
+    environment: Environment | None = None,
+    warn: Warn = lambda message: None,
+    progress: Progress = lambda step, done, total: None,
+) -> Iterator[Workspace]:
+    """Work on `project`, or on the project around the working folder."""
+    environment = environment or Environment.current()
+    config = load_config(environment.config_file)
+    root = project_folder(project)
+    state = environment.state_folder
+    read_only = is_read_only(state)
+    with open_snapshot(state) if read_only else open_store(state, warn) as db:
+        if read_only:
+            warn(f"the state folder {state} is read-only here; working on a temporary copy")
+        yield Workspace(environment, config, db, root, warn, progress)

@@ -1,0 +1,1 @@
+"""From a log's bytes to clean events, for any agent."""

@@ -1,1 +1,0 @@
-"""Group turns into topics, and find patterns over time."""

@@ -1,1 +1,0 @@
-"""Join the layers: read what is new, derive, and answer."""

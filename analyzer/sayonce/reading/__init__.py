@@ -1,0 +1,1 @@
+"""Say what typed turns mean."""

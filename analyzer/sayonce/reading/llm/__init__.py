@@ -1,0 +1,1 @@
+"""The person's own language model as the reader."""

@@ -1,0 +1,1 @@
+"""The reader that needs no network: cues and a small learned model."""

@@ -1,0 +1,1 @@
+"""Find what the person chose, and over what."""

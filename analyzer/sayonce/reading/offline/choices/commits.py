@@ -1,0 +1,181 @@
+"""What the person's clauses commit to."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from sayonce.reading.offline.choices.lexicon import Role, phrase
+from sayonce.reading.offline.choices.questions import name_in
+from sayonce.reading.offline.choices.words import Words, plain, terms
+from sayonce.text import prose
+
+Force = Literal["commit", "order", "tentative", "start", "proposal", "approval", "request", "bare"]
+
+LONGEST_REASON = 200
+_MOST_SENTENCES = 10
+MOST_CHARACTERS = 3000
+_MOST_CLAUSES = 6
+_CLAUSE_BREAK = re.compile(
+    r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…"
+    r"|(?<!\banything)(?<!\beverything)(?<!^all) (?=(?:but|so(?! that)|(?:and )?then) "
+    r"|(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
+)
+_TERMINAL = re.compile(r"^[❯$] \S.*(?:\n.+)*", re.MULTILINE)  # a command, and its output up to an empty line
+_QUESTION_ENDS = ("?", "か", "か。", "吗", "嗎", "怎么样", "怎麼樣")
+_REMARK = re.compile(r"(?:\S+ ){1,2}[-—–] (?!but |and )(?=[^?]*$)")  # "2 - no new servers"
+_RESOLVE = re.compile(r"let'?s |(?:i|we)(?:'ll| will) ")
+_WHY_NOT = re.compile(r"why (?:not|don'?t we) ")
+_FILE_NAME = re.compile(r"\w+[./]\w")  # "update.sh" is no order
+_LEADS: tuple[tuple[Role, Force], ...] = (
+    ("commit", "commit"),
+    ("tentative", "tentative"),
+    ("proposal", "proposal"),
+    ("order", "order"),
+    ("start", "start"),
+)
+_TRAILS: tuple[tuple[Role, Force], ...] = (("commit_after", "commit"), ("approval", "approval"))
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    force: Force
+    words: Words  # all of it but the fillers and the reason
+    wanted: Words  # what the commit phrase is about
+    rejected: Words
+    negated: bool
+    sentence: Words
+    number: int  # of the sentence
+    asks: bool
+
+
+def own_sentences(text: str) -> list[Words]:
+    """The first sentences of the person's own prose. A choice that is buried deeper is not looked for."""
+    if len(text) > MOST_CHARACTERS and "```" not in text:
+        text = text[:MOST_CHARACTERS]
+    text = _TERMINAL.sub(lambda pasted: " " * len(pasted[0]), text) if "❯" in text or "$ " in text else text
+    spans = prose.sentences(text)
+    if len(spans) > _MOST_SENTENCES:
+        spans = [*spans[: _MOST_SENTENCES - 2], *spans[-2:]]
+    written, masked = prose.normalise(text), prose.mask(text)
+    return [Words(written[start:end], Words.of(masked[start:end]).shape) for start, end in spans]
+
+
+def read_clauses(sentence: Words, number: int) -> list[Clause]:
+    asks = sentence.shape.endswith(_QUESTION_ENDS)
+    main = _without_reason(sentence)
+    parts = [part for part in main.split(_CLAUSE_BREAK)[:_MOST_CLAUSES] if part]
+    clauses: list[Clause] = []
+    for at, part in enumerate(parts):
+        words = part.without("filler")
+        if not words:
+            continue
+        if words.opens_with("condition"):
+            break
+        following = parts[at + 1] if at + 1 < len(parts) else None
+        force, wanted = _force(words)
+        if force == "commit" and not wanted and following:  # "final answer, Postgres"
+            wanted = following
+        wanted, rejected = _contrast(wanted, following)
+        if at == 1 and not rejected:
+            rejected = _rejected_ahead(parts[0])
+        suggests = _WHY_NOT.match(words.shape)
+        negation = phrase("negation").search(words.shape, suggests.end() if suggests else 0)
+        negated = negation is not None and _negates(negation, words, wanted, rejected)
+        if at and f"{parts[at - 1].shape} {words.shape}" in main.shape:  # "I don't think we'll use it"
+            negated = negated or bool(parts[at - 1].find("negation") or parts[at - 1].find("condition"))
+        # In "let's keep it, can you show me?" only the second clause asks.
+        opens_asking = at == 0 and force != "commit" and words.opens_with("polite") and not _RESOLVE.match(words.shape)
+        last = following is None or bool(opens_asking)
+        clauses.append(Clause(force, words, wanted, rejected, negated, sentence, number, asks and last))
+    return clauses
+
+
+def _without_reason(sentence: Words) -> Words:
+    if not sentence.shape.isascii() and (found := sentence.find("reason_after")):
+        return sentence.cut(found.end())
+    found = sentence.find("reason")
+    if found and not sentence.cut(0, found.start()).without("filler"):  # "since it is faster, use Vite"
+        comma = _CLAUSE_BREAK.search(sentence.shape, found.end())
+        return sentence.cut(comma.end() if comma else len(sentence.shape))
+    if found and (later := re.search(r"[,;] (?:so )?(?=let'?s |i'll |we'll )", sentence.shape[found.end() :])):
+        return sentence.cut(found.end() + later.end())
+    return sentence.cut(0, found.start()) if found else sentence
+
+
+def _force(words: Words) -> tuple[Force, Words]:
+    for role, force in _LEADS:
+        if lead := words.opens_with(role):
+            return force, words.cut(lead.end())
+    polite = words.opens_with("polite")
+    rest = words.cut(polite.end()).without("filler") if polite else words
+    if change := rest.opens_with("change"):
+        return "commit", rest.cut(change.start())
+    if polite and (lead := rest.opens_with("commit") or rest.opens_with("order")):
+        return "order", rest.cut(lead.end())
+    if polite or (words.opens_with("verb") and not _FILE_NAME.match(words.shape)):
+        return "request", rest
+    for role, force in _TRAILS:
+        for trail in phrase(role).finditer(words.shape, 1):
+            if not terms(words.cut(trail.end()).before("subject").text):
+                return force, words.cut(0, trail.start())
+    return "bare", words
+
+
+def _contrast(wanted: Words, following: Words | None) -> tuple[Words, Words]:
+    """Split "X instead of Y" into X and Y."""
+    if change := wanted.opens_with("change"):
+        old, *new = wanted.cut(change.end()).split(phrase("change_to"))
+        if new:
+            return new[0], old
+    if found := phrase("contrast").search(wanted.shape, 1):
+        rejected = wanted.cut(found.end())
+        if not found[0].endswith("not") or name_in(rejected):
+            return wanted.cut(0, found.start()), rejected
+    if not wanted.shape.isascii() and (found := wanted.find("contrast_after")):
+        return wanted.cut(found.end()), wanted.cut(0, found.start())
+    if (found := wanted.find("preferred_to")) and name_in(wanted) and name_in(wanted.cut(found.end())):
+        return wanted.cut(0, found.start()), wanted.cut(found.end())
+    if following and (found := following.opens_with("contrast")):
+        return wanted, following.cut(found.end())
+    return wanted, Words("", "")
+
+
+def _rejected_ahead(opening: Words) -> Words:
+    """The "polling" of "instead of polling, use a webhook"."""
+    words = opening.without("filler")
+    rejects = words.opens_with("contrast") and not words.opens_with("negation")
+    return words.without("contrast") if rejects else Words("", "")
+
+
+def _negates(negation: re.Match[str], words: Words, wanted: Words, rejected: Words) -> bool:
+    """Whether the negation is about what is wanted, not about what is rejected or a detail after it."""
+    if phrase("condition").search(words.shape, 1, negation.start()):  # "fall back if it is not there"
+        return False
+    if not wanted.find("negation"):
+        return not rejected and negation.start() < words.shape.find(wanted.shape)
+    return not (negation[0] in ("without", "no", "sin", "sem", "sans", "ohne") and wanted.before("negation"))
+
+
+def reason_in(sentences: list[Words], number: int) -> str:
+    """The reason given in that sentence or the next."""
+    for at, sentence in enumerate(sentences[number : number + 2]):
+        if sentence.shape.endswith("?"):
+            break
+        if not sentence.shape.isascii() and (found := sentence.find("reason_after")):
+            return plain(sentence.cut(0, found.start()).without("filler").text, LONGEST_REASON)
+        found = sentence.opens_with("reason") if at else sentence.find("reason")
+        if found:
+            reason = sentence.cut(found.end())
+            leading = not at and not sentence.cut(0, found.start()).without("filler")
+            return plain((reason.split(_CLAUSE_BREAK)[0] if leading else reason).text, LONGEST_REASON)
+        starts = [0] if at else [part.end() for part in _CLAUSE_BREAK.finditer(sentence.shape)]
+        for rest in map(sentence.cut, starts):
+            if rest.opens_with("explanation") and len(terms(rest.text)) > 0 and not rest.opens_with("commit_after"):
+                return plain(rest.text, LONGEST_REASON)
+    return _remark(sentences[number]) if number < len(sentences) else ""
+
+
+def _remark(sentence: Words) -> str:
+    dash = _REMARK.match(sentence.shape)
+    rest = sentence.cut(dash.end()) if dash else None
+    return plain(rest.text, LONGEST_REASON) if rest and _force(rest.without("filler"))[0] == "bare" else ""

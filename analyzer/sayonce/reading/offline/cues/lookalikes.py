@@ -1,0 +1,33 @@
+"""The wordings that only look like a signal."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from sayonce.model.signals import TURN_KINDS, Kind
+from sayonce.reading.offline.cues.loader import FOLDER, read_toml
+
+
+@dataclass(frozen=True, slots=True)
+class Lookalike:
+    pattern: re.Pattern[str]
+    kinds: frozenset[Kind]
+    examples: tuple[str, ...]
+
+
+@cache
+def lookalikes() -> list[Lookalike]:
+    entries = read_toml(FOLDER / "lookalikes.toml")["lookalike"]
+    return [
+        Lookalike(
+            re.compile(entry["pattern"]),
+            frozenset(kind for kind in TURN_KINDS if kind in entry["not"] or kind.family in entry["not"]),
+            tuple(entry["examples"]),
+        )
+        for entry in entries
+    ]
+
+
+def ruled_out(text: str) -> set[Kind]:
+    """The kinds that a short text, in lower case, only seems to show."""
+    return {kind for lookalike in lookalikes() if lookalike.pattern.search(text) for kind in lookalike.kinds}

@@ -1,0 +1,1 @@
+"""Find a turn's signals from its cues and its context."""

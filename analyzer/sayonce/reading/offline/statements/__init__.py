@@ -1,0 +1,1 @@
+"""Pick the sentences that state a rule, and word them."""

@@ -1,1 +1,0 @@
-"""Turn topics into suggestions for a memory file."""

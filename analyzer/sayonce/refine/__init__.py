@@ -1,1 +1,0 @@
-"""Hand candidates to the person's own language model, and read its answer."""

@@ -1,1 +1,0 @@
-"""Find and read the agents' logs."""

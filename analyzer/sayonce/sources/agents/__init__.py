@@ -1,1 +1,0 @@
-"""One module for each agent. Each lists its readers in `READERS`."""

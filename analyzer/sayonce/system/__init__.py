@@ -1,0 +1,1 @@
+"""The machine: settings, default places, files, locks, git and processes."""

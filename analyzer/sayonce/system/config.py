@@ -1,0 +1,76 @@
+"""The settings of `config.toml`."""
+
+import codecs
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from sayonce.system.errors import UserError
+
+Sensitivity = Literal["low", "medium", "high"]
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    sensitivity: Sensitivity = "medium"
+    target: str = ""
+    auto_accept: bool = False
+    notices: bool = True
+    include_headless: bool = False
+    exclude: tuple[str, ...] = ()
+    retention_days: int = 0
+    escalation_mentions: int = 3
+    cyclical_sessions: int = 3
+    cyclical_days: int = 2
+    refine_command: tuple[str, ...] = ()
+    refine_timeout: int = 180
+
+
+_MINIMUM = {
+    "retention_days": 0,
+    "escalation_mentions": 2,
+    "cyclical_sessions": 2,
+    "cyclical_days": 1,
+    "refine_timeout": 1,
+}
+
+
+def load_config(path: Path) -> Config:
+    """Read the settings; a missing file gives the defaults."""
+    try:
+        raw = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return Config()
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error
+    import tomllib
+
+    encoding = "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        settings = tomllib.loads(raw.decode(encoding))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UserError(f"{path} is not valid TOML: {error}") from error
+    return _validate(settings, path) if settings else Config()
+
+
+def _validate(settings: dict[str, Any], path: Path) -> Config:
+    # Imported here because pydantic costs more to load than a run with nothing new takes.
+    from pydantic import TypeAdapter, ValidationError
+
+    types: dict[str, Any] = {field.name: field.type for field in fields(Config)}
+    values = {}
+    for name, value in settings.items():
+        if name not in types:
+            raise UserError(f"{path}: unknown setting {name!r}; the settings are {', '.join(types)}")
+        if isinstance(value, str) and types[name] == tuple[str, ...]:
+            raise UserError(f'{path}: {name}: should be a list, such as ["one", "two"]')
+        try:
+            given = tuple(value) if isinstance(value, list) else value
+            values[name] = TypeAdapter(types[name]).validate_python(given, strict=True)
+        except ValidationError as error:
+            raise UserError(f"{path}: {name}: {error.errors()[0]['msg'].lower()}") from error
+        if name == "target" and "\0" in value:
+            raise UserError(f"{path}: target: should be the name of a file")
+        if name in _MINIMUM and value < _MINIMUM[name]:
+            raise UserError(f"{path}: {name}: should be at least {_MINIMUM[name]}")
+    return Config(**values)
