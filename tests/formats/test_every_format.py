@@ -22,7 +22,7 @@ from other_agents import (
     save_opencode_storage,
     typed,
 )
-from sayonce.agents.registry import reader_named, readers, recognise
+from sayonce.agents.registry import format_named, formats, recognise
 from sayonce.logs.clean import clean_transcript
 from sayonce.logs.logfile import open_log, read_head
 from sayonce.model.events import EventKind, Tool
@@ -38,13 +38,13 @@ seeded = settings(max_examples=20)
 
 def claimed_by(path):
     head = read_head(path)
-    return [reader.name for reader in readers() if reader.recognises(path, head)]
+    return [log_format.name for log_format in formats() if log_format.recognises(path, head)]
 
 
 def read_as(format, path):
     """The typed turns, as they would be stored."""
     with open_log(path) as log:
-        transcripts = [clean_transcript(transcript) for transcript in reader_named(format).read(log)]
+        transcripts = [clean_transcript(transcript) for transcript in format_named(format).read(log)]
     return [event.text for item in transcripts for event in item.events if event.kind is EventKind.HUMAN]
 
 
@@ -220,7 +220,7 @@ def test_a_log_cut_anywhere(tmp_path, format, data):
         assert found[:2] == TURNS[:2]
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if reader_named(name).appends])
+@pytest.mark.parametrize("format", [name for name in FORMATS if format_named(name).appends])
 @seeded
 @given(data=st.data())
 def test_reading_in_pieces_equals_one_read(tmp_path, format, data):
@@ -230,7 +230,7 @@ def test_reading_in_pieces_equals_one_read(tmp_path, format, data):
     for end in [*sorted(data.draw(st.lists(st.integers(0, len(whole)), max_size=5))), len(whole)]:
         path.write_bytes(whole[:end])
         with open_log(path, cursor) as log:
-            pieces += [piece for piece in reader_named(format).read(log) if piece.events]
+            pieces += [piece for piece in format_named(format).read(log) if piece.events]
             cursor = log.cursor()
     assert [event for piece in pieces for event in piece.events] == expected.events
     assert {(piece.id, piece.cwd) for piece in pieces} == {(expected.id, expected.cwd)}

@@ -10,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
+from sayonce.agents.base import Agent
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.recorder import Recorder
@@ -49,7 +50,7 @@ class _Block:
     text: str
 
 
-class AiderReader:
+class AiderFormat:
     name = "aider"
     agent = "aider"
     appends = False  # the file only grows, but a line's meaning depends on those around it
@@ -260,4 +261,4 @@ def _local_time(text: str) -> float | None:
         return None
 
 
-READERS = (AiderReader(),)
+AGENT = Agent("aider", (AiderFormat(),))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sayonce.logs.exports import ExportReader, branch, conversations
+from sayonce.agents.base import Agent
+from sayonce.logs.exports import ExportFormat, branch, conversations
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.recorder import Recorder
@@ -12,7 +13,7 @@ from sayonce.logs.values import as_dict, as_list, as_text, content_text, dig, pa
 from sayonce.model.build import digest
 
 
-class ChatGptReader(ExportReader):
+class ChatGptFormat(ExportFormat):
     name = "chatgpt"
     agent = "chatgpt"
 
@@ -66,4 +67,4 @@ def _record(recorder: Recorder, message: dict[str, Any]) -> None:
         recorder.failure()
 
 
-READERS = (ChatGptReader(),)
+AGENT = Agent("chatgpt", (ChatGptFormat(),))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sayonce.logs.exports import ExportReader, branch, conversations
+from sayonce.agents.base import Agent
+from sayonce.logs.exports import ExportFormat, branch, conversations
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.recorder import Recorder
@@ -14,7 +15,7 @@ from sayonce.model.build import digest
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
 
 
-class ClaudeAiReader(ExportReader):
+class ClaudeAiFormat(ExportFormat):
     name = "claude-ai"
     agent = "claude-ai"
 
@@ -59,4 +60,4 @@ def _record(recorder: Recorder, message: dict[str, Any]) -> None:
             recorder.interrupt()
 
 
-READERS = (ClaudeAiReader(),)
+AGENT = Agent("claude-ai", (ClaudeAiFormat(),))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.base import Agent
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import files_in, vs_code_folders
@@ -19,7 +20,7 @@ _END_OF_BLOCK = re.compile(r"\n(?:>{7}|\+{7}) REPLACE")
 _UNKNOWN_FOLDER = "cline"  # no project's: all projects' tasks lie together
 
 
-class ClineReader:
+class ClineFormat:
     name = "cline"
     agent = "cline"
     appends = False
@@ -88,4 +89,4 @@ def _record_agent(recorder: Recorder, kind: str, text: str) -> None:
         recorder.interrupt()
 
 
-READERS = (ClineReader(),)
+AGENT = Agent("cline", (ClineFormat(),))

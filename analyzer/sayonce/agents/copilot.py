@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.base import Agent
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.logfile import read_head
 from sayonce.logs.outline import outline
@@ -23,7 +24,7 @@ _REJECTED = "The user rejected this tool call"
 _ANSWERS = ("User selected: ", "User responded: ")
 
 
-class CopilotReader:
+class CopilotFormat:
     name = "copilot-cli"
     agent = "copilot"
     appends = True
@@ -118,4 +119,4 @@ def _record_outcome(recorder: Recorder, data: dict[str, Any], call: str, dialog:
         recorder.answer(dialog[0], dialog[1], output.partition(": ")[2])
 
 
-READERS = (CopilotReader(),)
+AGENT = Agent("copilot", (CopilotFormat(),))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.base import Agent
 from sayonce.logs.editors import editor_text, without_spans
-from sayonce.logs.exports import ExportReader
+from sayonce.logs.exports import ExportFormat
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import belongs_to, files_in, folder_of_slug, slug, subfolders
@@ -30,7 +31,7 @@ _LAST_CALL_PART = re.compile(r"^(?:\[Tool result\]|<think>)", re.MULTILINE)
 Block = tuple[str, int, str]  # the speaker's header, its line, and what follows it
 
 
-class _TranscriptReader:
+class _TranscriptFormat:
     agent = "cursor"
     _patterns: tuple[str, ...]
 
@@ -53,7 +54,7 @@ class _TranscriptReader:
         return files_in((folder / _TRANSCRIPTS for folder in folders), *self._patterns)
 
 
-class CursorTextReader(_TranscriptReader):
+class CursorTextFormat(_TranscriptFormat):
     name = "cursor-txt"
     appends = False
     _patterns = ("*.txt", "*/*.txt")
@@ -76,7 +77,7 @@ class CursorTextReader(_TranscriptReader):
         yield _transcript(log.path, recorder)
 
 
-class CursorLinesReader(_TranscriptReader):
+class CursorLinesFormat(_TranscriptFormat):
     name = "cursor-jsonl"
     appends = True
     _patterns = ("*.jsonl", "*/*.jsonl")
@@ -98,7 +99,7 @@ class CursorLinesReader(_TranscriptReader):
         yield _transcript(log.path, recorder)
 
 
-class CursorExportReader(ExportReader):
+class CursorExportFormat(ExportFormat):
     name = "cursor-export"
     agent = "cursor"
 
@@ -171,4 +172,4 @@ def _transcript(path: Path, recorder: Recorder) -> Transcript:
     return Transcript(path.stem, folder_of_slug(name) if name else "", recorder.events)
 
 
-READERS = (CursorTextReader(), CursorLinesReader(), CursorExportReader())
+AGENT = Agent("cursor", (CursorTextFormat(), CursorLinesFormat(), CursorExportFormat()))

@@ -8,9 +8,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.base import Agent
 from sayonce.agents.opencode_messages import Message, session_transcript
 from sayonce.logs.decoding import parse_json
-from sayonce.logs.exports import ExportReader
+from sayonce.logs.exports import ExportFormat
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import files_in
@@ -23,7 +24,7 @@ from sayonce.system.environment import Environment
 _TABLES = {"session", "message", "part"}  # the only ones read: others hold the user's keys
 
 
-class _OpenCodeReader:
+class _OpenCodeFormat:
     agent = "opencode"
     appends = False
 
@@ -32,7 +33,7 @@ class _OpenCodeReader:
         return [environment.folder("XDG_DATA_HOME", environment.home / ".local" / "share") / "opencode"]
 
 
-class OpenCodeDatabaseReader(_OpenCodeReader):
+class OpenCodeDatabaseFormat(_OpenCodeFormat):
     name = "opencode-db"
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
@@ -67,7 +68,7 @@ class OpenCodeDatabaseReader(_OpenCodeReader):
             raise UnreadableLog(f"OpenCode's database is damaged, locked or of another version ({error})") from error
 
 
-class OpenCodeFolderReader(_OpenCodeReader):
+class OpenCodeFolderFormat(_OpenCodeFormat):
     """The session's own file is the log: it is saved anew with each prompt."""
 
     name = "opencode-storage"
@@ -93,7 +94,7 @@ class OpenCodeFolderReader(_OpenCodeReader):
         yield session_transcript(session, messages, Recorder(by_position=True))
 
 
-class OpenCodeExportReader(ExportReader):
+class OpenCodeExportFormat(ExportFormat):
     name = "opencode-export"
     agent = "opencode"
 
@@ -150,4 +151,4 @@ def _objects(folder: Path, skip: Callable[[], None]) -> Iterator[tuple[str, dict
             skip()
 
 
-READERS = (OpenCodeDatabaseReader(), OpenCodeFolderReader(), OpenCodeExportReader())
+AGENT = Agent("opencode", (OpenCodeDatabaseFormat(), OpenCodeFolderFormat(), OpenCodeExportFormat()))

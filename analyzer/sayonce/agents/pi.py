@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.base import Agent
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import files_in, folder_of_slug
@@ -23,7 +24,7 @@ _OTHER_ROLES = ("assistant", "toolResult", "bashExecution", "custom", "hookMessa
 _REFUSALS = ("Blocked by user", "Tool execution was blocked", "Skipped due to queued user message")
 
 
-class PiReader:
+class PiFormat:
     name = "pi"
     agent = "pi"
     appends = True
@@ -116,4 +117,4 @@ def _record_agent(recorder: Recorder, message: dict[str, Any]) -> None:
             recorder.failure(message.get("toolCallId"))
 
 
-READERS = (PiReader(),)
+AGENT = Agent("pi", (PiFormat(),))

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from sayonce.logs.exports import ExportReader
+from sayonce.agents.base import Agent
+from sayonce.logs.exports import ExportFormat
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.logfile import read_head
 from sayonce.logs.outline import outline
@@ -18,7 +19,7 @@ _ROLES = (*_PERSON, *_AGENT, "system", "developer", "tool", "function")
 _CLINE_CONTEXT = "<environment_details>"  # Cline keeps such a copy of each task beside its own log
 
 
-class PlainJsonReader(ExportReader):
+class PlainJsonFormat(ExportFormat):
     name = "plain-json"
     agent = "plain"
 
@@ -35,7 +36,7 @@ class PlainJsonReader(ExportReader):
         return _transcripts(log, ((0, item) for item in items), Recorder(by_position=True))
 
 
-class PlainLinesReader(ExportReader):
+class PlainLinesFormat(ExportFormat):
     name = "plain-jsonl"
     agent = "plain"
     appends = True
@@ -113,4 +114,4 @@ def _record(recorder: Recorder, log: Log, line: int, message: object) -> None:
         log.skip()
 
 
-READERS = (PlainJsonReader(), PlainLinesReader())
+AGENT = Agent("plain", (PlainJsonFormat(), PlainLinesFormat()))

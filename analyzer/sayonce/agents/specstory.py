@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from sayonce.agents.base import Agent
 from sayonce.agents.specstory_replies import record_reply
 from sayonce.logs.editors import editor_text
 from sayonce.logs.format import Log, Transcript
@@ -55,8 +56,8 @@ class _Block:
         return "" if text == "---" else text.removesuffix("\n---").rstrip()
 
 
-class SpecStoryReader:
-    """Reads the copies of one agent's conversations. The reader for an unnamed agent lists the files for all."""
+class SpecStoryFormat:
+    """Reads the copies of one agent's conversations. The format for an unnamed agent lists the files for all."""
 
     appends = False
 
@@ -208,4 +209,4 @@ def _output_folders(environment: Environment, project: Path) -> list[Path]:
     return [project / folder] if folder else []
 
 
-READERS = (SpecStoryReader(), *map(SpecStoryReader, sorted(set(_ORIGINS.values()))))
+AGENT = Agent("specstory", (SpecStoryFormat(), *map(SpecStoryFormat, sorted(set(_ORIGINS.values())))))

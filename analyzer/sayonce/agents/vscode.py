@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.base import Agent
 from sayonce.logs.editors import editor_text, path_of_uri
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
@@ -19,7 +20,7 @@ _CANCELLED = 2  # of `modelState.value`
 _DENIED = 0  # of `isConfirmed.type`
 
 
-class _VsCodeReader:
+class _VsCodeFormat:
     agent = "copilot"
     appends = False
     _pattern: str
@@ -37,7 +38,7 @@ class _VsCodeReader:
         return files_in(chats, self._pattern)
 
 
-class VsCodeJsonReader(_VsCodeReader):
+class VsCodeJsonFormat(_VsCodeFormat):
     name = "vscode-json"
     _pattern = "*.json"
 
@@ -48,7 +49,7 @@ class VsCodeJsonReader(_VsCodeReader):
         yield _transcript(log, as_dict(log.document()))
 
 
-class VsCodeLinesReader(_VsCodeReader):
+class VsCodeLinesFormat(_VsCodeFormat):
     name = "vscode-jsonl"
     _pattern = "*.jsonl"
 
@@ -162,4 +163,4 @@ def _record_call(recorder: Recorder, item: dict[str, Any]) -> None:
         recorder.failure(id)
 
 
-READERS = (VsCodeJsonReader(), VsCodeLinesReader())
+AGENT = Agent("vscode", (VsCodeJsonFormat(), VsCodeLinesFormat()))

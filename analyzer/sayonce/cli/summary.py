@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from sayonce.agents.registry import readers
+from sayonce.agents.registry import formats
 from sayonce.analysis import Analysis, Totals
 from sayonce.cli.output import full_path, paragraph, quote, short_path
 from sayonce.history.workspace import Selection, Workspace
@@ -86,7 +86,7 @@ def say_where_it_looked(workspace: Workspace, selection: Selection, *, to_stderr
 
     project = None if selection.all_projects else workspace.project
     places = selection.paths or dict.fromkeys(
-        folder for reader in readers() for folder in reader.folders(workspace.environment, project)
+        folder for log_format in formats() for folder in log_format.folders(workspace.environment, project)
     )
     whose = "" if selection.paths or project is None else f" for {full_path(project)}"
     narrowed = " that match" if selection.since is not None or selection.session or selection.agent else ""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sayonce.agents.registry import reader_named, readers
+from sayonce.agents.registry import format_named, formats
 from sayonce.history.discover import named_logs
 from sayonce.history.placement import storable
 from sayonce.model.logs import KnownFile
@@ -51,21 +51,21 @@ class Inventory:
         return sorted(self._agents.values(), key=lambda logs: (not logs.sessions, not logs.files, logs.agent))
 
     def add_default_places(self, environment: Environment, project: Path | None) -> None:
-        for reader in readers():
-            logs = self._logs_of(reader.agent)
-            for folder in reader.folders(environment, project):
+        for log_format in formats():
+            logs = self._logs_of(log_format.agent)
+            for folder in log_format.folders(environment, project):
                 if (place := Place(storable(folder), os.path.isdir(folder))) not in logs.places:
                     logs.places.append(place)
             with suppress(OSError):  # reading has already warned of it
-                for path in reader.find(environment, project):
+                for path in log_format.find(environment, project):
                     self._add_file(storable(path), logs)
 
     def add_paths(self, paths: Sequence[Path]) -> None:
         named, inside = named_logs(paths, lambda message: None)
         for source in map(storable, named + inside):
             known = self._known(source)
-            if reader := reader_named(known.format):
-                self._add_file(source, self._logs_of(reader.agent))
+            if log_format := format_named(known.format):
+                self._add_file(source, self._logs_of(log_format.agent))
             elif not known.stamp:  # it could not be read; any other file in a folder is simply no log
                 self._owners[source] = AgentLogs(UNKNOWN_AGENT)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from sayonce.agents.registry import readers
+from sayonce.agents.registry import formats
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
 
@@ -31,9 +31,9 @@ def may_hold_credentials(path: Path) -> bool:
 def default_logs(environment: Environment, project: Path | None, warn: Callable[[str], None]) -> list[Path]:
     """The files in the agents' own folders that may be logs of `project`, or of any project."""
     found: dict[str, Path] = {}
-    for reader in readers():
+    for log_format in formats():
         try:
-            for path in reader.find(environment, project):
+            for path in log_format.find(environment, project):
                 found[str(path)] = path
         except OSError as error:
             warn(f"cannot list {error.filename}: {error.strerror}")

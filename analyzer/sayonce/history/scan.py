@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from sayonce.agents.registry import reader_named, recognise
+from sayonce.agents.registry import format_named, recognise
 from sayonce.history.placement import Placement
 from sayonce.logs.clean import clean_state, clean_transcript
-from sayonce.logs.format import Locator, Reader, Transcript
+from sayonce.logs.format import Format, Locator, Transcript
 from sayonce.logs.limits import MIB
 from sayonce.logs.logfile import open_log, read_head
 from sayonce.logs.unpacking import UnreadableLog
@@ -65,13 +65,13 @@ def _scan_parcel(jobs: list[Job], placement: Placement) -> list[tuple[Job, list[
 def scan(job: Job, placement: Placement) -> Iterator[Batch]:
     try:
         head = None if job.stored else read_head(job.path)
-        reader = (reader_named(job.known.format) if job.cursor else None) or recognise(job.path, head)
-        if reader is None:
+        log_format = (format_named(job.known.format) if job.cursor else None) or recognise(job.path, head)
+        if log_format is None:
             yield Batch(file=KnownFile(job.stamp))
-        elif head and isinstance(reader, Locator) and (cwd := reader.cwd_in(head)) and not placement.takes(cwd):
-            yield Batch(file=KnownFile(job.stamp, reader.name, passed=(cwd,)))
+        elif head and isinstance(log_format, Locator) and (cwd := log_format.cwd_in(head)) and not placement.takes(cwd):
+            yield Batch(file=KnownFile(job.stamp, log_format.name, passed=(cwd,)))
         else:
-            yield from _read(reader, job, placement)
+            yield from _read(log_format, job, placement)
     except FileNotFoundError:
         return  # the agent cleaned it up since it was listed
     except OSError as error:
@@ -82,14 +82,14 @@ def scan(job: Job, placement: Placement) -> Iterator[Batch]:
         yield Batch(problem=f"it is not laid out as expected ({type(error).__name__})")
 
 
-def _read(reader: Reader, job: Job, placement: Placement) -> Iterator[Batch]:
+def _read(log_format: Format, job: Job, placement: Placement) -> Iterator[Batch]:
     with open_log(job.path, job.cursor) as log:
         if job.cursor and not log.resumed:
             yield from scan(replace(job, cursor=None), placement)  # rewritten, perhaps in another format
             return
-        batch, size = Batch(reader.agent, log.resumed), 0
+        batch, size = Batch(log_format.agent, log.resumed), 0
         passed: dict[str, None] = {}
-        for transcript in reader.read(log):
+        for transcript in log_format.read(log):
             if log.partial and job.stored:
                 break  # it may be in the middle of a rewrite, and what is stored is whole
             if transcript.id not in job.stored and not placement.takes(transcript.cwd):
@@ -97,11 +97,11 @@ def _read(reader: Reader, job: Job, placement: Placement) -> Iterator[Batch]:
                 continue
             batch.transcripts.append(clean_transcript(transcript))
             size += len(transcript.events)
-            if size > _BATCH_EVENTS and not reader.appends:
+            if size > _BATCH_EVENTS and not log_format.appends:
                 yield batch
-                batch, size = Batch(reader.agent), 0
-        cursor = log.cursor() if reader.appends and not passed else None
+                batch, size = Batch(log_format.agent), 0
+        cursor = log.cursor() if log_format.appends and not passed else None
         batch.cursor = cursor and replace(cursor, state=clean_state(cursor.state))
-        batch.file = KnownFile(job.stamp, reader.name, log.skipped, tuple(passed))
+        batch.file = KnownFile(job.stamp, log_format.name, log.skipped, tuple(passed))
         batch.complete = not log.resumed and not log.partial
         yield batch

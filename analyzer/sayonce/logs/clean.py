@@ -1,4 +1,4 @@
-"""Make what a reader found fit to keep: redacted, capped, and free of this tool's own words."""
+"""Make what a format found fit to keep: redacted, capped, and free of this tool's own words."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ def clean_typed(text: str) -> str:
 
 
 def clean_state(value: Any) -> Any:
-    """A reader's notes are stored too."""
+    """A format's notes are stored too."""
     if isinstance(value, dict):
         return {key: clean_state(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

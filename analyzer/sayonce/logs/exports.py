@@ -1,4 +1,4 @@
-"""What the readers of downloaded files have in common."""
+"""What the formats of downloaded files have in common."""
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -9,7 +9,7 @@ from sayonce.logs.format import Log
 from sayonce.system.environment import Environment
 
 
-class ExportReader:
+class ExportFormat:
     """Reads files that have no default place, and so are always given by path."""
 
     appends = False

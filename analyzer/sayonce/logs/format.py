@@ -1,4 +1,4 @@
-"""The protocol that every log reader meets."""
+"""The protocol that every log format meets."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class Log(Protocol):
     """An open log: decoded, unpacked, and placed at the cursor. Line numbers count from 1."""
 
     path: Path
-    state: dict[str, Any]  # a reader's own notes, as JSON; handed back when an appended log is read on
+    state: dict[str, Any]  # a format's own notes, as JSON; handed back when an appended log is read on
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line of text, without its ending."""
@@ -40,10 +40,10 @@ class Log(Protocol):
         """The items of a top-level JSON array, one at a time, however large the log."""
 
     def skip(self) -> None:
-        """Count a line or record that the reader found damaged."""
+        """Count a line or record that the format found damaged."""
 
 
-class Reader(Protocol):
+class Format(Protocol):
     name: str  # of the format, such as "gemini-jsonl"
     agent: str  # what `--agent` calls it, such as "gemini"
     appends: bool  # whether the log only grows, so that a read can go on from a cursor
@@ -62,7 +62,7 @@ class Reader(Protocol):
 
 @runtime_checkable
 class Locator(Protocol):
-    """A reader that can place a log from its first bytes, so that other projects' logs need not be read."""
+    """A format that can place a log from its first bytes, so that other projects' logs need not be read."""
 
     def cwd_in(self, head: str) -> str:
         """The working folder of the log's session; empty if `head` does not tell."""

@@ -1,4 +1,4 @@
-"""The shape of a file's start, parsed once for all the readers that are asked about it."""
+"""The shape of a file's start, parsed once for all the formats that are asked about it."""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Collect the events of a conversation as a reader goes through its log."""
+"""Collect the events of a conversation as a format goes through its log."""
 
 from collections.abc import Mapping, Sequence
 

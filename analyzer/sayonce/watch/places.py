@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from sayonce.agents.registry import readers
+from sayonce.agents.registry import formats
 from sayonce.history.discover import default_logs, files_under
 from sayonce.history.workspace import Selection, Workspace
 
@@ -24,7 +24,7 @@ def log_folders(workspace: Workspace, selection: Selection) -> dict[Path, bool]:
         beside = {path.parent: False for path in selection.paths if not os.path.isdir(path)}
         return beside | {path: True for path in selection.paths if os.path.isdir(path)}
     project = None if selection.all_projects else workspace.project
-    folders = (folder for reader in readers() for folder in reader.folders(workspace.environment, project))
+    folders = (folder for log_format in formats() for folder in log_format.folders(workspace.environment, project))
     # Some agents log into the project itself, whose whole tree would use up the system's watches.
     trees = (workspace.project, workspace.environment.home)
     return {folder: not any(tree.is_relative_to(folder) for tree in trees) for folder in folders}

@@ -25,7 +25,7 @@ _NOT_TYPED_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "
 _SAYONCE = re.compile(r"(?:cd \S+ && )?(?:uvx (?:--from \S+ )?|\S*/)?sayonce\b")
 
 
-class ClaudeReader:
+class ClaudeFormat:
     name = "claude"
     agent = "claude"
     appends = True
@@ -189,4 +189,4 @@ def _may_be_typed(record: dict[str, Any]) -> bool:
     return as_text(dig(record, "origin", "kind")) in ("", "human")
 
 
-READERS = (ClaudeReader(),)
+FORMATS = (ClaudeFormat(),)

@@ -50,7 +50,7 @@ class _Codex:
             )
 
 
-class CodexReader(_Codex):
+class CodexFormat(_Codex):
     name = "codex"
     appends = True
     patterns = (".jsonl", ".jsonl.zst", ".jsonl.gz")
@@ -68,7 +68,7 @@ class CodexReader(_Codex):
         yield rollout.transcript()
 
 
-class CodexDocumentReader(_Codex):
+class CodexDocumentFormat(_Codex):
     name = "codex-json"
     appends = False
     patterns = (".json",)
@@ -237,4 +237,4 @@ class _Rollout:
             self._state["cwd"] = cwd
 
 
-READERS = (CodexReader(), CodexDocumentReader())
+FORMATS = (CodexFormat(), CodexDocumentFormat())

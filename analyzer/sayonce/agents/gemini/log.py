@@ -19,7 +19,7 @@ from sayonce.system.environment import Environment
 from sayonce.system.git import worktrees
 
 
-class _GeminiReader:
+class _GeminiFormat:
     agent = "gemini"
     appends = False  # later records restate, rewind and copy earlier ones
     _pattern: str
@@ -40,7 +40,7 @@ class _GeminiReader:
         return files_in((folder / "chats" for folder in folders), self._pattern)
 
 
-class GeminiJsonReader(_GeminiReader):
+class GeminiJsonFormat(_GeminiFormat):
     name = "gemini-json"
     _pattern = "session-*.json"
 
@@ -54,7 +54,7 @@ class GeminiJsonReader(_GeminiReader):
         yield _transcript(log.path, history, Recorder(by_position=True))
 
 
-class GeminiLinesReader(_GeminiReader):
+class GeminiLinesFormat(_GeminiFormat):
     name = "gemini-jsonl"
     _pattern = "session-*.jsonl"
 
@@ -127,4 +127,4 @@ def _hash(folder: Path) -> str:
     return sha256(str(folder).encode(errors="replace")).hexdigest()
 
 
-READERS = (GeminiJsonReader(), GeminiLinesReader())
+FORMATS = (GeminiJsonFormat(), GeminiLinesFormat())
