@@ -33,6 +33,7 @@ _CODE = re.compile(
 _PASSWORD_NAME = re.compile(r"(?i)(?:password|passwd|passphrase|pwd|secret|_pass)$")
 _KEY_NAME = re.compile(r"(?i)(?:api|access|auth|private|secret)[_ -]?(?:key|token)$|_token$")
 _ENCODED = re.compile(r"(?=.*[A-Z])[\w/+=.]{20,}")
+_EMAIL = re.compile(r"(?<![\w.+-])(?!git@)[\w.+-]++@(?:[\w-]++\.)+[A-Za-z]{2,}")
 _RUN = re.compile(r"[A-Za-z0-9]{12,}")
 
 
@@ -58,6 +59,16 @@ def redact(text: str) -> str:
             kept += [text[at:start], REDACTED]
         at = max(at, end)
     return "".join(kept) + text[at:]
+
+
+def holds_secret(text: str) -> bool:
+    """Whether the text has a secret, or the mark that one left."""
+    return REDACTED in redact(text)
+
+
+def mask_emails(text: str) -> str:
+    """Replace each e-mail address with `[email]`."""
+    return _EMAIL.sub("[email]", text) if "@" in text else text
 
 
 def _prefix_places(plain: bytes) -> Iterator[int]:
