@@ -4,7 +4,7 @@ from typing import Any
 
 from sayonce.logs.decoding import whole_characters
 from sayonce.logs.format import Transcript
-from sayonce.logs.limits import MAX_AGENT_CHARS, MAX_CALL_CHARS, MAX_TYPED_CHARS
+from sayonce.logs.limits import MAX_AGENT_CHARS, MAX_CALL_CHARS, MAX_ERROR_CHARS, MAX_TYPED_CHARS
 from sayonce.logs.own_output import without_own_output
 from sayonce.model.events import Event, EventKind, Tool
 from sayonce.text.redact import redact
@@ -45,7 +45,7 @@ def _clean(event: Event) -> bool:
     elif event.kind in (EventKind.CALL, EventKind.PICK, EventKind.COMMAND):
         event.text = _start(event.text, MAX_CALL_CHARS)
     else:
-        event.text = ""  # tool output
+        event.text = _start(event.text, MAX_ERROR_CHARS) if event.kind is EventKind.FAILURE else ""
     if event.paths:
         event.paths = tuple(map(_safe if event.tool is Tool.WEB else whole_characters, event.paths))
     if event.question or event.options:

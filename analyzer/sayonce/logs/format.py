@@ -42,6 +42,12 @@ class Log(Protocol):
     def skip(self) -> None:
         """Count a line or record that the format found damaged."""
 
+    def not_understood(self) -> None:
+        """Count a record that is the user's but has a shape that the format does not know, so may hide typed words.
+
+        `analyze` and `doctor` warn of these. A known kind with no words, such as a tool result or an image, is not one.
+        """
+
 
 class Format(Protocol):
     name: str  # of the format, such as "gemini-jsonl"

@@ -16,3 +16,7 @@ HEAD_BYTES = 64 * 1024  # the start of a file, from which its format is told
 MAX_TYPED_CHARS = 20_000  # of a longer message, the start and the end are kept
 MAX_AGENT_CHARS = 3_000  # the end is kept
 MAX_CALL_CHARS = 8_000  # of a command, or of the text that an edit adds; the start is kept
+
+OUTPUT_END_CHARS = 8_000  # of a command's output, this much of each end is looked at
+MAX_ERROR_CHARS = 600  # of a failed command's output
+MAX_ERROR_LINE_CHARS = 200

@@ -61,6 +61,9 @@ class LogFile:
     def skip(self) -> None:
         self._skipped += 1
 
+    def not_understood(self) -> None:
+        self.state["not_understood"] = self.state.get("not_understood", 0) + 1
+
     def lines(self) -> Iterator[tuple[int, str]]:
         for number, raw in self._raw_lines():
             text = decode(raw).rstrip("\r\n").lstrip("\ufeff")

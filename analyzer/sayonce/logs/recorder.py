@@ -1,22 +1,33 @@
 """Collect the events of a conversation as a format goes through its log."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from sayonce.logs.failures import error_excerpt, has_complaint, stated_exit_code
+from sayonce.logs.limits import MAX_CALL_CHARS
 from sayonce.logs.toolcalls import arguments_of, describe_calls
 from sayonce.logs.typed import is_interrupt, typed_text
 from sayonce.logs.values import as_list, as_text, content_text, dicts, dig, parse_time
 from sayonce.model.build import digest
-from sayonce.model.events import Event, EventKind, Via
+from sayonce.model.events import Event, EventKind, Tool, Via
+from sayonce.text.patches import Call
+
+_MAX_RUNNING = 32  # some logs never say how a call ended
 
 
 class Recorder:
-    """Each event gets the current `line` and `time`. With `by_position`, `line` counts the turns from 1 instead."""
+    """Each event gets the current `line` and `time`. With `by_position`, `line` counts the turns from 1 instead.
 
-    def __init__(self, by_position: bool = False) -> None:
+    A format whose logs are read on from a cursor passes `log.state`, since a result can come in a later read.
+    """
+
+    def __init__(self, by_position: bool = False, state: dict[str, Any] | None = None) -> None:
         self.events: list[Event] = []
         self.line = 0
         self.time: float | None = None
         self._by_position = by_position
+        # The shell commands that have not ended, by id. Where calls have no ids, only the latest can end.
+        self._running: dict[str, str] = {} if state is None else state.setdefault("running_commands", {})
 
     def at(self, line: int, time: object = None) -> None:
         if not self._by_position:
@@ -57,11 +68,37 @@ class Recorder:
 
     def call(self, name: object, arguments: object, id: object = "") -> Event:
         """Returns the first event, where a patch to several files gives several."""
+        return self.calls(describe_calls(as_text(name), arguments_of(arguments)), id)
+
+    def calls(self, parts: Iterable[Call], id: object = "") -> Event:
+        """Record one call that the format has already put into the common form. It has at least one part."""
         first, id = len(self.events), as_text(id)
-        for index, call in enumerate(describe_calls(as_text(name), arguments_of(arguments))):
+        for index, part in enumerate(parts):
             event = self.add(EventKind.CALL, id=f"{id}#{index}" if id and index else id)
-            event.tool, event.text, event.paths = call
+            event.tool, event.text, event.paths = part
+        self._running.pop("", None)
+        scripts = [event.text for event in self.events[first:] if event.tool is Tool.SHELL and not event.paths]
+        if scripts:
+            self._running[id] = "\n".join(scripts)[:MAX_CALL_CHARS]
+        if len(self._running) > _MAX_RUNNING:
+            del self._running[next(iter(self._running))]
         return self.events[first]
+
+    def result(self, call: object = "", output: str = "", failed: bool = False, exit_code: object = None) -> None:
+        """Record how a call ended. Give every result, as the log has it: the text may show a failure that no flag does.
+
+        Only a failure leaves an event, and only that of a shell command given to `call` or `calls` keeps any output.
+        """
+        script = self._running.pop(as_text(call), None)
+        code = exit_code if type(exit_code) is int and abs(exit_code) < 2**32 else None
+        if script is not None and code is None:
+            code = stated_exit_code(script, output, failed)
+        if not failed and not code:
+            if script is None or not has_complaint(script, output):
+                return
+            code = 0
+        event = self.add(EventKind.FAILURE, "" if script is None else error_excerpt(script, output), call)
+        event.exit_code = code
 
     def blocks(self, content: object) -> None:
         """Record an agent's content in the form of Anthropic's API: text, or a list of blocks."""
@@ -69,13 +106,14 @@ class Recorder:
         for block in dicts(content):
             if block.get("type") == "tool_use":
                 self.call(block.get("name"), block.get("input"), block.get("id"))
-            elif block.get("type") == "tool_result" and block.get("is_error") is True:
-                self.failure(block.get("tool_use_id"))
+            elif block.get("type") == "tool_result":
+                self.result(block.get("tool_use_id"), content_text(block.get("content")), block.get("is_error") is True)
 
     def failure(self, call: object = "") -> None:
-        self.add(EventKind.FAILURE, id=call)
+        self.result(call, failed=True)
 
     def denial(self, call: object = "", reason: str = "") -> None:
+        self._running.pop(as_text(call), None)
         self.add(EventKind.DENIAL, id=call)
         self.typed(reason, via=Via.DENIAL)
 

@@ -41,7 +41,8 @@ class Event:
     """One step of a session.
 
     `text` is the typed words (HUMAN), the prose (AGENT), the chosen label (PICK), or for a CALL the shell command
-    (SHELL), the text that it adds to a file (EDIT, WRITE) or the tool's own name (the rest).
+    (SHELL), the text that it adds to a file (EDIT, WRITE) or the tool's own name (the rest). The FAILURE of a shell
+    command has the few lines of its output that say why.
     """
 
     kind: EventKind
@@ -55,6 +56,7 @@ class Event:
     question: str = ""  # what a dialog asked (PICK, and HUMAN via DIALOG)
     options: tuple[str, ...] = ()  # the labels that it offered
     description: str = ""  # what it said of the chosen option (PICK)
+    exit_code: int | None = None  # of a FAILURE, if known; 0 where only the output shows it, as behind a pipe
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +104,9 @@ class Turn:
 
     @property
     def last_call_failed(self) -> bool:
-        outcomes = (event.kind for event in reversed(self.before) if event.kind in (EventKind.CALL, EventKind.FAILURE))
-        return next(outcomes, None) is EventKind.FAILURE
+        """Whether the host showed the person that it did."""
+        shown = (event.kind for event in reversed(self.before) if event.exit_code != 0)
+        return next((kind for kind in shown if kind in (EventKind.CALL, EventKind.FAILURE)), None) is EventKind.FAILURE
 
     def evidence(self, quote: str | None = None) -> Evidence:
         words = self.text if quote is None else quote

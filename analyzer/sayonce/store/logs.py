@@ -69,7 +69,7 @@ def save_session(
     id = row[0] if row else _insert_session(db, source, facts)
     changed = [(seq, event) for seq, event in merged.items() if stored.get(seq) != event]
     db.executemany("DELETE FROM events WHERE session_id = ? AND seq = ?", ((id, s) for s in stored if s not in merged))
-    db.executemany("INSERT OR REPLACE INTO events VALUES (?,?,?,?,?,?,?,?,?)", (_row(id, *item) for item in changed))
+    db.executemany("INSERT OR REPLACE INTO events VALUES (?,?,?,?,?,?,?,?,?,?)", (_row(id, *row) for row in changed))
     _update_session(db, id, facts, merged, changed=bool(changed) or len(merged) != len(stored))
     replace_marks(db, id, session_marks(facts, merged))
     if not row:
@@ -152,18 +152,17 @@ def _row(session: int, seq: int, event: Event) -> tuple[Any, ...]:
     if event.paths or event.via is not Via.PROMPT or event.question or event.options:
         described = (event.description,) if event.description else ()
         details = orjson.dumps((event.paths, event.via, event.question, event.options, *described)).decode()
-    tool = str(event.tool or "")
-    return session, seq, str(event.kind), event.line, event.time, event.native_id, tool, details, event.text
+    kind, tool = str(event.kind), str(event.tool or "")
+    return session, seq, kind, event.line, event.time, event.native_id, tool, details, event.text, event.exit_code
 
 
 def load_events(db: sqlite3.Connection, session: int) -> dict[int, Event]:
-    rows = db.execute(
-        "SELECT seq, kind, line, time, native_id, tool, details, text FROM events WHERE session_id = ? ORDER BY seq",
-        (session,),
-    )
+    # Recovery reads stores of earlier formats too, which end before the exit code.
+    rows = db.execute("SELECT * FROM events WHERE session_id = ? ORDER BY seq", (session,))
     events = {}
-    for seq, kind, line, moment, native_id, tool, details, text in rows:
+    for _, seq, kind, line, moment, native_id, tool, details, text, *code in rows:
         event = events[seq] = Event(_KINDS[kind], line, moment, text, native_id, _TOOLS.get(tool))
+        event.exit_code = code[0] if code else None
         if details:
             paths, via, event.question, options, *described = orjson.loads(details)
             event.description = "".join(described)
