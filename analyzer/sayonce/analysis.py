@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from sayonce.findings.compare import LIKELY_RULE
+from sayonce.findings.decisions.supersede import supersede
 from sayonce.findings.known import SaidRules
 from sayonce.findings.lookup import not_yet_said
-from sayonce.findings.supersede import keys_of, supersede
 from sayonce.findings.toolchains import CHAINS_CITED, tally_pattern, worth_showing
 from sayonce.findings.topics import gist_of
 from sayonce.history.workspace import Selection, Workspace
@@ -99,12 +99,12 @@ def _analyse_project(
     written = written_rules(workspace) if sessions else []
     is_demo = workspace.project == workspace.environment.demo_project
     elsewhere = None if is_demo else said.outside(session.id for session in sessions)
-    with open_history(db, str(workspace.project), sessions, Summariser(ANALYSIS_VERSION, gist_of, keys_of)) as history:
+    with open_history(db, str(workspace.project), sessions, Summariser(ANALYSIS_VERSION, gist_of)) as history:
         fresh, patterns = topic_findings(history, workspace.config, sensitivity, written, elsewhere)
         patterns += history.patterns
         patterns += map(tally_pattern, tally_chains(db, history, worth_showing, CHAINS_CITED))
         restating = restating_mentions(history, written)
-    decisions = _sure_enough(supersede(history.decisions, history.decision_keys), sensitivity)
+    decisions = _sure_enough(supersede(history.decisions), sensitivity)
 
     fresh += not_yet_said(decision_suggestions(decisions, THRESHOLDS[sensitivity]), fresh, written)
     if written:

@@ -1,6 +1,7 @@
 import pytest
 
-from sayonce.reading.offline.signals.language import is_covered, language_of
+from sayonce.reading.offline.signals.language import is_covered
+from sayonce.text.language import language_of
 
 
 @pytest.mark.parametrize(

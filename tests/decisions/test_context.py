@@ -2,7 +2,7 @@
 
 from conversations import agent
 from deciding import REPLY, pick, shown
-from sayonce.findings.madr import render
+from sayonce.findings.decisions.madr import render
 
 ASKED = "Why does the invoice export skip refunded orders?"
 OFFER = agent("The invoice export filters refunded orders out by mistake.\n\nFix it now, or track it as a follow-up?")

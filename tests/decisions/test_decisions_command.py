@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from conversations import agent, claude_log, session
 from other_agents import chatgpt_node, stamp
 from sayonce.cli.main import run
-from sayonce.findings.madr import file_name, render
+from sayonce.findings.decisions.madr import file_name, render
 from sayonce.model.decisions import Decision
 
 DATABASE = ["Postgres or MySQL?", agent("Both would work."), "let's go with Postgres because we need JSONB"]

@@ -4,9 +4,9 @@ import pytest
 
 from conversations import agent
 from deciding import OPTIONS, REPLY, chatter, found, pick, settled
-from sayonce.findings.supersede import supersede
+from sayonce.findings.decisions.supersede import supersede
+from sayonce.findings.decisions.tags import tags_of
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
-from sayonce.reading.offline.choices.tags import tags_of
 from sayonce.suggest.decided import decision_suggestions
 
 

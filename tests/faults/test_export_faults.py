@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from child_process import child
 from memory_desk import files_in
-from sayonce.findings.decision_records import export_records
+from sayonce.findings.decisions.export import export_records
 from sayonce.model.decisions import Decision
 
 DECISION = Decision("a1", "Postgres or MySQL?", "Postgres", ("MySQL",), "", "high", (), "typed", ())
@@ -12,7 +12,7 @@ ON_A_FULL_DISK = f"""
 import resource, sys
 from pathlib import Path
 from sayonce.model.decisions import Decision
-from sayonce.findings.decision_records import export_records
+from sayonce.findings.decisions.export import export_records
 resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40))
 export_records([{DECISION!r}], Path(sys.argv[1]))
 """

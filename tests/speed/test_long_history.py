@@ -16,7 +16,6 @@ from sayonce import analysis
 from sayonce.checks.rule_checks import check_keys, find_violations, violations_of
 from sayonce.findings import index, topics
 from sayonce.findings.known import possible_restatements, restatements
-from sayonce.findings.supersede import keys_of
 from sayonce.findings.toolchains import CHAINS_CITED, chain_patterns, tally_pattern, worth_showing
 from sayonce.findings.topics import Grouping, gist_of, group_mentions
 from sayonce.history.workspace import Selection, open_workspace
@@ -181,7 +180,7 @@ def test_tallies_and_violations_are_those_of_loading_everything(desk, home):
     query("DELETE FROM check_results WHERE analysis_id % 3 = 0")
     with open_workspace() as workspace:
         db, sessions, rules = workspace.db, workspace.sessions(), written_rules(workspace)
-        with open_history(db, "shop", sessions, Summariser(ANALYSIS_VERSION, gist_of, keys_of)) as history:
+        with open_history(db, "shop", sessions, Summariser(ANALYSIS_VERSION, gist_of)) as history:
             patterns = list(map(tally_pattern, tally_chains(db, history, worth_showing, CHAINS_CITED)))
         assert patterns and patterns == chain_patterns(load_chains(db, sessions, worth_showing))
         keys, push = check_keys(workspace, rules), rules[0].id

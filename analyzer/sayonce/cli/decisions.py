@@ -12,10 +12,10 @@ from sayonce.cli.documents import SCHEMA, decision_document
 from sayonce.cli.options import json_option, parse_moment, selection_options, synced
 from sayonce.cli.output import day, paragraph, print_json, short_path, warn
 from sayonce.cli.summary import say_where_it_looked
-from sayonce.findings.decision_records import export_records
+from sayonce.findings.decisions.export import export_records
+from sayonce.findings.decisions.tags import BUCKETS
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.decisions import Decision
-from sayonce.reading.offline.choices.tags import tag_names
 from sayonce.text.terminal import counted
 
 
@@ -34,7 +34,7 @@ def _parse_end(context: click.Context, parameter: click.Parameter, value: str | 
     "--tag",
     "tags",
     multiple=True,
-    type=click.Choice(tag_names(), case_sensitive=False),
+    type=click.Choice(list(BUCKETS), case_sensitive=False),
     help="Only decisions with this tag; repeat it for any of several.",
 )
 @click.option("--search", "--text", "search", default="", metavar="WORDS", help="Only those that hold all these words.")

@@ -9,8 +9,7 @@ from sayonce.findings.steps import steps_of, steps_said
 from sayonce.model.events import Session
 from sayonce.model.signals import Kind, Signal
 from sayonce.model.topics import Pattern, PatternKind
-from sayonce.reading.offline.cues.matcher import find_hits, fold
-from sayonce.reading.offline.cues.terms import terms_of
+from sayonce.text.terms import term_set
 
 _REACH = 4  # turns from a complaint or a routine to the praise that answers it
 _ESCALATION_TURNS = 3
@@ -20,6 +19,12 @@ _STUCK = (Kind.EXPLICIT_FRUSTRATION, Kind.REPETITION)
 _RESTATING = ("repetition.again_first", "repetition.already_told", "repetition.i_said", "repetition.restated")
 _PRAISES_ROUTINE = re.compile(r"\b(?:workflow|routine|process|order)\b", re.IGNORECASE)
 _PROGRESS = re.compile(r"\b(?:closer|almost|nearly|better|progress|getting there|improved)\b", re.IGNORECASE)
+_BROKEN = re.compile(
+    r"\b(?:this|that|it|everything)(?:(?:['’]s| is) (?:\w+ )?(?:broken|wrong|a mess|not working)|"
+    r" does(?:n['’]?t| not) work)(?: now| again| at all)?(?:[.,!\n]|$)",
+    re.IGNORECASE,
+)
+_PLAIN_COMPLAINT = 0.5  # its intensity
 _OPENING_LENGTH = 200
 
 
@@ -149,7 +154,7 @@ def _learning_curve(episode: list[Moment]) -> Pattern | None:
 def _restates(moment: Moment) -> bool:
     """Whether the turn repeats an instruction, as opposed to a complaint such as "still broken"."""
     repetition = moment.signals.get(Kind.REPETITION)
-    if repetition is None or not terms_of(moment.turn.text[repetition.start : repetition.end]):
+    if repetition is None or not term_set(moment.turn.text[repetition.start : repetition.end]):
         return False
     requests = (moment.signals[kind] for kind in REQUESTS if kind in moment.signals)
     return repetition.cue in _RESTATING or any(request.start == repetition.start for request in requests)
@@ -181,14 +186,12 @@ def _de_escalation(episode: list[Moment]) -> Pattern | None:
 def _stays_on_it(moment: Moment, complaint: Moment) -> bool:
     """Whether a turn is still about the complaint: it reports progress, shares its words or has few of its own."""
     text = moment.turn.text[:_OPENING_LENGTH]
-    terms = terms_of(text)
-    shared = terms & terms_of(complaint.turn.text[:_OPENING_LENGTH])
+    terms = term_set(text)
+    shared = terms & term_set(complaint.turn.text[:_OPENING_LENGTH])
     return bool(_PROGRESS.search(text)) or len(terms) <= 2 or 3 * len(shared) >= len(terms)
 
 
 def _opening_complaint(moment: Moment) -> float:
     """The intensity of an opening "this is broken": no signal against the agent, but a start to calm down from."""
-    if moment.turn.position:
-        return 0.0
-    hits = find_hits(fold(moment.turn.text[:_OPENING_LENGTH]), ("en",), opens_turn=True)
-    return next((hit.cue.intensity for hit in hits if hit.cue.id == "explicit_frustration.broken"), 0.0)
+    complains = not moment.turn.position and _BROKEN.search(moment.turn.text[:_OPENING_LENGTH])
+    return _PLAIN_COMPLAINT if complains else 0.0

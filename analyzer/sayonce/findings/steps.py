@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from sayonce.model.events import Event, EventKind, Tool
-from sayonce.reading.offline.cues.cue import compiled
 
 _COMMAND_SAMPLE = 400
 _TOOL_STEPS = {Tool.READ: "read", Tool.SEARCH: "search", Tool.EDIT: "edit", Tool.WRITE: "write", Tool.WEB: "web"}
@@ -61,8 +60,8 @@ def steps_of(event: Event) -> Iterator[str]:
         yield _TOOL_STEPS[event.tool]
     elif event.tool is Tool.SHELL:
         # A full parse of every command would cost more than the rest of a scan.
-        script = compiled(_QUOTED).sub("", event.text[:_COMMAND_SAMPLE])
-        for command in compiled(_SEPARATOR).split(script):
+        script = re.sub(_QUOTED, "", event.text[:_COMMAND_SAMPLE])
+        for command in re.split(_SEPARATOR, script):
             if step := _first_step(command):
                 yield step
 
@@ -75,7 +74,7 @@ def steps_said(text: str) -> list[str]:
 
 
 def _first_step(command: str) -> str:
-    launchers = compiled(_LAUNCHERS).match(command)
+    launchers = re.match(_LAUNCHERS, command)
     start = launchers.end() if launchers else 0
-    found = compiled(_ANY_SHELL_STEP).match(command, start)
+    found = re.compile(_ANY_SHELL_STEP).match(command, start)
     return _SHELL_STEP_NAMES[found.lastindex - 1] if found and found.lastindex else ""

@@ -1,18 +1,16 @@
 """What was chosen, over what, and why."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from sayonce.model.events import Evidence
 from sayonce.model.signals import Level
 
-# The keys under which a decision stands, and those of the earlier ones that it would replace.
-DecisionKeys = tuple[Sequence[str], Sequence[str]]
-
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """Made by `findings.decisions.build.make_decision`, which works out the id, tags, `lasting` and keys."""
+
     id: str  # stays the same from run to run
     question: str
     chosen: str  # empty for a question that is still open
@@ -25,4 +23,6 @@ class Decision:
     time: float | None = None
     lasting: bool = False  # a choice of technology or convention, not one about today's task
     superseded_by: str = ""
-    context: str = ""  # a nearby sentence, the person's or the agent's, that tells what the choice was about
+    context: str = ""  # a nearby sentence that tells what the choice was about
+    stands_under: tuple[str, ...] = ()  # keys: a later decision that settles one of them supersedes this
+    settles: tuple[str, ...] = ()

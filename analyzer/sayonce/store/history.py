@@ -10,7 +10,7 @@ from heapq import nlargest
 
 import orjson
 
-from sayonce.model.decisions import Decision, DecisionKeys
+from sayonce.model.decisions import Decision
 from sayonce.model.events import Evidence
 from sayonce.model.topics import ChainTally, Gist, Mention, Pattern, Steps
 from sayonce.store import codec
@@ -29,7 +29,6 @@ class Summariser:
 
     version: str
     gist_of: Callable[[Mention], Gist]
-    keys_of: Callable[[Decision], DecisionKeys]
 
 
 class History:
@@ -43,7 +42,6 @@ class History:
         self.gists: list[Gist] = []  # one for each mention
         self.mentions: Sequence[Mention] = codec.Decoded(self.serials, partial(_mention, db))
         self.decisions: list[Decision] = []
-        self.decision_keys: list[DecisionKeys] = []  # one for each decision
         self.patterns: list[Pattern] = []
         self.chain_counts: list[tuple[SessionRow, dict[str, int]]] = []
         self._analyses: list[int] = []
@@ -72,24 +70,23 @@ class History:
 
     def _add(self, session: SessionRow, analysis: int, patterns: bytes, decided: bytes, summary: bytes | None) -> None:
         decisions = list(map(codec.decision, orjson.loads(decided)))
-        gists, keys, counts = orjson.loads(summary or self._summarise(analysis, decisions))
+        gists, counts = orjson.loads(summary or self._summarise(analysis))
         first = analysis * _SERIALS_AN_ANALYSIS
         self._analyses.append(analysis)
         self.serials += range(first, first + len(gists))
         self.gists += map(Gist._make, gists)
         self.decisions += decisions
-        self.decision_keys += keys
         self.patterns += map(codec.pattern, orjson.loads(patterns))
         self.chain_counts.append((session, counts))
 
-    def _summarise(self, analysis: int, decisions: list[Decision]) -> bytes:
+    def _summarise(self, analysis: int) -> bytes:
         (chains,) = self._db.execute("SELECT chains FROM analyses WHERE id = ?", (analysis,)).fetchone()
         mentions = (
             codec.mention(orjson.loads(body), vector) for body, vector in self._db.execute(_MENTIONS, (analysis,))
         )
         gists = [tuple(self._summariser.gist_of(mention)) for mention in mentions]
         counts = {name: count for name, (count, _) in orjson.loads(chains).items()}
-        self._new_summaries[analysis] = orjson.dumps((gists, list(map(self._summariser.keys_of, decisions)), counts))
+        self._new_summaries[analysis] = orjson.dumps((gists, counts))
         return self._new_summaries[analysis]
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from sayonce.findings.supersede import subject_of
+from sayonce.findings.decisions.lasting import are_rivals, is_technology, product_in, subject_of
 from sayonce.model.decisions import Decision
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
-from sayonce.reading.offline.choices.lasting import are_rivals, is_technology, product_in
-from sayonce.reading.offline.choices.lexicon import data, fold
-from sayonce.reading.offline.choices.words import is_english, is_name, plain, terms
+from sayonce.text.language import language_of
+from sayonce.text.lexicon import word_class
+from sayonce.text.options import fold, is_name, option_terms, plain
 
 _SURE, _LIKELY, _DOUBTFUL = 0.8, 0.65, 0.35
 _MOST_ALTERNATIVES = 3
@@ -34,7 +34,7 @@ def _suggestion(decision: Decision, earlier: dict[str, list[Decision]], confiden
     # Choosing the same again keeps the suggestion's identity, so that a rejection still holds.
     same = [decision]
     for later in same:
-        same += [old for old in earlier.get(later.id, ()) if terms(old.chosen) == terms(decision.chosen)]
+        same += [old for old in earlier.get(later.id, ()) if option_terms(old.chosen) == option_terms(decision.chosen)]
     replaced = [old for later in same for old in earlier.get(later.id, ()) if old.lasting and old not in same]
     return Suggestion(
         id="",
@@ -59,7 +59,7 @@ def _confidence(decision: Decision) -> tuple[float, str]:
 
 
 def _wording(decision: Decision) -> str:
-    english = is_english(" ".join(evidence.quote for evidence in decision.evidence))
+    english = language_of(" ".join(evidence.quote for evidence in decision.evidence)) == "en"
     chosen, subject = product_in(decision.chosen), subject_of(decision)
     use = f"Use {chosen} {subject}" if subject and english and subject not in chosen else f"Use {chosen}"
     rejected = _rejection(
@@ -83,7 +83,7 @@ def _rejection(names: list[str]) -> str:
     if not names:
         return ""
     listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-    several = len(names) > 1 or names[0].lower() in data("technologies")["plural"]
+    several = len(names) > 1 or names[0].lower() in word_class("plural", "options")
     return f"; {listed} {'were' if several else 'was'} rejected"
 
 

@@ -27,6 +27,6 @@ def heads(name: str) -> dict[str, str]:
 
 
 @cache
-def word_class(name: str) -> frozenset[str]:
-    """One of the classes in `grammar.txt`."""
-    return frozenset(word for label, *members in groups("grammar") if label == name for word in members)
+def word_class(name: str, listed_in: str = "grammar") -> frozenset[str]:
+    """One of the classes of a list whose lines each start with a class's name."""
+    return frozenset(word for label, *members in groups(listed_in) if label == name for word in members)

@@ -62,6 +62,10 @@ def terms(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(term for token in tokens(text) for term in token_terms(token)))
 
 
+def term_set(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
 @cache
 def common_terms() -> frozenset[str]:
     return frozenset(term for word in words("common") for term in token_terms(word))

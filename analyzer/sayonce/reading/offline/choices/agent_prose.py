@@ -4,7 +4,7 @@ import re
 
 from sayonce.reading.offline.choices.lists import is_item
 from sayonce.reading.offline.choices.questions import LONGEST_QUESTION
-from sayonce.reading.offline.choices.words import plain, specific_terms
+from sayonce.text.options import plain, specific_terms
 
 OR = re.compile(r",? (?:or|ou|oder) |[,，]?(?:还是|還是|それとも)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)[*\")]{0,3}\s+|(?<=[。！？])")

@@ -8,7 +8,8 @@ from sayonce.reading.offline.choices.offers import Offer
 from sayonce.reading.offline.choices.reading import Reading
 from sayonce.reading.offline.choices.replies import acknowledges
 from sayonce.reading.offline.choices.shapes.choice import Choice
-from sayonce.reading.offline.choices.words import Words, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import option_terms, specific_terms
 
 _AGENT_END = 500  # characters
 _TYPED_START = 400
@@ -55,9 +56,9 @@ def _shared(typed: str, message: str, offer: Offer) -> Clues:
     said = specific_terms(typed)
     names = (specific_terms(option.name) for each in offer.questions if each.invites for option in each.options)
     return {
-        "echoes_message": len(said & terms(message)) / (len(said) + 1),
-        "echoes_end": len(said & terms(message[-_AGENT_END:])) / (len(said) + 1),
-        "echoes_closing": math.log1p(len(said & terms(offer.closing))),
+        "echoes_message": len(said & option_terms(message)) / (len(said) + 1),
+        "echoes_end": len(said & option_terms(message[-_AGENT_END:])) / (len(said) + 1),
+        "echoes_closing": math.log1p(len(said & option_terms(offer.closing))),
         "echoes_option": max((len(said & name) / (len(name) + 1) for name in names), default=0),
     }
 

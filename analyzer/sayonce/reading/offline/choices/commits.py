@@ -6,8 +6,9 @@ from typing import Literal
 
 from sayonce.reading.offline.choices.lexicon import Role, phrase
 from sayonce.reading.offline.choices.questions import name_in
-from sayonce.reading.offline.choices.words import Words, plain, terms
+from sayonce.reading.offline.choices.words import Words
 from sayonce.text import prose
+from sayonce.text.options import option_terms, plain
 
 Force = Literal["commit", "order", "tentative", "start", "proposal", "approval", "request", "bare"]
 
@@ -116,7 +117,7 @@ def _force(words: Words) -> tuple[Force, Words]:
         return "request", rest
     for role, force in _TRAILS:
         for trail in phrase(role).finditer(words.shape, 1):
-            if not terms(words.cut(trail.end()).before("subject").text):
+            if not option_terms(words.cut(trail.end()).before("subject").text):
                 return force, words.cut(0, trail.start())
     return "bare", words
 
@@ -170,7 +171,11 @@ def reason_in(sentences: list[Words], number: int) -> str:
             return plain((reason.split(_CLAUSE_BREAK)[0] if leading else reason).text, LONGEST_REASON)
         starts = [0] if at else [part.end() for part in _CLAUSE_BREAK.finditer(sentence.shape)]
         for rest in map(sentence.cut, starts):
-            if rest.opens_with("explanation") and len(terms(rest.text)) > 0 and not rest.opens_with("commit_after"):
+            if (
+                rest.opens_with("explanation")
+                and len(option_terms(rest.text)) > 0
+                and not rest.opens_with("commit_after")
+            ):
                 return plain(rest.text, LONGEST_REASON)
     return _remark(sentences[number]) if number < len(sentences) else ""
 

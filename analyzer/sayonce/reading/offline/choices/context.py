@@ -7,7 +7,8 @@ from sayonce.reading.offline.choices.agent_prose import as_title, outside_code, 
 from sayonce.reading.offline.choices.commits import own_sentences
 from sayonce.reading.offline.choices.lists import is_bullet, is_item
 from sayonce.reading.offline.choices.replies import undertaking_in
-from sayonce.reading.offline.choices.words import Words, is_prose, plain, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words, is_prose
+from sayonce.text.options import option_terms, plain, specific_terms
 
 _TURNS = 4  # how far back it is looked for
 _LONGEST = 240  # characters
@@ -64,7 +65,7 @@ def outcome_of(chosen: str, record: str, reply: str) -> str:
     if undertaking is None or len(undertaking.sentence) > _LONGEST:
         return ""
     said = specific_terms(undertaking.sentence)
-    takes_up = 2 * len(terms(chosen) & terms(undertaking.sentence)) >= max(len(terms(chosen)), 1)
+    takes_up = 2 * len(option_terms(chosen) & option_terms(undertaking.sentence)) >= max(len(option_terms(chosen)), 1)
     return undertaking.sentence if takes_up and len(said - specific_terms(record)) >= _LEAST_TERMS else ""
 
 

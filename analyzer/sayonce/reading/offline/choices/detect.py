@@ -25,7 +25,7 @@ from sayonce.reading.offline.choices.shapes import (
 )
 from sayonce.reading.offline.choices.shapes.choice import Choice, doubted_if_unnamed
 from sayonce.reading.offline.choices.threads import Thread, Threads
-from sayonce.reading.offline.choices.words import specific_terms
+from sayonce.text.options import specific_terms
 
 _REVERSAL_WINDOW = 2  # typed turns
 _OPENING_LABEL = re.compile(r"\s*(?:\d|\(?[a-hA-H][.):] )")

@@ -170,15 +170,3 @@ def qualities() -> dict[str, re.Pattern[str]]:
         for quality, forms in language.get("qualities", {}).items():
             words.setdefault(quality, []).extend(map(re.escape, fold(forms).split()))
     return {quality: re.compile(f"{_WORD_START}(?:{'|'.join(forms)}){_WORD_END}") for quality, forms in words.items()}
-
-
-@cache
-def technologies() -> Technologies:
-    listed = data("technologies")
-    spellings: dict[str, str] = {}
-    kinds: dict[str, str] = {}
-    for kind, names in listed["kinds"].items():
-        for first, *others in (name.split("|") for name in names.split()):
-            kinds[first] = kind
-            spellings |= dict.fromkeys([first, *others], first)
-    return Technologies(spellings, kinds, frozenset(listed["everyday"].split()))

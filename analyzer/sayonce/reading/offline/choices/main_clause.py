@@ -5,7 +5,7 @@ import re
 from sayonce.reading.offline.choices.commits import Clause
 from sayonce.reading.offline.choices.phrasing import takes_a_side
 from sayonce.reading.offline.choices.picks import reference_in, worded_labels
-from sayonce.reading.offline.choices.words import specific_terms, terms
+from sayonce.text.options import option_terms, specific_terms
 
 _STRENGTH = {"commit": 3.5, "bare": 0.0}
 _OTHER_STRENGTH = 2.0
@@ -19,7 +19,7 @@ def stated_clause(clauses: list[Clause], agent_said: str = "") -> Clause | None:
         return None
     if any(worded_labels(clause.words) and clause.words.find("commit") for clause in clauses):
         return None
-    in_play = terms(agent_said)
+    in_play = option_terms(agent_said)
     weighed = [
         (_strength(clause, in_play) - 0.5 * clause.number - 0.2 * place, clause)
         for place, clause in enumerate(clauses)

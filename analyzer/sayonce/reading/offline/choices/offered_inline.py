@@ -5,8 +5,9 @@ import re
 from sayonce.reading.offline.choices.agent_prose import OR, sentences_of, tells_topic
 from sayonce.reading.offline.choices.options import ASIDE, LONGEST_NAME, split_name
 from sayonce.reading.offline.choices.questions import LONGEST_QUESTION, Option, Question, named_options
-from sayonce.reading.offline.choices.words import Words, is_name, kinds_of, plain, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words
 from sayonce.reading.offline.statements.verbs import is_verb
+from sayonce.text.options import is_name, kinds_of, option_terms, plain, specific_terms
 
 _INLINE_LABEL = re.compile(
     r"(?<![\w`])\*{0,2}(?:\(?([a-e1-5])\)\*{0,2} |option ([a-e1-5])\*{0,2}(?::\*{0,2}| is(?: to)?| would be(?: to)?) )"
@@ -66,7 +67,7 @@ def glossed_options(lines: list[str]) -> Question | None:
         gloss = found["aside"] or found["named"] or found["told"].removeprefix("to ")
         name = split_name(gloss)[0]
         judges = _REMARK.search(name) or Words.of(name).opens_with("explanation")  # as against saying what it is
-        if (specific_terms(name) or found["aside"]) and terms(name) and not judges:
+        if (specific_terms(name) or found["aside"]) and option_terms(name) and not judges:
             options.setdefault(label, Option(name, label))
     for found in (found for line in lines for found in _NAME_THEN_LABEL.finditer(line)):
         label, name = found["worded"].lower(), found["bold"] or found["noun"]
@@ -102,7 +103,7 @@ def alternatives_in(question: str) -> Question | None:
         parts = sides[0].split(_COMMA)
         sides[:1] = parts if not any(part.opens_with("filler") for part in parts[1:]) else sides[:1]
     names = [_with_its_aside(plain(_bare(side).text, LONGEST_NAME), question) for side in sides]
-    if not 2 <= len(names) <= 5 or not all(map(terms, names)) or any(map(_ONLY_A_LABEL.search, names)):
+    if not 2 <= len(names) <= 5 or not all(map(option_terms, names)) or any(map(_ONLY_A_LABEL.search, names)):
         return None
     asks_a_fact = sides[0].opens_with("auxiliary") and not sides[0].shape.startswith("should")  # "Did you mean…"
     return Question(text, tuple(map(Option, names)), bool(words.find("offer")) or not asks_a_fact)

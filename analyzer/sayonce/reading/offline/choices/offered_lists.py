@@ -9,8 +9,9 @@ from sayonce.reading.offline.choices.lists import Item, Listing, find_lists, is_
 from sayonce.reading.offline.choices.offered_sections import unmarked_listing
 from sayonce.reading.offline.choices.options import ASIDE, LONGEST_DETAIL, LONGEST_NAME, split_name
 from sayonce.reading.offline.choices.questions import LONGEST_QUESTION, Option, Question
-from sayonce.reading.offline.choices.words import Words, is_name, kinds_of, known_names, plain, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words
 from sayonce.reading.offline.statements.verbs import is_verb
+from sayonce.text.options import is_name, kinds_of, known_names, option_terms, plain, specific_terms
 
 _MOST_OPTIONS = 20
 _LONGEST_BODY = 12  # lines
@@ -152,7 +153,7 @@ def _within(item: Item, body: list[str]) -> Question | None:
 def _option(item: Item, below: str, asks: bool) -> Option:
     name, detail = split_name(item.text)
     below = sentences_of(below)[0] if not below.rstrip("*").endswith(":") else ""
-    if not terms(ASIDE.sub("", name)) and not Words.of(name).opens_with("every"):
+    if not option_terms(ASIDE.sub("", name)) and not Words.of(name).opens_with("every"):
         name, detail = split_name(detail or below)
     else:
         detail = detail or plain(below, LONGEST_DETAIL)

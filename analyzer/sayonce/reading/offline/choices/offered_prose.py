@@ -8,7 +8,8 @@ from sayonce.reading.offline.choices.lists import is_bullet, is_item
 from sayonce.reading.offline.choices.offered_inline import alternatives_in, proposed_in
 from sayonce.reading.offline.choices.options import MOST_LISTED, split_name
 from sayonce.reading.offline.choices.questions import LONGEST_QUESTION, Option, Question
-from sayonce.reading.offline.choices.words import Words, plain, specific_terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import plain, specific_terms
 
 _LAST_LINES = 5
 

@@ -8,7 +8,8 @@ from sayonce.reading.offline.choices.agent_prose import sentences_of
 from sayonce.reading.offline.choices.lexicon import Role
 from sayonce.reading.offline.choices.lists import Item, Listing, is_item
 from sayonce.reading.offline.choices.options import MOST_LISTED, split_name
-from sayonce.reading.offline.choices.words import Words, specific_terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import specific_terms
 
 _NOT_AMONG_RIVALS: tuple[Role, ...] = ("next_task", "errand", "first")
 _HEADING = re.compile(r"(?P<style>#{2,6}) (?P<text>.+)")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from sayonce.reading.offline.choices.lexicon import phrase
 from sayonce.reading.offline.choices.questions import LONGEST_QUESTION
-from sayonce.reading.offline.choices.words import Words, plain
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import plain
 
 LONGEST_NAME = 140
 LONGEST_DETAIL = 200

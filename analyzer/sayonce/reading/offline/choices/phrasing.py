@@ -5,8 +5,9 @@ import re
 from sayonce.reading.offline.choices.commits import Clause
 from sayonce.reading.offline.choices.lexicon import phrase
 from sayonce.reading.offline.choices.options import LONGEST_NAME
-from sayonce.reading.offline.choices.words import Words, is_english, plain, specific_terms
+from sayonce.reading.offline.choices.words import Words, is_english
 from sayonce.reading.offline.statements.verbs import is_verb
+from sayonce.text.options import plain, specific_terms
 
 NAMES_ITS_OBJECT = ("commit", "order", "tentative", "proposal", "approval")
 _ARTICLES = ("The ", "An ")

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from sayonce.reading.offline.choices.commits import Clause
-from sayonce.reading.offline.choices.lexicon import Role, numerals, phrase, technologies
+from sayonce.reading.offline.choices.lexicon import Role, numerals, phrase
 from sayonce.reading.offline.choices.questions import Option, Question
-from sayonce.reading.offline.choices.words import Words, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.lexicon import word_class
+from sayonce.text.options import option_terms, specific_terms
 
 _PLACES: tuple[tuple[Role, int], ...] = (("first", 0), ("second", 1), ("third", 2), ("last", -1))
 _LABEL = r"[#(]?(\d\d?|[a-h]|i{1,3}(?! \w)|iv)(?![a-z0-9'_%]|/\S|\.\d|-[a-z]{2}|-[ai-z])\)?"
@@ -159,39 +161,41 @@ class Naming:
 
 def named_in(text: str, question: Question) -> Naming | None:
     """The one option that the text names, if it tells it from the others."""
-    said = terms(text)
+    said = option_terms(text)
     if not said:
         return None
-    meant = said | {f"{term}~" for term in said & technologies().everyday}
+    meant = said | {f"{term}~" for term in said & word_class("everyday", "options")}
     named = sorted(
-        ((meant & terms(option.name), option) for option in question.options if meant & _own_terms(option)),
-        key=lambda pair: (-len(pair[0]), len(terms(pair[1].name))),
+        ((meant & option_terms(option.name), option) for option in question.options if meant & _own_terms(option)),
+        key=lambda pair: (-len(pair[0]), len(option_terms(pair[1].name))),
     )
     if not named:
         return None
     (hits, option), *others = named
     if len(quoted := [each for _, each in named if _opens_with(text, each.name)]) == 1 and quoted[0] is not option:
-        count = len(terms(quoted[0].name))
+        count = len(option_terms(quoted[0].name))
         return Naming(quoted[0], count, 1, count / len(said))
-    whole = hits == terms(option.name) or (": " in option.name and hits == terms(option.name.partition(": ")[0]))
+    whole = hits == option_terms(option.name) or (
+        ": " in option.name and hits == option_terms(option.name.partition(": ")[0])
+    )
     for other_hits, other in others:
-        rival = other_hits - hits and (other_hits == terms(other.name) or len(other_hits) == len(hits))
-        if rival or (other_hits == hits and not (whole and terms(other.name) != hits)):
+        rival = other_hits - hits and (other_hits == option_terms(other.name) or len(other_hits) == len(hits))
+        if rival or (other_hits == hits and not (whole and option_terms(other.name) != hits)):
             return None
     if not whole and not (
         hits & specific_terms(option.name) or len(hits) > 1 or (hits == said and len(question.options) == 2)
     ):
         return None
     # One who pastes an option pastes what is said of it too.
-    own = said & terms(option.detail) | hits if whole and len(hits) > 1 else hits
-    return Naming(option, len(hits), 1 if whole else len(hits) / len(terms(option.name)), len(own) / len(said))
+    own = said & option_terms(option.detail) | hits if whole and len(hits) > 1 else hits
+    return Naming(option, len(hits), 1 if whole else len(hits) / len(option_terms(option.name)), len(own) / len(said))
 
 
 def _own_terms(option: Option) -> frozenset[str]:
     """To say "delegate" is not to pick "do it myself instead of delegating"."""
     name = Words.of(option.name)
     rival = name.find("contrast")
-    return terms(name.cut(0, rival.start()).text if rival and not rival[0].endswith("not") else option.name)
+    return option_terms(name.cut(0, rival.start()).text if rival and not rival[0].endswith("not") else option.name)
 
 
 def _opens_with(text: str, name: str) -> bool:

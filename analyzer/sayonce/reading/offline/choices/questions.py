@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from sayonce.reading.offline.choices.lexicon import Role, phrase, word_list
-from sayonce.reading.offline.choices.words import Words, is_name, kinds_of, known_names, plain, terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import is_name, kinds_of, known_names, option_terms, plain
 
 LONGEST_QUESTION = 200
 _CLAUSE_BREAK = re.compile(r"[,;:，、：—–]| - |\.\.\.")
@@ -79,7 +80,7 @@ def _plainly_a_choice(sentence: Words, names: list[str], marked: bool) -> bool:
     others = core.before("subject").text
     for name in names:
         others = others.replace(name, " ", 1)
-    bare, named = not terms(others), all(map(is_name, names))
+    bare, named = not option_terms(others), all(map(is_name, names))
     if marked:
         return (rivals and not core.opens_with("condition") and not core.opens_with("auxiliary")) or (
             opens and (bare or named)
@@ -99,7 +100,7 @@ def named_options(sentence: Words) -> list[str]:
     names = [*_names_at_end(parts[0]), *map(_name_at_start, parts[1:6])]
     if not all(names[:2]) or len(names) < 2:
         return []
-    return list({terms(name): name for name in names if terms(name)}.values())
+    return list({option_terms(name): name for name in names if option_terms(name)}.values())
 
 
 def _names_at_end(words: Words) -> list[str]:

@@ -10,8 +10,9 @@ from sayonce.reading.offline.choices.lexicon import fold, phrase
 from sayonce.reading.offline.choices.offered_inline import alternatives_in
 from sayonce.reading.offline.choices.picks import reference_in
 from sayonce.reading.offline.choices.questions import Question, read_question
-from sayonce.reading.offline.choices.words import Words, known_names, terms
+from sayonce.reading.offline.choices.words import Words
 from sayonce.text import prose
+from sayonce.text.options import known_names, option_terms
 
 _BRIEF = 60
 
@@ -110,4 +111,4 @@ def _between_actions(sentence: Words) -> Question | None:
     """A question whose options are no names: "Should I fix it now or write the test first?"."""
     asks = sentence.shape.endswith("?") and sentence.without("filler").opens_with("either_question")
     question = alternatives_in(sentence.text) if asks else None
-    return question if question and len({terms(option.name) for option in question.options}) > 1 else None
+    return question if question and len({option_terms(option.name) for option in question.options}) > 1 else None

@@ -2,24 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from sayonce.model.build import digest
+from sayonce.findings.decisions.build import make_decision
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Event, Session, Turn
 from sayonce.model.signals import Level
 from sayonce.reading.offline.choices.commits import own_sentences, reason_in
 from sayonce.reading.offline.choices.confidence import weighs_tradeoffs
 from sayonce.reading.offline.choices.context import context_of, outcome_of, source_of, topic_of
-from sayonce.reading.offline.choices.lasting import is_lasting
 from sayonce.reading.offline.choices.options import LONGEST_DETAIL, MOST_LISTED, one_of
 from sayonce.reading.offline.choices.phrasing import question_for
 from sayonce.reading.offline.choices.questions import LONGEST_QUESTION
 from sayonce.reading.offline.choices.reading import Reading
 from sayonce.reading.offline.choices.shapes.answers import dialog_name, dialog_question
 from sayonce.reading.offline.choices.shapes.choice import Choice
-from sayonce.reading.offline.choices.tags import tags_of
 from sayonce.reading.offline.choices.threads import Thread
-from sayonce.reading.offline.choices.words import Words, is_english, is_prose, plain, specific_terms
+from sayonce.reading.offline.choices.words import Words, is_english, is_prose
+from sayonce.text.options import plain, specific_terms
 
 _ID_BYTES = 4
 _LONGEST_QUOTE = 400
@@ -45,21 +45,17 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session, 
     rationale = reason_in(reading.sentences, choice.sentence) or choice.detail
     settled = turn.evidence(turn.text if len(turn.text) <= _LONGEST_QUOTE else said or turn.text[:_LONGEST_QUOTE])
     record = " , ".join((question, choice.chosen, *choice.alternatives, rationale))
-    may_last = level != "low" and not choice.restated  # the memory file takes no name that the person never saw
-    return Decision(
-        id=digest(turn.key, choice.chosen, question, size=_ID_BYTES),
-        question=question,
-        chosen=choice.chosen,
-        alternatives=choice.alternatives,
-        rationale="" if rationale in choice.chosen else rationale,
-        confidence=level,
-        tags=tags_of((choice.chosen, *choice.alternatives), (question, said, rationale)),
-        via="typed",
-        evidence=(asked, settled) if asked and asked.turn != turn.key else (settled,),
-        time=turn.time,
-        lasting=may_last and is_lasting(choice.chosen, choice.alternatives, question, said),
-        context="" if asked else _context(choice, question, record, session.turns[: turn.position + 1], reply),
+    decision = make_decision(
+        question,
+        choice.chosen,
+        choice.alternatives,
+        "" if rationale in choice.chosen else rationale,
+        level,
+        "typed",
+        (asked, settled) if asked and asked.turn != turn.key else (settled,),
+        "" if asked else _context(choice, question, record, session.turns[: turn.position + 1], reply),
     )
+    return replace(decision, lasting=False) if choice.restated else decision
 
 
 def of_pick(event: Event, occurrence: int, session: Session, earlier: Sequence[Turn] = ()) -> Decision:
@@ -67,19 +63,16 @@ def of_pick(event: Event, occurrence: int, session: Session, earlier: Sequence[T
     picked = [dialog_name(label) for label in _picked_labels(event)]
     chosen, others = ", ".join(picked), tuple(option.name for option in dialog.options if option.name not in picked)
     question = dialog.text or one_of([chosen, *others])
-    return Decision(
-        id=digest(session.id, event.question, event.text, occurrence, size=_ID_BYTES),
-        question=question,
-        chosen=chosen,
-        alternatives=others,
-        rationale=plain(event.description, LONGEST_DETAIL),
-        confidence="high" if others else "medium",
-        tags=tags_of((chosen, *others), [question]),
-        via="dialog",
-        evidence=(session.evidence(event),),
-        time=event.time,
-        lasting=is_lasting(chosen, others, question, ""),
-        context=context_of(" , ".join((question, chosen, *others)), "", earlier),
+    return make_decision(
+        question,
+        chosen,
+        others,
+        plain(event.description, LONGEST_DETAIL),
+        "high" if others else "medium",
+        "dialog",
+        (session.evidence(event),),
+        context_of(" , ".join((question, chosen, *others)), "", earlier),
+        (session.id, event.question, event.text, occurrence),
     )
 
 
@@ -95,8 +88,7 @@ def _picked_labels(event: Event) -> list[str]:
 def of_open_question(thread: Thread) -> Decision:
     assert thread.asked
     text, names = thread.question.text, tuple(option.name for option in thread.question.options)
-    id = digest(thread.asked.turn, thread.sentence, size=_ID_BYTES)
-    return Decision(id, text, "", names, "", "low", tags_of(names, [text]), "typed", (thread.asked,), thread.asked.time)
+    return make_decision(text, "", names, "", "low", "typed", (thread.asked,), "", (thread.asked.turn, thread.sentence))
 
 
 def _context(choice: Choice, question: str, record: str, turns: Sequence[Turn], reply: str) -> str:

@@ -8,8 +8,9 @@ from sayonce.reading.offline.choices.agent_prose import sentences_of
 from sayonce.reading.offline.choices.lexicon import Role, phrase
 from sayonce.reading.offline.choices.options import LONGEST_NAME, split_name
 from sayonce.reading.offline.choices.picks import worded_labels
-from sayonce.reading.offline.choices.words import Words, plain, specific_terms
+from sayonce.reading.offline.choices.words import Words
 from sayonce.reading.offline.statements.verbs import base_form
+from sayonce.text.options import plain, specific_terms
 
 _OPENING = 600  # characters
 _OPENING_SENTENCES = 3

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from sayonce.model.events import Evidence, Turn
 from sayonce.reading.offline.choices.offers import Offer, read_offer
 from sayonce.reading.offline.choices.questions import Question
-from sayonce.reading.offline.choices.words import Words, terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import option_terms
 
 WINDOW = 6  # typed turns within which a pick need not name its option
 _MOST_NAME_TERMS = 4
@@ -111,7 +112,7 @@ class Threads:
                 if thread.invites:
                     self._index(thread)
             self._indexed += 1
-        found = dict.fromkeys(thread for term in sorted(terms(text)) for thread in self._by_term.get(term, ()))
+        found = dict.fromkeys(thread for term in sorted(option_terms(text)) for thread in self._by_term.get(term, ()))
         wanted = (thread for thread in found if with_offers or thread.asked)
         return sorted(wanted, key=lambda thread: -thread.position)
 
@@ -133,13 +134,13 @@ class Threads:
 
     def _index(self, thread: Thread) -> None:
         for option in thread.question.options:
-            if len(terms(option.name)) <= _MOST_NAME_TERMS:
-                for term in terms(option.name):
+            if len(option_terms(option.name)) <= _MOST_NAME_TERMS:
+                for term in option_terms(option.name):
                     self._by_term.setdefault(term, deque(maxlen=_THREADS_PER_TERM)).append(thread)
 
 
 def _replies(offered: Question, asked: Thread) -> bool:
     if not asked.question.options:
         return offered.listed or not offered.text
-    names = [terms(option.name) for option in offered.options]
-    return all(any(terms(option.name) & name for name in names) for option in asked.question.options)
+    names = [option_terms(option.name) for option in offered.options]
+    return all(any(option_terms(option.name) & name for name in names) for option in asked.question.options)

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from sayonce.model.events import Tool, Turn, Via
 from sayonce.reading.offline.cues.matcher import Hit, fold
-from sayonce.reading.offline.cues.terms import terms_of
 from sayonce.text.prose import Span, mask, own_words, sentences
+from sayonce.text.terms import term_set
 
 _SHORT, _LONG = 60, 600
 _EARLY_SENTENCES = 2
@@ -56,7 +56,7 @@ class Context:
         return self.folded[start:end]
 
     def terms(self, span: Span) -> frozenset[str]:
-        return terms_of(own_words(self.turn.text)[span[0] : span[1]])
+        return term_set(own_words(self.turn.text)[span[0] : span[1]])
 
     def is_question(self, number: int) -> bool:
         sentence = self.sentence(number)
@@ -107,7 +107,7 @@ class Context:
         calls = self.turn.calls[-_RECENT_CALLS:]
         pieces = [call.text[:_CALL_SAMPLE] for call in calls if call.tool in (Tool.SHELL, Tool.EDIT, Tool.WRITE)]
         pieces += ["/".join(path.split("/")[-2:]) for call in calls for path in call.paths[:3]]
-        return terms_of(" ".join([self.turn.agent_text[-_AGENT_SAMPLE:], *pieces]))
+        return term_set(" ".join([self.turn.agent_text[-_AGENT_SAMPLE:], *pieces]))
 
     @cached_property
     def _closing(self) -> str:
@@ -115,7 +115,7 @@ class Context:
 
     @cached_property
     def _closing_terms(self) -> frozenset[str]:
-        return terms_of(self._closing)
+        return term_set(self._closing)
 
     def _agent_did(self, number: int, hit: Hit) -> bool:
         if not hit.object:

@@ -5,9 +5,9 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 
 from sayonce.model.signals import MEDIUM, Family, Kind, Signal
-from sayonce.reading.offline.cues.terms import terms_of
 from sayonce.reading.offline.signals.context import Context
 from sayonce.reading.offline.signals.wording import Signals, moved
+from sayonce.text.terms import term_set
 
 _REPEAT_WINDOW = 20  # turns
 _SUBJECT_WINDOW = 12
@@ -94,9 +94,9 @@ class History:
         if stance is None:
             return None
         sentence = context.turn.text[stance.start : stance.end].lower().replace("’", "'")
-        unwanted = terms_of(" ".join(_RULED_OUT.findall(sentence)))
+        unwanted = term_set(" ".join(_RULED_OUT.findall(sentence)))
         intensity = max(signals[kind].intensity for kind in _STANCES if kind in signals)
-        return Request(terms_of(sentence), unwanted, intensity, self.task)
+        return Request(term_set(sentence), unwanted, intensity, self.task)
 
 
 def _stance(signals: Signals) -> Signal | None:

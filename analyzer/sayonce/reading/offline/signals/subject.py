@@ -6,10 +6,10 @@ from functools import cache
 
 from sayonce.model.signals import LOW, Kind, Signal
 from sayonce.reading.offline.cues.loader import vocabulary
-from sayonce.reading.offline.cues.terms import terms_of
 from sayonce.reading.offline.signals.context import Context
 from sayonce.reading.offline.signals.steps import is_order
 from sayonce.reading.offline.signals.wording import moved
+from sayonce.text.terms import term_set
 
 _FOCUS_TURNS = 2
 _TELLING_TERMS = 6  # fewer words often share none with their own task
@@ -67,4 +67,4 @@ def _areas(terms: frozenset[str]) -> set[str]:
 @cache
 def _area_terms() -> dict[str, frozenset[str]]:
     lists = vocabulary().lists
-    return {name.removeprefix("area_"): terms_of(" ".join(lists[name])) for name in lists if name.startswith("area_")}
+    return {name.removeprefix("area_"): term_set(" ".join(lists[name])) for name in lists if name.startswith("area_")}

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 
 from sayonce.findings.lasting import asks_to_remember
-from sayonce.text.lexicon import groups
-from sayonce.text.terms import HIRAGANA, IDEOGRAPHS, KATAKANA
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,23 +75,10 @@ _OPENS_WITH_RULE = re.compile(
 _ORDERS = {"hagas": "haz", "pongas": "pon", "mantengas": "mantén", "seas": "sé", "digas": "di", "fasses": "fais"}
 
 
-def language_of(sentence: str) -> str:
-    """A two-letter code, "en" where nothing says otherwise, or "" for a script that is not covered."""
-    if re.search(f"[{HIRAGANA}{KATAKANA}]", sentence):
-        return "ja"
-    if re.search(f"[{IDEOGRAPHS}]", sentence):
-        return "zh"
-    if len(re.findall(r"[\u0370-\u1dff\uac00-\ud7af]", sentence)) > 3:
-        return ""
-    said = set(re.findall(r"[\w']+", sentence.lower()))
-    hits = {code: len(said.intersection(frequent)) for code, *frequent in groups("languages")}
-    # English wins a tie, unless the sentence has accents.
-    hits["en"] -= bool(re.search("[à-ÿ¿¡]", sentence))
-    return max(hits, key=lambda code: hits[code])
-
-
 def word_in(code: str, sentence: str) -> str:
-    language = _LANGUAGES[code]
+    """The sentence as an order, or "" where none can be made or its language is not covered."""
+    if not (language := _LANGUAGES.get(code)):
+        return ""
     edge = "" if code in ("zh", "ja") else r"\b"
     line = re.sub(rf"(?:, ?)?{edge}(?:{language.anywhere}){edge}", "", sentence, flags=re.IGNORECASE)
     request, *entry = re.split("[:：]", line, maxsplit=1)

@@ -4,8 +4,9 @@ import re
 
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
 from sayonce.reading.offline.statements.english import word_in_english
-from sayonce.reading.offline.statements.languages import language_of, word_in
-from sayonce.reading.offline.statements.literals import Literals
+from sayonce.reading.offline.statements.languages import word_in
+from sayonce.reading.offline.statements.literals import LITERAL, Literals
+from sayonce.text.language import language_of
 from sayonce.text.prose import normalise
 
 LONGEST_SENTENCE = 600
@@ -23,12 +24,12 @@ def word_rule(text: str, start: int, end: int) -> str:
         return ""
     literals = Literals()
     sentence = _BULLET.sub("", literals.hide(normalise(text[start:end])))
-    language = language_of(sentence)
+    language = language_of(re.sub(f"[{LITERAL}]", "", sentence))
     if language == "en":
         before = re.split(r"[.!?]\s|\n", normalise(text[max(0, start - LOOK_BACK) : start]).rstrip(" .!\n"))[-1]
         line = word_in_english(sentence, literals.hide(before), literals)
     else:
-        line = word_in(language, sentence) if language else ""
+        line = word_in(language, sentence)
     line = literals.restore(line if language in ("zh", "ja") else _capitalised(line))
     return line if len(line) <= MAX_ENTRY_LENGTH else ""
 

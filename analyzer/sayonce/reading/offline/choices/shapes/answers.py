@@ -17,8 +17,9 @@ from sayonce.reading.offline.choices.questions import LONGEST_QUESTION, Option, 
 from sayonce.reading.offline.choices.reading import Reading
 from sayonce.reading.offline.choices.shapes.choice import Choice, among
 from sayonce.reading.offline.choices.threads import Thread, Threads
-from sayonce.reading.offline.choices.words import Words, plain, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words
 from sayonce.text import prose
+from sayonce.text.options import option_terms, plain, specific_terms
 
 _LETTERED = re.compile(r"^ {0,3}\(?([a-h])[.):] +(\S.*)", re.MULTILINE)
 _PAIR = r"q?(\d\d?)(?:[.):=-]| =)? ?([a-h])\b"
@@ -100,7 +101,7 @@ def _answer(item: Option, answer: Words, reading: Reading) -> Choice | None:
     # People paste a question back before they answer it, and "Scope: …" is its heading.
     heading, colon, _ = chosen.partition(": ")
     repeats = (clause.force == "bare" and bool(colon)) or (
-        (clause.force == "bare" or bool(colon)) and terms(heading) <= terms(f"{item.name} , {asked}")
+        (clause.force == "bare" or bool(colon)) and option_terms(heading) <= option_terms(f"{item.name} , {asked}")
     )
     unclear = unclear or repeats or is_fragment(chosen)
     return Choice("answer", chosen, (), text, sentence=sentence, invited=offered is not None, unclear=unclear)

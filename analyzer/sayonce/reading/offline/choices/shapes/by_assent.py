@@ -10,7 +10,8 @@ from sayonce.reading.offline.choices.shapes.by_name import rivals_in
 from sayonce.reading.offline.choices.shapes.choice import Choice, among
 from sayonce.reading.offline.choices.shapes.statements import subject_in
 from sayonce.reading.offline.choices.threads import Thread, Threads
-from sayonce.reading.offline.choices.words import Words, is_name, known_names, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import is_name, known_names, option_terms, specific_terms
 
 _BRIEF_MESSAGE = 600
 _LONGEST_REMARK = 4  # terms
@@ -55,7 +56,7 @@ def _agreed_to_earlier_option(offered: Reference | None, threads: Threads) -> Ch
 def _only_opens(reading: Reading) -> bool:
     """The "ok" of "ok the build is red, why?" agrees to nothing."""
     remarks = (clause.wanted.without("assent") for clause in reading.clauses[:1] if clause.force == "bare")
-    said = max((len(terms(remark.text)) for remark in remarks), default=0)
+    said = max((len(option_terms(remark.text)) for remark in remarks), default=0)
     return said > (1 if "?" in reading.turn.text else _LONGEST_REMARK)
 
 

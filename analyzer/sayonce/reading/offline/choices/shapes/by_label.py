@@ -10,8 +10,9 @@ from sayonce.reading.offline.choices.questions import Option
 from sayonce.reading.offline.choices.reading import Reading
 from sayonce.reading.offline.choices.shapes.choice import Choice, among
 from sayonce.reading.offline.choices.threads import Thread, Threads
-from sayonce.reading.offline.choices.words import Words, specific_terms
+from sayonce.reading.offline.choices.words import Words
 from sayonce.text import prose
+from sayonce.text.options import specific_terms
 
 _REFERRING = ("commit", "order", "tentative", "start", "proposal", "approval")
 _CAPITAL = re.compile(r"(?<![\w`'/.-])[A-F](?![\w`'/+#-]|\.\w)")

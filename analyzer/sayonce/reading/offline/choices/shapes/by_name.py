@@ -8,7 +8,8 @@ from sayonce.reading.offline.choices.questions import Option, name_in
 from sayonce.reading.offline.choices.reading import Reading
 from sayonce.reading.offline.choices.shapes.choice import Choice, among
 from sayonce.reading.offline.choices.threads import Thread, Threads
-from sayonce.reading.offline.choices.words import Words, is_name, kinds_of, known_names, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import is_name, kinds_of, known_names, option_terms, specific_terms
 
 _WORD = re.compile(r"[A-Za-z][\w+#]*(?:\.js)?", re.ASCII)
 _ENTRY = re.compile(r"\n[-* ]*(?:\d[.)] )?| \d[.)] ")
@@ -27,7 +28,7 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
         taken: set[str] = set()
         for thread in _candidates(clause, threads):
             naming = named_in(said, thread.question) if thread.precedes(reading.turn, clause.number) else None
-            if naming is None or naming.option.question or terms(naming.option.name) & taken:
+            if naming is None or naming.option.question or option_terms(naming.option.name) & taken:
                 continue
             if _goes_through(thread, reading):
                 continue
@@ -35,11 +36,11 @@ def picked_by_name(reading: Reading, threads: Threads) -> list[Choice]:
                 naming, thread, reading
             ):
                 continue
-            if thread.root.chosen and terms(naming.option.name) & terms(thread.root.chosen):
-                taken |= terms(naming.option.name)  # saying it again decides nothing
+            if thread.root.chosen and option_terms(naming.option.name) & option_terms(thread.root.chosen):
+                taken |= option_terms(naming.option.name)  # saying it again decides nothing
             elif _is_certain(clause, naming, thread, reading):
                 certain.setdefault(thread.root, among("name", (naming.option,), thread, clause.number, True))
-                taken |= terms(naming.option.name)
+                taken |= option_terms(naming.option.name)
             elif thread.is_fresh(reading.turn) and _is_likely(clause, naming, thread, reading):
                 loose.append((naming, thread, clause))
     return list(certain.values()) or ([_closest(loose)] if loose else [])
@@ -85,7 +86,7 @@ def _candidates(clause: Clause, threads: Threads) -> list[Thread]:
 def _is_certain(clause: Clause, naming: Naming, thread: Thread, reading: Reading) -> bool:
     name, age = naming.option.name, reading.turn.position - thread.position
     whole = naming.coverage == 1 or (
-        len(terms(name)) <= 4 and bool(known_names(name) & known_names(clause.wanted.text))
+        len(option_terms(name)) <= 4 and bool(known_names(name) & known_names(clause.wanted.text))
     )
     own = thread.root.asked is not None
     if not (whole or (own and naming.focus >= 0.5)) or (clause.asks and clause.force != "start"):
@@ -142,7 +143,7 @@ def _follows_a_request(clause: Clause, reading: Reading) -> bool:
 
 def _names_outright(clause: Clause, naming: Naming, thread: Thread) -> bool:
     name = naming.option.name
-    if clause.number or not specific_terms(clause.wanted.text) & terms(name):
+    if clause.number or not specific_terms(clause.wanted.text) & option_terms(name):
         return False
     if not thread.question.listed or name.startswith("`") or naming.coverage == 1:
         return naming.focus >= 0.5
@@ -161,7 +162,9 @@ def named_afresh(reading: Reading, threads: Threads) -> Choice | None:
             rival = kinds_of(name) & kinds_of(" , ".join(listed))
             discussed = name.strip("`").lower() in reply.lower() or (known_names(name) and clause.force == "commit")
             if thread.precedes(reading.turn, clause.number) and (rival if listed else discussed):
-                others = tuple(other for other in listed if terms(other) != terms(name)) or rivals_in(reply, name)
+                others = tuple(other for other in listed if option_terms(other) != option_terms(name)) or rivals_in(
+                    reply, name
+                )
                 return Choice("name", name, others, thread.question.text, "", clause.number, thread, True, True)
     return None
 

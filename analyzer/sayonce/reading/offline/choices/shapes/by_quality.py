@@ -5,7 +5,8 @@ from sayonce.reading.offline.choices.questions import Option
 from sayonce.reading.offline.choices.reading import Reading
 from sayonce.reading.offline.choices.shapes.choice import Choice, among
 from sayonce.reading.offline.choices.threads import Threads
-from sayonce.reading.offline.choices.words import Words, specific_terms
+from sayonce.reading.offline.choices.words import Words
+from sayonce.text.options import specific_terms
 
 
 def picked_by_quality(reading: Reading, threads: Threads) -> Choice | None:

@@ -8,7 +8,7 @@ from sayonce.reading.offline.choices.reading import Reading
 from sayonce.reading.offline.choices.replies import option_named_in, undertaking_in
 from sayonce.reading.offline.choices.shapes.by_label import affirming_clauses
 from sayonce.reading.offline.choices.shapes.choice import Choice
-from sayonce.reading.offline.choices.words import specific_terms
+from sayonce.text.options import specific_terms
 
 _LEAST_TERMS = 4  # of what the agent undertakes
 _SHARED_TERMS = 2

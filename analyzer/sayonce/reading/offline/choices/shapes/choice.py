@@ -6,7 +6,7 @@ from typing import Literal
 
 from sayonce.reading.offline.choices.questions import Option
 from sayonce.reading.offline.choices.threads import Thread
-from sayonce.reading.offline.choices.words import known_names, specific_terms
+from sayonce.text.options import known_names, specific_terms
 
 Shape = Literal["label", "name", "assent", "answer", "contrast", "statement"]
 _MOST_ALTERNATIVES = 8

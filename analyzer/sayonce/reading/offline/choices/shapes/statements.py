@@ -26,7 +26,8 @@ from sayonce.reading.offline.choices.reading import Reading
 from sayonce.reading.offline.choices.shapes.by_name import rivals_in
 from sayonce.reading.offline.choices.shapes.choice import Choice, among
 from sayonce.reading.offline.choices.threads import Threads
-from sayonce.reading.offline.choices.words import Words, is_english, kinds_of, known_names, plain, specific_terms, terms
+from sayonce.reading.offline.choices.words import Words, is_english
+from sayonce.text.options import kinds_of, known_names, option_terms, plain, specific_terms
 
 _OFFERING: tuple[Role, ...] = ("either", "service", "offer")
 _LONGEST_SUBJECT = 60
@@ -127,7 +128,7 @@ def _direct_answer(reading: Reading, offer: Offer) -> Clause | None:
         return None
     first, closing = reading.clauses[0], Words.of(offer.closing)
     own = specific_terms(first.words.text)
-    return first if own and own <= terms(closing.text) and closing.find("either") else None
+    return first if own and own <= option_terms(closing.text) and closing.find("either") else None
 
 
 def _option_of(asked: str, clause: Clause, threads: Threads) -> Choice | None:
@@ -150,7 +151,7 @@ def _follows_the_choice(clause: Clause, clauses: list[Clause]) -> bool:
 def _is_asked_again(clause: Clause, reading: Reading) -> bool:
     """As in "Let's use Postgres. Or should it be Postgres or MySQL?"."""
     later = (each for each in reading.sentences[clause.number + 1 :] if each.shape.endswith("?"))
-    return any(each.find("either") and terms(clause.wanted.text) <= terms(each.text) for each in later)
+    return any(each.find("either") and option_terms(clause.wanted.text) <= option_terms(each.text) for each in later)
 
 
 def _answered_question(clause: Clause, chosen: str, offer: Offer) -> str:
@@ -176,7 +177,7 @@ def _stands_alone(clause: Clause, chosen: str, agent_said: str) -> bool:
     resolves = len(own) >= _FULL_PLAN and clause.words.opens_with("polite") and not clause.asks
     if clause.number and clause.force in ("request", "start") and not (resolves or clause.words.find("stance")):
         return False  # a further task, after whatever was settled
-    bare_name = clause.force in ("approval", "order") and not own <= terms(agent_said)
+    bare_name = clause.force in ("approval", "order") and not own <= option_terms(agent_said)
     if leans(chosen) or leans(refused_in(chosen)):
         return False
     return len(own) >= (3 if bare_name else 2) or (not clause.number and bool(source_of(chosen, "", agent_said)))

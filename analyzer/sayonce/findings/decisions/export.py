@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sayonce.findings.madr import file_name, read_stamp, render
+from sayonce.findings.decisions.madr import file_name, read_stamp, render
 from sayonce.model.decisions import Decision
 from sayonce.system.errors import UserError
 from sayonce.system.files import replace_file
