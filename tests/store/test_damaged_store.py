@@ -38,6 +38,7 @@ DAMAGE = {
     "within text": lambda: garble(b"s2.jsonl", b"\xff"),
     "cut short": lambda: os.truncate(store_file(), store_file().stat().st_size - 3 * PAGE - 7),
     "cut to a stub": lambda: os.truncate(store_file(), 50),
+    "emptied": lambda: os.truncate(store_file(), 0),
     "another file": lambda: store_file().write_text("not a database\n" * 1000),
 }
 

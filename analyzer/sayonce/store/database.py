@@ -12,6 +12,7 @@ from sayonce.system.errors import StoreReplaced, UserError
 SCHEMA_VERSION = 4
 FILE_NAME = "sayonce.db"
 BUSY_SECONDS = 60
+HEADER_BYTES = 100
 _LOCK_NAME = "store.lock"
 _MIGRATIONS = Path(__file__).with_name("migrations")
 # Failures of the moment or of the machine, which say nothing about the file.
@@ -42,7 +43,9 @@ def open_database(folder: Path) -> Store:
     path = folder / FILE_NAME
     with opening_lock(folder):
         if not path.exists():
-            _create(path)
+            _create_store(path)
+        if is_emptied(path):
+            raise sqlite3.DatabaseError("the file is empty")
         refuse_newer(path)
         db = Store(path)
         try:
@@ -114,6 +117,11 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
     return db
 
 
+def is_emptied(path: Path) -> bool:
+    """SQLite would take such a file for a new database, and delete the log beside it."""
+    return path.stat().st_size < HEADER_BYTES
+
+
 def refuse_newer(path: Path) -> None:
     with closing(connect_read_only(path)) as db:
         version = schema_version(db)
@@ -132,6 +140,19 @@ def migrate(db: sqlite3.Connection, version: int) -> None:
             for script in sorted(_MIGRATIONS.glob(f"{number:03}_*.sql")):
                 _run_script(db, script)
             db.execute(f"PRAGMA user_version = {number}")
+
+
+def _create_store(path: Path) -> None:
+    """It gets its name only once it has a header, so that an empty one is always a damaged one."""
+    new = path.with_suffix(".new")
+    _create(new)
+    os.truncate(new, 0)
+    with closing(sqlite3.connect(new)) as db:
+        db.execute("PRAGMA journal_mode = OFF")
+        db.execute("PRAGMA user_version = 0")
+    for left_over in (f"{path}-wal", f"{path}-shm"):  # of a store that was deleted
+        Path(left_over).unlink(missing_ok=True)
+    os.replace(new, path)
 
 
 def _create(path: Path) -> None:

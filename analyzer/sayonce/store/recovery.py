@@ -14,6 +14,7 @@ from sayonce.store.database import (
     FILE_NAME,
     Store,
     connect_read_only,
+    is_emptied,
     is_passing,
     open_database,
     opening_lock,
@@ -81,11 +82,7 @@ def _replace_if_damaged(folder: Path, warn: Warn) -> None:
         # Looked at afresh, since another process may have replaced it while this one waited.
         if not store.exists():
             return
-        with suppress(*UNREADABLE):
-            refuse_newer(store)  # or one that was migrated under this process would seem to have the wrong tables
-        with closing(connect_read_only(store)) as db:
-            db.execute("PRAGMA writable_schema = OFF")
-            complaint = damage(db)
+        complaint = "the file is empty" if is_emptied(store) else _complaint(store)
         if not complaint:
             return
         try:
@@ -94,6 +91,14 @@ def _replace_if_damaged(folder: Path, warn: Warn) -> None:
             reason = error.strerror if isinstance(error, OSError) else error
             raise UserError(f"{store} is damaged ({complaint}), and cannot be set aside: {reason}") from error
     warn(f"the store was damaged ({complaint}); it is set aside in {aside}, and a new one has what could be saved")
+
+
+def _complaint(store: Path) -> str:
+    with suppress(*UNREADABLE):
+        refuse_newer(store)  # or one that was migrated under this process would seem to have the wrong tables
+    with closing(connect_read_only(store)) as db:
+        db.execute("PRAGMA writable_schema = OFF")
+        return damage(db)
 
 
 def _replace(store: Path) -> Path:

@@ -11,12 +11,11 @@ import orjson
 
 from sayonce.model.logs import SessionFacts
 from sayonce.store import codec
-from sayonce.store.database import FILE_NAME, connect_read_only, is_passing, open_database, transaction
+from sayonce.store.database import FILE_NAME, HEADER_BYTES, connect_read_only, is_passing, open_database, transaction
 from sayonce.store.logs import SELECT_FACTS, load_events, save_session
 from sayonce.store.status import UNREADABLE
 
 _COPIED = ("suggestions", "undone", "edits", "forgotten_sessions", "forgotten_marks")  # parents first
-_HEADER_BYTES = 100
 _PAGE_COUNT = slice(28, 32)
 
 
@@ -33,7 +32,7 @@ def salvage(damaged: Path, folder: Path) -> Path:
 
 def _readable_copy(damaged: Path, folder: Path) -> Path:
     """SQLite reads nothing of a file whose header is wrong, so the copy gets the new store's."""
-    header = bytearray((folder / FILE_NAME).read_bytes()[:_HEADER_BYTES])
+    header = bytearray((folder / FILE_NAME).read_bytes()[:HEADER_BYTES])
     header[_PAGE_COUNT] = bytes(4)  # zero has it go by the file's size
     copy = folder / "damaged.db"
     shutil.copyfile(damaged, copy)
