@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from native_logs import SAMPLES, Store, assistant, claude, encoded, result, write
 from sayonce.logs import logfile, unpacking
+from sayonce.logs.exports import conversations
 from sayonce.logs.logfile import open_log
 from sayonce.logs.values import parse_time
 from sayonce.system.errors import UserError
@@ -47,8 +48,7 @@ def fresh(content):
         pytest.param(CLEAN.replace(b"\n", b"\n\n  \n"), id="blank lines"),
         pytest.param(CLEAN.rstrip(), id="no last newline"),
         pytest.param(CLEAN.decode().replace("\n", "\r\n").encode("utf-16"), id="UTF-16"),
-        pytest.param(CLEAN.decode().encode("utf-16-be"), id="UTF-16 without a mark"),
-        pytest.param(CLEAN.replace("é".encode(), b"\xe9"), id="Windows-1252"),
+        pytest.param(codecs.BOM_UTF16_BE + CLEAN.decode().encode("utf-16-be"), id="UTF-16, big-endian"),
         pytest.param(CLEAN.replace(b"Added", b"\xff\xc3"), id="invalid bytes"),
         pytest.param(CLEAN.replace(b"Added", b"\\ud83d"), id="half an emoji"),
         pytest.param(CLEAN.replace(b"false", b"NaN"), id="NaN"),
@@ -100,6 +100,17 @@ def test_a_line_past_the_limit_is_skipped(read, monkeypatch):
     assert ([(turn.line, turn.text) for turn in store.turns], store.skipped) == ([(1, "first"), (3, "third")], 1)
 
 
+@pytest.mark.parametrize("first", [encoded(claude("x" * 200_000)), b"x" * 200_000 + b"\n", b"\0" * 200_000 + b"\n"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_first_line_past_the_limit_costs_no_other(monkeypatch, first, pack):
+    monkeypatch.setattr(logfile, "MAX_LINE_BYTES", 100_000)
+    assert fresh(pack(first + CLEAN)) == (TYPED, 1, [])
+
+
+def test_a_stray_byte_in_a_turn_is_replaced():
+    assert fresh(CLEAN.replace("é".encode(), b"\xe9")) == (["add a caf\ufffd menu 🍰", *TYPED[1:]], 0, [])
+
+
 def test_a_cut_compressed_log_gives_what_it_has():
     assert fresh(gzip.compress(CLEAN, compresslevel=0)[:-30]) == (TYPED[:2], 1, [])
 
@@ -131,7 +142,15 @@ def test_a_damaged_item_costs_no_other(tmp_path, damaged):
     items = [json.dumps({"id": n, "name": "a", "parts": [{"id": 9, "text": "b"}]}) for n in range(3)]
     items[damaged] = items[damaged].replace('"parts":', '"parts" oops')
     with open_log(write(tmp_path / "export.json", f"[{', '.join(items)}]".encode())) as log:
-        assert ([item["id"] for item in log.items()], log.skipped) == ([n for n in range(3) if n != damaged], 1)
+        found = [item["id"] for item in conversations(log, "parts", list)]
+        assert (found, log.skipped) == ([n for n in range(3) if n != damaged], 1)
+
+
+@pytest.mark.parametrize("odd", ['"\\ude00"', "NaN", "1" + "0" * 30, '"a\tb"'])
+def test_an_odd_value_in_an_export_is_no_damage(tmp_path, odd):
+    content = f'[{{"id": 0}}, {{}}, {{"id": 1, "odd": {odd}}}, {{"id": 2}}]'
+    with open_log(write(tmp_path / "export.json", content.encode())) as log:
+        assert ([item["id"] for item in log.items() if item], log.skipped) == ([0, 1, 2], 0)
 
 
 def test_a_cut_document_gives_its_start(tmp_path):

@@ -66,7 +66,7 @@ class CopilotFormat:
 
     def _names_folder(self, path: Path) -> bool:
         try:
-            return bool(self.cwd_in(read_head(path, 4096)))
+            return bool(self.cwd_in(read_head(path)))
         except (OSError, UnreadableLog):
             return True  # reading it will report the fault
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from sayonce.agents import all_agents
 from sayonce.logs.format import Format
-from sayonce.logs.limits import HEAD_BYTES, MAX_LINE_BYTES
-from sayonce.logs.logfile import read_head
+from sayonce.logs.limits import HEAD_BYTES
+from sayonce.logs.logfile import read_first_lines, read_head
 
 
 @cache
@@ -22,9 +22,9 @@ def recognise(path: Path, head: str | None = None) -> Format | None:
     """The format of a file, told from its content. Raises OSError or UnreadableLog."""
     head = read_head(path) if head is None else head
     log_format = _format_of(path, head)
-    if log_format is None and len(head) > HEAD_BYTES // 4 and head.lstrip().startswith("{") and head.count("\n") < 8:
-        # A huge record near the start can hide the ones that show the format.
-        log_format = _format_of(path, read_head(path, MAX_LINE_BYTES // 2))
+    if log_format is None and head.count("\n") < 8 and not 0 < len(head) < HEAD_BYTES // 4:
+        # A huge line near the start can hide the ones that show the format.
+        log_format = _format_of(path, read_first_lines(path))
     return log_format or _format_of(path, _whole_records(head))
 
 

@@ -4,7 +4,7 @@ MIB = 2**20
 
 MAX_LINE_BYTES = 64 * MIB  # a longer line is skipped and counted
 MAX_NESTING = 512  # a record is read to this depth at least; one too deep to parse is skipped and counted
-MAX_DOCUMENT_BYTES = 256 * MIB  # a log that is one JSON value, or one conversation of an export
+MAX_DOCUMENT_BYTES = 256 * MIB  # a log that is one JSON value, or a damaged export
 
 # A compressed log or an archive is refused past the size, or past the ratio once it outgrows the allowance.
 MAX_UNPACKED_BYTES = 32 * 1024 * MIB

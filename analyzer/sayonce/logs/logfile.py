@@ -1,21 +1,23 @@
 """Read a log as it really is on disk, from where the last read stopped."""
 
-import io
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
 from hashlib import blake2b
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
-from sayonce.logs.decoding import Damaged, array_items, decode, parse_json, parse_start
+from sayonce.logs.decoding import outermost_objects, parse_json, parse_start
 from sayonce.logs.limits import HEAD_BYTES, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MIB
-from sayonce.logs.unpacking import UnreadableLog, is_plain, unpacked_streams
+from sayonce.logs.unpacking import UnreadableLog, is_plain, unpacked_texts
 from sayonce.model.logs import Cursor
 
 _FINGERPRINT_BYTES = 4096
+_FIRST_LINES = 40
 _NEWLINE = ord("\n")
 
 
@@ -26,12 +28,22 @@ def open_log(path: Path, cursor: Cursor | None = None) -> Iterator["LogFile"]:
         yield LogFile(path, file, cursor)
 
 
-def read_head(path: Path, size: int = HEAD_BYTES) -> str:
+def read_head(path: Path) -> str:
     """The start of a log as text, unpacked, with plain line endings."""
     with open(path, "rb") as file:
-        start = next((stream.read(size) for stream in unpacked_streams(file)), b"")
-    text = decode(start)
-    return (text.replace("\r\n", "\n") if "\r" in text else text).replace("\0", "").replace("\ufeff", "")
+        head = next((text.read(HEAD_BYTES) for text in unpacked_texts(file)), "")
+    return head.replace("\0", "").replace("\ufeff", "")  # what a crash leaves, and what joining files does
+
+
+def read_first_lines(path: Path) -> str:
+    """A start of whole lines however long, but for those past the limit, which a read would skip."""
+    lines, size = [], 0
+    with open_log(path) as log:
+        for _, line in islice(log.lines(), _FIRST_LINES):
+            lines.append(line)
+            if (size := size + len(line)) > MAX_LINE_BYTES and len(lines) > 1:
+                break
+    return "\n".join(lines)
 
 
 class LogFile:
@@ -45,6 +57,7 @@ class LogFile:
         self.resumed = self._start.offset > 0
         self.state: dict[str, Any] = deepcopy(self._start.state)
         self.partial = False  # whether only the start of a damaged document could be read
+        self._skipped = 0
         self._rewind()
 
     @property
@@ -66,7 +79,7 @@ class LogFile:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         for number, raw in self._raw_lines():
-            text = decode(raw).rstrip("\r\n").lstrip("\ufeff")
+            text = raw.decode("utf-8-sig", "replace").rstrip("\r\n")
             if "\0" in text:
                 self.skip()
                 text = text.replace("\0", "")
@@ -94,27 +107,47 @@ class LogFile:
 
     def document(self) -> Any:
         self._rewind()
-        raw = next((stream.read(MAX_DOCUMENT_BYTES + 1) for stream in unpacked_streams(self._file)), b"")
-        if len(raw) > MAX_DOCUMENT_BYTES:
-            raise UnreadableLog(f"it is one JSON document of more than {MAX_DOCUMENT_BYTES // MIB} MiB")
-        if b"\0" in raw:
-            self.skip()
-            raw = raw.replace(b"\0", b"")
+        text = self._whole(part=0)
         try:
-            return parse_json(raw)
+            return parse_json(text)
         except ValueError:
             self.skip()
             self.partial = True
-            return parse_start(decode(raw))
+            return parse_start(text)
 
     def items(self) -> Iterator[Any]:
+        import ijson
+
         self._rewind()
-        for stream in unpacked_streams(self._file):
-            for item in array_items(io.TextIOWrapper(stream, "utf-8", errors="surrogateescape")):
-                if item is Damaged:
-                    self.skip()
-                else:
+        for part, text in enumerate(unpacked_texts(self._file)):
+            objects = 0
+            try:
+                for item in ijson.items(SimpleNamespace(read=_in_bytes(text.read)), "item", use_float=True):
+                    objects += isinstance(item, dict) and bool(item)
                     yield item
+            except (ijson.JSONError, ValueError):
+                yield from self._other_objects(part, objects)
+
+    def _other_objects(self, part: int, done: int) -> Iterator[Any]:
+        """Go on where the strict parser stopped."""
+        whole = self._whole(part)
+        before, damaged = self._skipped, not whole.rstrip().endswith("]")
+        for item in islice(outermost_objects(whole), done, None):
+            if item is None:
+                damaged = True
+            else:
+                yield item
+        if damaged:
+            self._skipped = before + 1  # the format has counted each piece of a damaged item
+
+    def _whole(self, part: int) -> str:
+        texts = islice(unpacked_texts(self._file), part, None)
+        whole = next((text.read(MAX_DOCUMENT_BYTES + 1) for text in texts), "")
+        if len(whole) > MAX_DOCUMENT_BYTES:
+            raise UnreadableLog(f"it is one JSON document of more than {MAX_DOCUMENT_BYTES // MIB} MiB, or damaged")
+        if "\0" in whole:
+            self.skip()
+        return whole.replace("\0", "")
 
     def _rewind(self) -> None:
         self._offset, self._line, self._skipped = self._start.offset, self._start.line, self._start.skipped
@@ -123,17 +156,17 @@ class LogFile:
     def _raw_lines(self) -> Iterator[tuple[int, bytes]]:
         self._rewind()
         if not self._plain:
-            return chain.from_iterable(map(self._lines_of, unpacked_streams(self._file)))
+            return chain.from_iterable(self._lines_of(_in_bytes(text.readline)) for text in unpacked_texts(self._file))
         self._file.seek(max(self._offset - 1, 0))
         if self._offset and self._file.read(1) != b"\n":
             ending = self._file.readline(2)  # of a line that was taken before it had one
             self._offset += len(ending)
             if not ending.endswith(b"\n"):
                 return iter(())
-        return self._lines_of(self._file)
+        return self._lines_of(self._file.readline)
 
-    def _lines_of(self, stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-        for raw in iter(partial(stream.readline, MAX_LINE_BYTES + 1), b""):
+    def _lines_of(self, readline: Callable[[int], bytes]) -> Iterator[tuple[int, bytes]]:
+        for raw in iter(partial(readline, MAX_LINE_BYTES + 1), b""):
             self._offset += len(raw)
             self._line += 1
             if raw[-1] == _NEWLINE:
@@ -144,7 +177,7 @@ class LogFile:
             else:
                 self.skip()
                 while raw and not raw.endswith(b"\n"):
-                    raw = stream.readline(MIB)
+                    raw = readline(MIB)
                     self._offset += len(raw)
 
     def _can_resume(self, cursor: Cursor) -> bool:
@@ -165,6 +198,10 @@ class LogFile:
         return fingerprint.hexdigest()
 
 
+def _in_bytes(read: Callable[[int], str]) -> Callable[[int], bytes]:
+    return lambda size: read(size).encode()
+
+
 def _parse_record(raw: bytes) -> dict[str, Any] | None:
     try:
         record = parse_json(raw)
@@ -174,4 +211,4 @@ def _parse_record(raw: bytes) -> dict[str, Any] | None:
 
 
 def _has_content(raw: bytes) -> bool:
-    return bool(raw.removeprefix(b"\xef\xbb\xbf").strip())
+    return bool(raw.removeprefix(BOM_UTF8).strip())

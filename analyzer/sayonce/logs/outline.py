@@ -58,6 +58,6 @@ def _records(lines: list[str]) -> tuple[dict[str, Any], ...]:
 
 def _value(line: str) -> Any:
     try:
-        return parse_json(line.encode(errors="replace"))
+        return parse_json(line)
     except ValueError:
         return None
