@@ -8,7 +8,7 @@ import click
 import pytest
 
 from conversations import claude_log, shell
-from sayonce.checks.guard import install as guards
+from sayonce.checks.guard import changes
 from sayonce.cli.main import run
 from sayonce.system import files as writer
 
@@ -183,7 +183,7 @@ def test_all_else_in_the_settings_is_kept_and_removal_restores_them(guarded, age
     guarded.write_settings(agent, content)
     guarded.guard(0, "--yes", "--agent", agent)
     installed = guarded.settings[agent].read_bytes()
-    assert installed.count(b"guard.hook") == 1
+    assert installed.count(b"guard_hook") == 1
     assert "already" in guarded.guard(0, "--yes", "--agent", agent)
     guarded.guard(1, "--yes", "--agent", agent)
     guarded.guard(0, "--yes", "--remove")
@@ -243,7 +243,7 @@ def test_a_write_that_fails_takes_back_those_before_it(guarded, monkeypatch):
             guarded.write_settings("gemini", b"{}")
         writer.replace_file(path, content, expected)
 
-    monkeypatch.setattr(guards, "replace_file", someone_writes_first)
+    monkeypatch.setattr(changes, "replace_file", someone_writes_first)
     guarded.guard(0, "--yes", status=1)
     assert not guarded.settings["claude"].exists()
     assert guarded.json("guard", "--list")["guards"] == []

@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayonce.checks.guard.jsonedit import append, parse, remove
+from sayonce.text.jsonedit import append, parse, remove
 
 TEXT = st.text(alphabet='a"\\/*,:{}[] é\n', max_size=5)
 VALUES = st.recursive(

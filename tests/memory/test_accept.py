@@ -340,15 +340,15 @@ def test_a_project_that_is_gone_is_not_made_again(desk, tmp_path):
 @pytest.mark.parametrize(("saves", "status"), [(1, 0), (99, 1)])
 def test_an_edit_saved_during_the_write_is_never_lost(desk, monkeypatch, saves, status):
     file, id, saved = desk.put("# Shop\n"), desk.suggest(), []
-    write_temporary = writer._write_like
+    write_temporary = writer._write_new
 
-    def while_an_editor_saves(*arguments):
-        write_temporary(*arguments)
+    def while_an_editor_saves(*arguments, **options):
+        write_temporary(*arguments, **options)
         if len(saved) < saves:
             saved.append(f"Note {len(saved)}\n")
             file.write_text(file.read_text() + saved[-1])
 
-    monkeypatch.setattr(writer, "_write_like", while_an_editor_saves)
+    monkeypatch.setattr(writer, "_write_new", while_an_editor_saves)
     assert desk("accept", id).status == status
     expected = "# Shop\n" + "".join(saved) + ("" if status else f"\n{block(RULE)}")
     assert files_in(desk.project) == {"AGENTS.md": expected.encode()}

@@ -2,10 +2,10 @@
 
 import pytest
 
+from sayonce.agents import agent_named
 from sayonce.agents.codex.tools import call_events
 from sayonce.checks.compile.compiler import compile_rule
 from sayonce.checks.files import Place
-from sayonce.checks.guard.protocol import calls_in
 from sayonce.logs.recorder import Recorder
 from sayonce.model.events import Tool
 
@@ -20,7 +20,7 @@ def recorded(name, arguments):
 
 
 READINGS = {
-    "hook": lambda patch: list(calls_in({"tool_name": "apply_patch", "tool_input": {"command": patch}})),
+    "hook": lambda patch: list(agent_named("codex").guard.tools["apply_patch"]({"tool_input": {"command": patch}})),
     "codex": lambda patch: call_events({"name": "apply_patch", "input": patch, "call_id": "c1"}, 1, None),
     "others": lambda patch: recorded("apply_patch", {"patchText": patch}),
 }

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from conversations import agent, claude_log, shell
-from sayonce.report import saving
 
 RULE = "Always use pnpm, never npm."
 COMPLAINT = "No, that's wrong. I told you to leave that file alone."
@@ -154,7 +153,7 @@ def test_a_full_disk_leaves_the_earlier_page(log, project, sayonce, monkeypatch)
     def full(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(saving.os, "fsync", full)
+    monkeypatch.setattr("os.fsync", full)
     assert "No space left" in sayonce("report", "--out", "page.html", status=1)
     assert (project / "page.html").read_bytes() == earlier
     assert sorted(path.name for path in project.iterdir()) == [".git", "page.html"]

@@ -4,19 +4,20 @@ from importlib import import_module
 
 from sayonce.agents.base import Agent
 
-# Each module has an `AGENT`, and is imported when first needed. A file is in the first format that recognises it.
+# Each module has an `AGENT` of its name, and is imported when first needed. Where two agents would serve equally, as
+# when both recognise a log, the earlier one does.
 MODULES = (
-    "aider",
-    "chatgpt",
     "claude.host",
-    "claudeai",
-    "cline",
     "codex.host",
-    "copilot",
-    "cursor",
     "gemini.host",
+    "cursor",
+    "copilot",
     "opencode",
     "pi",
+    "aider",
+    "chatgpt",
+    "claudeai",
+    "cline",
     "plain",
     "specstory",
     "vscode",
@@ -24,4 +25,15 @@ MODULES = (
 
 
 def all_agents() -> list[Agent]:
-    return [import_module(f"{__name__}.{module}").AGENT for module in MODULES]
+    return list(map(_agent_in, MODULES))
+
+
+def agent_named(name: str) -> Agent:
+    """Imports that agent alone."""
+    modules = {module.partition(".")[0]: module for module in MODULES}
+    return _agent_in(modules[name.replace("-", "")])
+
+
+def _agent_in(module: str) -> Agent:
+    agent: Agent = import_module(f"{__name__}.{module}").AGENT
+    return agent

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from sayonce.agents.base import Agent
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, named_files
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.recorder import Recorder
@@ -19,6 +20,8 @@ from sayonce.logs.toolcalls import added_lines, new_lines
 from sayonce.model.build import digest
 from sayonce.model.events import Event, EventKind, Tool, Via
 from sayonce.system.environment import Environment
+from sayonce.system.files import read_text
+from sayonce.text.yaml import yaml_settings
 
 _HISTORY = ".aider.chat.history.md"
 _START = "# aider chat started at "
@@ -261,4 +264,10 @@ def _local_time(text: str) -> float | None:
         return None
 
 
-AGENT = Agent("aider", (AiderFormat(),))
+def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+    """aider loads only what `read:` names in its settings."""
+    settings = yaml_settings(read_text(project / ".aider.conf.yml"))
+    return MemoryFiles(tuple(project / name for name in named_files(settings.get("read"))))
+
+
+AGENT = Agent("aider", (AiderFormat(),), title="aider", memory=MemoryPlaces(_project_files))

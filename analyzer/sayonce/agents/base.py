@@ -1,11 +1,31 @@
-"""What sayonce knows of one agent."""
+"""What sayonce knows of one agent. A part that is missing is not supported."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
-from sayonce.logs.format import Format
+if TYPE_CHECKING:
+    from sayonce.agents.parts.guard import GuardHook
+    from sayonce.agents.parts.memory import MemoryPlaces
+    from sayonce.agents.parts.model import ModelCommand
+    from sayonce.logs.format import Format
 
 
-@dataclass(frozen=True, slots=True)
-class Agent:
-    name: str
-    formats: tuple[Format, ...]
+class Agent(NamedTuple):
+    name: str  # what `--agent` calls it
+    formats: "Iterable[Format]"
+    title: str = ""  # what people call it
+    memory: "MemoryPlaces | None" = None
+    guard: "GuardHook | None" = None
+    model: "ModelCommand | None" = None
+    folder_variables: tuple[str, ...] = ()  # those that move its files
+
+
+class FormatsOf:
+    """The `FORMATS` of a module that is imported on first use, since a guard's hook reads no log."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __iter__(self) -> "Iterator[Format]":
+        yield from import_module(self._module).FORMATS

@@ -89,4 +89,4 @@ def _record_agent(recorder: Recorder, kind: str, text: str) -> None:
         recorder.interrupt()
 
 
-AGENT = Agent("cline", (ClineFormat(),))
+AGENT = Agent("cline", (ClineFormat(),), folder_variables=("CLINE_DIR",))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.logfile import read_head
 from sayonce.logs.outline import outline
@@ -30,7 +31,7 @@ class CopilotFormat:
     appends = True
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
-        return [environment.folder("COPILOT_HOME", environment.home / ".copilot") / "session-state"]
+        return [_home(environment) / "session-state"]
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
         folders = self.folders(environment, project)
@@ -119,4 +120,26 @@ def _record_outcome(recorder: Recorder, data: dict[str, Any], call: str, dialog:
         recorder.answer(dialog[0], dialog[1], output.partition(": ")[2])
 
 
-AGENT = Agent("copilot", (CopilotFormat(),))
+def _home(environment: Environment) -> Path:
+    return environment.folder("COPILOT_HOME", environment.home / ".copilot")
+
+
+def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+    folder = project / ".github"
+    rules = RuleFolder(
+        folder / "instructions", ".instructions.md", lambda front: front.get("applyTo") in ("**", "**/*")
+    )
+    return MemoryFiles((folder / "copilot-instructions.md", project / "AGENTS.md"), rules=rules)
+
+
+def _user_files(environment: Environment, project: Path) -> MemoryFiles:
+    return MemoryFiles((_home(environment) / "copilot-instructions.md",))
+
+
+AGENT = Agent(
+    "copilot",
+    (CopilotFormat(),),
+    title="Copilot",
+    folder_variables=("COPILOT_HOME",),
+    memory=MemoryPlaces(_project_files, _user_files, _home, front_matter={".instructions.md": ('applyTo: "**"',)}),
+)

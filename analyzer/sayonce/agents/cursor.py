@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder
 from sayonce.logs.editors import editor_text, without_spans
 from sayonce.logs.exports import ExportFormat
 from sayonce.logs.format import Log, Transcript
@@ -172,4 +173,21 @@ def _transcript(path: Path, recorder: Recorder) -> Transcript:
     return Transcript(path.stem, folder_of_slug(name) if name else "", recorder.events)
 
 
-AGENT = Agent("cursor", (CursorTextFormat(), CursorLinesFormat(), CursorExportFormat()))
+def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+    rules = RuleFolder(
+        project / ".cursor" / "rules", ".mdc", lambda front: front.get("alwaysApply") in ("true", "True")
+    )
+    return MemoryFiles((project / "AGENTS.md", project / ".cursorrules"), rules=rules)
+
+
+AGENT = Agent(
+    "cursor",
+    (CursorTextFormat(), CursorLinesFormat(), CursorExportFormat()),
+    title="Cursor",
+    folder_variables=("CURSOR_CONFIG_DIR", "CURSOR_DATA_DIR"),
+    memory=MemoryPlaces(
+        _project_files,
+        never_created=(".cursorrules",),
+        front_matter={".mdc": ("description: Standing rules for this project", "alwaysApply: true")},
+    ),
+)

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
+from sayonce.agents.claude.host import claude_home
 from sayonce.agents.opencode_messages import Message, session_transcript
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces
 from sayonce.logs.decoding import parse_json
 from sayonce.logs.exports import ExportFormat
 from sayonce.logs.format import Log, Transcript
@@ -151,4 +153,21 @@ def _objects(folder: Path, skip: Callable[[], None]) -> Iterator[tuple[str, dict
             skip()
 
 
-AGENT = Agent("opencode", (OpenCodeDatabaseFormat(), OpenCodeFolderFormat(), OpenCodeExportFormat()))
+def _home(environment: Environment) -> Path:
+    return environment.folder("XDG_CONFIG_HOME", environment.home / ".config") / "opencode"
+
+
+def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+    return MemoryFiles((project / "AGENTS.md",), (project / "CLAUDE.md",))
+
+
+def _user_files(environment: Environment, project: Path) -> MemoryFiles:
+    return MemoryFiles((_home(environment) / "AGENTS.md",), (claude_home(environment) / "CLAUDE.md",))
+
+
+AGENT = Agent(
+    "opencode",
+    (OpenCodeDatabaseFormat(), OpenCodeFolderFormat(), OpenCodeExportFormat()),
+    title="opencode",
+    memory=MemoryPlaces(_project_files, _user_files, _home),
+)

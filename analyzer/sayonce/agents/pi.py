@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import files_in, folder_of_slug
@@ -30,7 +31,7 @@ class PiFormat:
     appends = True
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
-        usual = environment.folder("PI_CODING_AGENT_DIR", environment.home / ".pi" / "agent") / "sessions"
+        usual = _home(environment) / "sessions"
         return list(dict.fromkeys([usual, environment.folder("PI_CODING_AGENT_SESSION_DIR", usual)]))
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
@@ -117,4 +118,22 @@ def _record_agent(recorder: Recorder, message: dict[str, Any]) -> None:
             recorder.failure(message.get("toolCallId"))
 
 
-AGENT = Agent("pi", (PiFormat(),))
+def _home(environment: Environment) -> Path:
+    return environment.folder("PI_CODING_AGENT_DIR", environment.home / ".pi" / "agent")
+
+
+def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+    return MemoryFiles((project / "AGENTS.md",), (project / "CLAUDE.md",))
+
+
+def _user_files(environment: Environment, project: Path) -> MemoryFiles:
+    return MemoryFiles((_home(environment) / "AGENTS.md",))
+
+
+AGENT = Agent(
+    "pi",
+    (PiFormat(),),
+    title="pi",
+    folder_variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
+    memory=MemoryPlaces(_project_files, _user_files, _home),
+)

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 
 from sayonce import __version__
 from sayonce.history.workspace import Workspace
-from sayonce.memory.files import real_path
-from sayonce.memory.hosts import hosts_at
+from sayonce.memory.targets import conditional_files
 from sayonce.model.adherence import CHECKS_VERSION, Replay
 from sayonce.model.build import digest
 from sayonce.model.events import Session
@@ -39,18 +38,9 @@ def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> "dict[str, C
 
     checks = {rule.id: compile_rule(rule.text) for rule in rules}
     checkable = [rule for rule in rules if isinstance(checks[rule.id], Check)]
-    conditional = _conditional_files(workspace) if checkable else set()
+    conditional = conditional_files(workspace.environment, workspace.project) if checkable else set()
     limited = Uncheckable("its file applies only while the agent works on certain paths")
     return checks | {rule.id: limited for rule in checkable if rule.file in conditional}
-
-
-def _conditional_files(workspace: Workspace) -> set[Path]:
-    environment, files = workspace.environment, set()
-    for scope in ("project", "user"):
-        for host in hosts_at(environment, workspace.project, scope).values():
-            if listed := host.rule_files():
-                files |= set(map(real_path, listed)) - set(host.loaded(environment.home))
-    return files
 
 
 def check_keys(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, str]:
@@ -69,7 +59,7 @@ def check_keys(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, s
         stored.save_check_keys(workspace.db, new)
         keys |= new
     checkable = [rule for rule in rules if keys[names[rule.text]]]
-    conditional = _conditional_files(workspace) if checkable else set()
+    conditional = conditional_files(workspace.environment, workspace.project) if checkable else set()
     return {
         rule.id: digest(workspace.project, keys[names[rule.text]]) for rule in checkable if rule.file not in conditional
     }

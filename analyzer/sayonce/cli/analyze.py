@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from sayonce.agents import all_agents
 from sayonce.analysis import analyse
 from sayonce.cli.documents import analysis_document
 from sayonce.cli.options import demo_option, demo_options, json_option, selection_options, synced
@@ -16,7 +17,11 @@ from sayonce.cli.summary import print_analysis, read_summary, say_where_it_looke
 @json_option
 @demo_option
 @click.option("--refine", is_flag=True, help="First have your own language model judge and word the candidates.")
-@click.option("--refine-with", type=click.Choice(["claude", "codex", "gemini"]), help="Refine through this client.")
+@click.option(
+    "--refine-with",
+    type=click.Choice([agent.name for agent in all_agents() if agent.model]),
+    help="Refine through this client.",
+)
 def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **options: Any) -> None:
     """Read what is new, then show pending suggestions, patterns and a summary.
 

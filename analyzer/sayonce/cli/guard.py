@@ -6,18 +6,20 @@ from pathlib import Path
 
 import click
 
+from sayonce.agents import all_agents
 from sayonce.checks.guard import install as guards
-from sayonce.checks.guard.install import Change, Plan, Preview
+from sayonce.checks.guard.changes import Change
+from sayonce.checks.guard.install import Plan, Preview
 from sayonce.cli.documents import SCHEMA, Document, evidence_documents
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
 from sayonce.cli.options import json_option, opened, project_option
 from sayonce.cli.output import paragraph, print_json, quote
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.diff import unified_diff
-from sayonce.memory.files import real_path
 from sayonce.model.events import Evidence
 from sayonce.sync import sync
 from sayonce.system.errors import UserError
+from sayonce.system.files import real_path
 from sayonce.text.terminal import counted, printable
 
 _LATEST = 10
@@ -30,7 +32,7 @@ _LATEST = 10
     "--agent",
     "agents",
     multiple=True,
-    type=click.Choice(["claude", "codex", "gemini"], case_sensitive=False),
+    type=click.Choice([agent.name for agent in all_agents() if agent.guard], case_sensitive=False),
     help="Only for this agent; may be repeated. The default is those that you use.",
 )
 @click.option("--yes", "-y", is_flag=True, help="Change the settings without asking.")
@@ -114,7 +116,7 @@ def _diff(change: Change) -> str:
 
 
 def _names(plan: Plan) -> str:
-    return ", ".join(host.name for host in plan.hosts)
+    return ", ".join(host.title for host in plan.hosts)
 
 
 def _confirm(plan: Plan, remove: bool) -> bool:
@@ -136,7 +138,7 @@ def _say_outcome(plan: Plan, changed: bool, remove: bool) -> None:
     else:
         click.secho(f"Installed for {_names(plan)}.", fg="green")
         for host in plan.hosts:
-            click.echo(paragraph(f"{host.name}: {host.note}", "  ", hanging="    "))
+            click.echo(paragraph(f"{host.title}: {host.hook.note}", "  ", hanging="    "))
         click.echo(f"To take it away: sayonce guard {plan.guard.id} --remove")
 
 
@@ -149,7 +151,7 @@ def _plan_document(plan: Plan, changed: bool, remove: bool) -> Document:
         "changed": changed,
         "agents": [host.agent for host in plan.hosts],
         "changes": [{"file": str(real_path(change.path)), "diff": _diff(change)} for change in plan.settings],
-        "notes": [] if remove else [f"{host.name}: {host.note}" for host in plan.hosts],
+        "notes": [] if remove else [f"{host.title}: {host.hook.note}" for host in plan.hosts],
     }
 
 

@@ -44,6 +44,11 @@ class LazyGroup(click.Group):
 @click.version_option(__version__, prog_name="sayonce")
 def cli() -> None:
     """The commands, each loaded when it is run."""
+    from sayonce.checks.guard.upgrade import upgrade_guards
+    from sayonce.cli.output import warn
+    from sayonce.system.environment import Environment
+
+    upgrade_guards(Environment.current(), warn)
 
 
 def main() -> None:
@@ -98,6 +103,8 @@ def _explain(error: Exception) -> str | None:
     # Python hands over the bytes of such a name or argument as surrogates, which neither SQLite nor JSON takes.
     if isinstance(error, UnicodeEncodeError) and error.encoding == "utf-8":
         return f"{_with_escapes(error.object)} is not valid UTF-8, so sayonce cannot use it"
+    if isinstance(error, UnicodeEncodeError):
+        return f"{error.object!a} cannot be written in this locale's encoding, {error.encoding}; use a UTF-8 locale"
     if isinstance(error, TypeError) and "not valid UTF-8" in str(error):  # orjson's, which does not tell the text
         return "the name of a memory file or of its folder is not valid UTF-8; rename it"
     return None

@@ -44,6 +44,11 @@ def help_text() -> str:
 def start() -> None:
     if sys.argv[1:] in (["--help"], ["-h"]):
         print(help_text())
+    elif sys.getfilesystemencoding() == "ascii":
+        import os
+
+        # Under such a locale Python could name no file, and print no word, that is not ASCII.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     else:
         from sayonce.cli.main import main
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from sayonce.agents import all_agents
 from sayonce.doctor.inventory import AgentLogs, Inventory
 from sayonce.history.workspace import Progress, Selection, Workspace, project_folder
 from sayonce.memory.limits import size_warnings
 from sayonce.memory.rules import read_rules
-from sayonce.memory.targets import choose_target, readers_of, scoped_files
+from sayonce.memory.targets import agents_loading, choose_target, scoped_files
 from sayonce.store.database import FILE_NAME
 from sayonce.store.derived import SessionRow
 from sayonce.store.recovery import open_store, set_aside_stores
@@ -22,17 +23,6 @@ from sayonce.system.errors import UserError
 from sayonce.system.files import read_for_writing
 from sayonce.system.programs import find_program
 
-_FOLDER_VARIABLES = (
-    "CLAUDE_CONFIG_DIR",
-    "CODEX_HOME",
-    "GEMINI_CLI_HOME",
-    "COPILOT_HOME",
-    "PI_CODING_AGENT_DIR",
-    "PI_CODING_AGENT_SESSION_DIR",
-    "CURSOR_CONFIG_DIR",
-    "CURSOR_DATA_DIR",
-    "CLINE_DIR",
-)
 _OTHERS_MAY_READ = 0o044
 
 
@@ -79,7 +69,10 @@ def examine(environment: Environment, project: Path | None, selection: Selection
     config = _check_config(checkup, environment)
     _check_variables(checkup, environment)
     sessions = _check_store_and_logs(checkup, environment, config, selection, progress)
-    _check_memory(checkup, environment, config, sessions)
+    try:
+        _check_memory(checkup, environment, config, sessions)
+    except UserError as error:
+        checkup.error(str(error))
     return checkup
 
 
@@ -100,7 +93,7 @@ def _check_config(checkup: Checkup, environment: Environment) -> Config:
 
 
 def _check_variables(checkup: Checkup, environment: Environment) -> None:
-    for name in _FOLDER_VARIABLES:
+    for name in (name for agent in all_agents() for name in agent.folder_variables):
         if not os.path.isdir(folder := environment.folder(name, environment.home)) and environment.variables.get(name):
             checkup.warn(f"{name} is set to {folder}, which is not a folder", "Correct the variable, or unset it.")
 
@@ -162,7 +155,7 @@ def _check_memory(checkup: Checkup, environment: Environment, config: Config, se
     rules = Counter(rule.file for rule in read_rules(environment, project))
     for path, scope in scoped_files(environment, project).items():
         checkup.memory_files.append(
-            MemoryFile(path, scope, rules[path], sorted(readers_of(environment, project, path)))
+            MemoryFile(path, scope, rules[path], sorted(agents_loading(environment, project, path)))
         )
     agents = Counter(session.agent for session in sessions)
     checkup.target = choose_target(environment, project, "project", agents, config.target)

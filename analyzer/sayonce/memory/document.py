@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sayonce.memory.files import imports_in
+from sayonce.memory.loading import memory_places
 from sayonce.memory.outline import BEGIN, BOM, END, outline_of
 from sayonce.memory.statements import Statement, is_prohibition, rules_beside, statements_in
 from sayonce.model.edits import Splice
@@ -16,11 +17,6 @@ HEADING = "## Standing rules"
 
 _LINE_ENDING = re.compile(r"\r\n|\r|\n")
 _CONFLICT = re.compile(r"(?:<{7}|>{7})(?: |\r|$)")
-# Without these, Cursor and Copilot apply a rule file only when asked to.
-_FRONT_MATTER = {
-    ".mdc": ("---", "description: Standing rules for this project", "alwaysApply: true", "---", ""),
-    ".instructions.md": ("---", 'applyTo: "**"', "---", ""),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +116,8 @@ class Document:
     def _opening(self) -> tuple[str, ...]:
         """The lines that go between the text and a new block."""
         if not self.text.removeprefix(BOM):
-            return next((lines for ending, lines in _FRONT_MATTER.items() if self.path.name.endswith(ending)), ())
+            known = (pair for places in memory_places().values() for pair in places.front_matter.items())
+            return next((("---", *lines, "---", "") for ending, lines in known if self.path.name.endswith(ending)), ())
         last = outline_of(self.text).lines[-1]
         return ("",) * ((not last.endswith(("\r", "\n"))) + bool(last.strip()))
 

@@ -1,6 +1,5 @@
-"""Read memory files, and follow their imports."""
+"""Tell memory files from other files, and follow their imports."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -8,23 +7,13 @@ from pathlib import Path
 
 from sayonce.memory.outline import outline_of
 from sayonce.memory.statements import CODE_SPAN
+from sayonce.system.files import is_file, read_text, real_path
 
-MAX_FILE_SIZE = 2_000_000
 MAX_IMPORT_DEPTH = 5
 
 _LONGEST_BLANK_FILE = 8
 _IMPORT = re.compile(r"(?<!\S)@(\S+)")
 _DOCUMENT_ENDINGS = (".md", ".mdc", ".markdown", ".txt", "rules")
-
-
-def real_path(path: Path) -> Path:
-    """The path with links followed. Unlike `Path.resolve`, a loop of links is no error."""
-    return Path(os.path.realpath(path))
-
-
-def is_file(path: Path) -> bool:
-    """Unlike `Path.is_file`, a name that is too long or a closed folder is no error."""
-    return os.path.isfile(path)
 
 
 def has_content(path: Path) -> bool:
@@ -35,19 +24,6 @@ def has_content(path: Path) -> bool:
 def is_document(path: Path) -> bool:
     """Whether the name is that of prose, such as NOTES.md or .cursorrules, and not of code or settings."""
     return path.name.lower().endswith(_DOCUMENT_ENDINGS) and (path.suffix != ".rules")
-
-
-def read_text(path: Path) -> str:
-    """The text of a file, as far as it can be made out; empty where it cannot be read."""
-    if not is_file(path):
-        return ""
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_FILE_SIZE)
-    except OSError:
-        return ""
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return raw.decode("utf-16" if wide else "utf-8", errors="replace")
 
 
 def with_imports(files: Iterable[Path], home: Path) -> list[Path]:

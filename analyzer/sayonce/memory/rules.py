@@ -3,12 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
-from sayonce.memory.files import read_text
 from sayonce.memory.statements import statements_in
 from sayonce.memory.targets import scoped_files
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MemoryRule, Scope
 from sayonce.system.environment import Environment
+from sayonce.system.files import read_text
 from sayonce.text.redact import redact
 
 

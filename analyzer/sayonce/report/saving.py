@@ -1,12 +1,11 @@
 """Save the page, which quotes the person: whole or not at all, for them alone, and never over another file."""
 
-import os
 import stat
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from sayonce.system.errors import UserError
+from sayonce.system.files import TEMPORARY_ENDING, real_path, write_private
 
 SIGNATURE = "<!doctype html>\n<!-- sayonce report -->"
 # An agent would load the page as its memory or settings, or sayonce would read it as a log.
@@ -15,7 +14,7 @@ _OTHER_ENDINGS = (".md", ".mdc", ".markdown", ".txt", "rules", ".json", ".jsonl"
 
 def check_destination(path: Path) -> Path:
     """The file that `path` leads to, provided that the page may go there."""
-    real = Path(os.path.realpath(path))
+    real = real_path(path)
     try:
         problem = _problem(path, real)
     except OSError as error:
@@ -26,24 +25,16 @@ def check_destination(path: Path) -> Path:
 
 
 def save(page: str, path: Path) -> None:
-    real, temporary = check_destination(path), ""
     try:
-        descriptor, temporary = tempfile.mkstemp(prefix=".sayonce-", suffix=".tmp", dir=real.parent)  # mode 0600
-        with open(descriptor, "wb") as file:
-            file.write(page.encode())
-            file.flush()
-            os.fsync(descriptor)
-        os.replace(temporary, real)
+        write_private(check_destination(path), page.encode())
     except OSError as error:
         raise UserError(f"cannot write the report to {path}: {error.strerror}; choose another --out") from error
-    finally:
-        with suppress(OSError):
-            os.unlink(temporary)
 
 
 def saved_reports(folder: Path) -> list[Path]:
-    """The pages in a folder, and what a killed `save` left there. Any other file is the person's own."""
-    return [file for file in folder.glob("*") if file.match(".sayonce-*.tmp") or _is_report(file)]
+    """The pages in a folder, and what a killed `save` of any release left there. Any other file is the person's own."""
+    leftovers = (f".*{TEMPORARY_ENDING}", ".sayonce-*.tmp")
+    return [file for file in folder.glob("*") if any(map(file.match, leftovers)) or _is_report(file)]
 
 
 def _is_report(path: Path) -> bool:

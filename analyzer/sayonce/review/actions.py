@@ -7,7 +7,6 @@ from pathlib import Path
 
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.document import Document
-from sayonce.memory.files import read_text, real_path
 from sayonce.model.edits import Edit
 from sayonce.model.suggestions import Suggestion
 from sayonce.review import journal
@@ -17,7 +16,7 @@ from sayonce.store import suggestions as stored
 from sayonce.store.database import transaction
 from sayonce.store.suggestions import Record
 from sayonce.system.errors import UserError
-from sayonce.system.files import FileChanged
+from sayonce.system.files import FileChanged, read_text, real_path
 
 AS_SUGGESTED = Choice()
 _ATTEMPTS = 3

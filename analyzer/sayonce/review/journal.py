@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from sayonce.history.workspace import Workspace
 from sayonce.memory.diff import unified_diff
 from sayonce.memory.document import Document
-from sayonce.memory.files import is_file, read_text
 from sayonce.model.edits import Edit, Splice
 from sayonce.review.plan import Plan
 from sayonce.store import edits, suggestions
@@ -15,8 +14,10 @@ from sayonce.store.database import transaction
 from sayonce.system.errors import UserError
 from sayonce.system.files import (
     fingerprint,
+    is_file,
     missing_folders,
     read_for_writing,
+    read_text,
     remove_empty_folders,
     remove_leftovers,
     replace_file,
@@ -103,12 +104,11 @@ def _reversed(edit: Edit, content: bytes | None) -> tuple[str | None, str | None
 def _settle(workspace: Workspace, edit: Edit) -> None:
     """Whichever way the write was going, the file tells whether the entry stands."""
     remove_leftovers(edit.path)
-    text = read_text(edit.path) if is_file(edit.path) else None
-    digest = fingerprint(_encoded(text))
+    digest = fingerprint(edit.path.read_bytes() if is_file(edit.path) else None)
     if digest in (edit.before_hash, edit.after_hash):
         stands = digest == edit.after_hash
     else:
-        stands = Document(edit.path, text or "").take_back(edit.entry, edit.splice) is not None
+        stands = Document(edit.path, read_text(edit.path)).take_back(edit.entry, edit.splice) is not None
     if stands:
         _record_written(workspace, edit)
     elif edit.state == "undoing":

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from sayonce.agents import agent_named
 from sayonce.memory.diff import unified_diff
 from sayonce.memory.document import Document
 from sayonce.memory.entries import make_entry
-from sayonce.memory.files import is_document, read_text, real_path, with_imports
+from sayonce.memory.files import is_document, with_imports
 from sayonce.memory.history import is_tracked
-from sayonce.memory.hosts import HOST_NAMES
 from sayonce.memory.limits import warnings_for
-from sayonce.memory.targets import choose_target, displaced_by, is_within_scope, readers_of
+from sayonce.memory.loading import memory_places
+from sayonce.memory.targets import agents_loading, choose_target, displaced_by, is_within_scope
 from sayonce.model.edits import Splice
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Action, Scope, Suggestion
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
-from sayonce.system.files import read_for_writing
+from sayonce.system.files import read_for_writing, read_text, real_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,25 +132,27 @@ class Planner:
         return ""
 
     def _add(self, plan: Plan, document: Document) -> Plan:
-        """Where a new file would turn another off, Claude Code's is imported and the others are warned of."""
+        """Where a new file would turn another off, it imports that one, or else the person is warned."""
         displaced = {} if document.text.strip() else displaced_by(self.environment, self.project, plan.path)
-        imports = tuple(
-            Path(os.path.relpath(file, plan.path.parent)).as_posix() for file in displaced.pop("claude", ())
-        )
-        notes = tuple(f"It starts with @{name}, which Claude Code would otherwise stop loading." for name in imports)
-        warnings = tuple(
-            f"Once {plan.path.name} exists, {HOST_NAMES[name]} no longer loads {lost[0]}."
-            for name, lost in displaced.items()
-            if name == "codex" or self.agents.get(name)
-        )
+        imports: tuple[str, ...] = ()
+        notes: tuple[str, ...] = ()
+        warnings: tuple[str, ...] = ()
+        for name, (lost, can_import) in displaced.items():
+            title = agent_named(name).title
+            if can_import:
+                files = tuple(Path(os.path.relpath(file, plan.path.parent)).as_posix() for file in lost)
+                imports += files
+                notes += tuple(f"It starts with @{file}, which {title} would otherwise stop loading." for file in files)
+            elif self.agents.get(name) or agents_loading(self.environment, self.project, plan.path) == {name}:
+                warnings += (f"Once {plan.path.name} exists, {title} no longer loads {lost[0]}.",)
         return replace(plan, splice=document.add(plan.entry, imports), notes=notes, warnings=plan.warnings + warnings)
 
     def _with_advice(self, plan: Plan) -> Plan:
-        readers = readers_of(self.environment, self.project, plan.path)
-        missing = tuple(name for name in HOST_NAMES if self.agents.get(name) and name not in readers)
+        loaders = agents_loading(self.environment, self.project, plan.path)
+        missing = tuple(name for name in memory_places() if self.agents.get(name) and name not in loaders)
         tracked = plan.before is not None and is_tracked(plan.path)
         sizes = warnings_for(self.environment, self.project, plan.path, plan.after or "", self.agents)
-        notes = (*plan.notes, *_notes(plan.path, tracked, missing, readers))
+        notes = (*plan.notes, *_notes(plan.path, tracked, missing, loaders))
         return replace(plan, tracked=tracked, not_loaded_by=missing, notes=notes, warnings=(*plan.warnings, *sizes))
 
 
@@ -163,10 +166,10 @@ def _entry(suggestion: Suggestion, choice: Choice) -> str:
     return make_entry(suggestion.text if choice.text is None else choice.text, limit)
 
 
-def _notes(path: Path, tracked: bool, missing: tuple[str, ...], readers: set[str]) -> Iterator[str]:
+def _notes(path: Path, tracked: bool, missing: tuple[str, ...], loaders: set[str]) -> Iterator[str]:
     if tracked:
         yield f"{path.name} is tracked by git, so a commit shares this rule with everyone."
     if missing:
-        yield f"{' and '.join(HOST_NAMES[name] for name in missing)} will not load {path.name}."
-    elif not readers:
+        yield f"{' and '.join(agent_named(name).title for name in missing)} will not load {path.name}."
+    elif not loaders:
         yield f"No agent that sayonce knows loads {path.name} in every session."

@@ -1,11 +1,11 @@
 """The settings of `config.toml`."""
 
-import codecs
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Literal
 
 from sayonce.system.errors import UserError
+from sayonce.system.files import decode
 
 Sensitivity = Literal["low", "medium", "high"]
 
@@ -22,6 +22,7 @@ class Config:
     escalation_mentions: int = 3
     cyclical_sessions: int = 3
     cyclical_days: int = 2
+    model: str = ""
     refine_command: tuple[str, ...] = ()
     refine_timeout: int = 180
 
@@ -45,9 +46,8 @@ def load_config(path: Path) -> Config:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
     import tomllib
 
-    encoding = "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        settings = tomllib.loads(raw.decode(encoding))
+        settings = tomllib.loads(decode(raw, "strict"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise UserError(f"{path} is not valid TOML: {error}") from error
     return _validate(settings, path) if settings else Config()
@@ -69,8 +69,8 @@ def _validate(settings: dict[str, Any], path: Path) -> Config:
             values[name] = TypeAdapter(types[name]).validate_python(given, strict=True)
         except ValidationError as error:
             raise UserError(f"{path}: {name}: {error.errors()[0]['msg'].lower()}") from error
-        if name == "target" and "\0" in value:
-            raise UserError(f"{path}: target: should be the name of a file")
+        if name in ("target", "model") and "\0" in value:
+            raise UserError(f"{path}: {name}: should be the name of a {'file' if name == 'target' else name}")
         if name in _MINIMUM and value < _MINIMUM[name]:
             raise UserError(f"{path}: {name}: should be at least {_MINIMUM[name]}")
     return Config(**values)

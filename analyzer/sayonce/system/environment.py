@@ -27,18 +27,6 @@ class Environment:
         return Path(value).absolute()
 
     @property
-    def claude_home(self) -> Path:
-        return self.folder("CLAUDE_CONFIG_DIR", self.home / ".claude")
-
-    @property
-    def codex_home(self) -> Path:
-        return self.folder("CODEX_HOME", self.home / ".codex")
-
-    @property
-    def gemini_home(self) -> Path:
-        return self.folder("GEMINI_CLI_HOME", self.home) / ".gemini"
-
-    @property
     def state_folder(self) -> Path:
         if self.variables.get("SAYONCE_HOME"):
             return self.folder("SAYONCE_HOME", self.home)
@@ -53,6 +41,10 @@ class Environment:
     @property
     def report_folder(self) -> Path:
         return self.state_folder / "reports"
+
+    @property
+    def guards_folder(self) -> Path:
+        return self.config_file.parent / "guards"
 
     @property
     def config_file(self) -> Path:

@@ -1,25 +1,51 @@
-"""Change a file of the user's so that it is always wholly old or wholly new.
+"""Read a text file, and change a file so that it is always wholly old or wholly new.
 
 before = read_for_writing(path)
 replace_file(path, change(before), expected=before)
 """
 
-import glob
 import os
-import shutil
 import stat
-from contextlib import suppress
-from hashlib import sha256
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sayonce.memory.files import MAX_FILE_SIZE, real_path
 from sayonce.system.errors import UserError
 
-_TEMPORARY = ".sayonce-tmp"
+MAX_FILE_SIZE = 2_000_000
+TEMPORARY_ENDING = ".sayonce-tmp"
 
 
 class FileChanged(UserError):
     """Someone else changed the file after it was read. Nothing was written."""
+
+
+def real_path(path: Path) -> Path:
+    """The path with links followed. Unlike `Path.resolve`, a loop of links is no error."""
+    return Path(os.path.realpath(path))
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, a name that is too long or a closed folder is no error."""
+    return os.path.isfile(path)
+
+
+def decode(content: bytes, errors: str = "replace") -> str:
+    import webencodings
+
+    text: str = webencodings.decode(content, "utf-8", errors)[0]
+    return text
+
+
+def read_text(path: Path) -> str:
+    """The text of a memory or settings file; empty where there is none to read. Refuses one that is too large."""
+    if not is_file(path):
+        return ""
+    try:
+        _check_size(path, path.stat().st_size)
+        return decode(path.read_bytes())
+    except OSError:
+        return ""
 
 
 def read_for_writing(path: Path) -> bytes | None:
@@ -45,27 +71,50 @@ def replace_file(path: Path, content: bytes | None, expected: bytes | None) -> N
     """
     real = real_path(path)
     folders = missing_folders(real)
-    temporary = real.with_name(f".{real.name}.{os.getpid()}{_TEMPORARY}")
+    if len(content or b"") > MAX_FILE_SIZE:
+        raise UserError(f"{real} would grow past 2 MB, the most that sayonce reads; the file is unchanged")
+    try:
+        with _staged(real, content, private=False):
+            if read_for_writing(path) != expected:
+                raise FileChanged(f"{real} changed while sayonce was writing to it; nothing was written, so try again")
+    except OSError as error:
+        raise UserError(f"cannot write {real}: {error.strerror}; the file is unchanged") from error
+    finally:
+        remove_empty_folders(real, folders)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Write a file of sayonce's own, for this user alone, whatever it held. Raises OSError."""
+    with _staged(real_path(path), content, private=True):
+        pass
+
+
+@contextmanager
+def _staged(real: Path, content: bytes | None, *, private: bool) -> Iterator[None]:
+    """Have the content ready beside the file during the block, and put it in the file's place after it."""
+    temporary = real.with_name(f"{_temporary_start(real)}{os.getpid()}{TEMPORARY_ENDING}")
     try:
         if content is not None:
             real.parent.mkdir(parents=True, exist_ok=True)
-            _write_like(real, temporary, content)
-        if read_for_writing(path) != expected:
-            raise FileChanged(f"{real} changed while sayonce was writing to it; nothing was written, so try again")
+            _write_new(temporary, content, like=real if not private and real.exists() else None, private=private)
+        yield
         if content is None:
             real.unlink(missing_ok=True)
         else:
             os.replace(temporary, real)
-    except OSError as error:
-        raise UserError(f"cannot write {real}: {error.strerror}; the file is unchanged") from error
     finally:
         with suppress(OSError):
             temporary.unlink()
-        remove_empty_folders(real, folders)
     _flush_folder(real.parent)
 
 
+def _temporary_start(path: Path) -> str:
+    return f".{path.name[:50]}."  # the whole name may be as long as names can be
+
+
 def fingerprint(content: bytes | None) -> str:
+    from hashlib import sha256  # a guard's hook imports this module, and has no time to spare
+
     return "" if content is None else sha256(content).hexdigest()
 
 
@@ -84,8 +133,9 @@ def remove_empty_folders(path: Path, count: int) -> None:
 def remove_leftovers(path: Path) -> None:
     """Remove the temporary files that a killed write to `path` left behind."""
     with suppress(OSError):
-        for leftover in path.parent.glob(f".{glob.escape(path.name)}.*{_TEMPORARY}"):
-            leftover.unlink()
+        for leftover in path.parent.glob(f".*{TEMPORARY_ENDING}"):
+            if leftover.name.startswith(_temporary_start(path)):
+                leftover.unlink()
 
 
 def _check_folder(real: Path) -> None:
@@ -104,8 +154,12 @@ def _check_file(real: Path) -> None:
         raise UserError(f"{real} is read-only; make it writable or choose another file")
     if status.st_nlink > 1:
         raise UserError(f"{real} has hard links, which a safe write would split; use symbolic links instead")
-    if status.st_size > MAX_FILE_SIZE:
-        raise UserError(f"{real} is too large to be edited ({status.st_size:,} bytes)")
+    _check_size(real, status.st_size)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_FILE_SIZE:
+        raise UserError(f"{path} is too large ({size:,} bytes; the most is 2 MB); shorten it or move it away")
 
 
 def _is_read_only(path: Path) -> bool:
@@ -113,25 +167,27 @@ def _is_read_only(path: Path) -> bool:
     return not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
 
 
-def _write_like(original: Path, temporary: Path, content: bytes) -> None:
-    exists = original.exists()
+def _write_new(temporary: Path, content: bytes, *, like: Path | None, private: bool) -> None:
     temporary.unlink(missing_ok=True)
     # A copy of a private file must never be readable by others, even briefly.
-    with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if exists else 0o666)) as file:
-        if exists:
-            _copy_owner(original, temporary)
-            shutil.copystat(original, temporary)  # before the write, which renews the time of change
+    mode = 0o600 if like or private else 0o666
+    with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        if like:
+            _copy_status(like, temporary)  # before the write, which renews the time of change
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
 
 
-def _copy_owner(original: Path, temporary: Path) -> None:
+def _copy_status(original: Path, temporary: Path) -> None:
+    import shutil
+
     if hasattr(os, "chown"):
         status = original.stat()
         for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
             with suppress(OSError):  # only root may give a file away
                 os.chown(temporary, owner, group)
+    shutil.copystat(original, temporary)
 
 
 def _flush_folder(folder: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.claude.host import claude_home
 from sayonce.agents.claude.queue import Queue
 from sayonce.agents.claude.tools import call_event, dialog_questions, result_events
 from sayonce.logs.format import Log, Transcript
@@ -31,7 +32,7 @@ class ClaudeFormat:
     appends = True
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
-        return [environment.claude_home / "projects"]
+        return [claude_home(environment) / "projects"]
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
         # A folder's name is a lossy form of the path, and a worktree has its own: only `cwd` tells the project.

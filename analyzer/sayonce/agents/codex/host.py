@@ -1,6 +1,164 @@
-"""What sayonce knows of Codex besides its logs."""
+"""Codex's memory files, pre-tool hook and model command."""
 
-from sayonce.agents.base import Agent
-from sayonce.agents.codex.log import FORMATS
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
-AGENT = Agent("codex", FORMATS)
+from sayonce.agents.base import Agent, FormatsOf
+from sayonce.agents.parts.guard import GuardHook, call, deny_tool_use, shell_calls
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, SizeLimit
+from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
+from sayonce.model.events import Event
+from sayonce.system.environment import Environment
+from sayonce.system.errors import UserError
+from sayonce.system.files import read_text
+from sayonce.text.patches import patch_calls
+
+_MOST_BYTES = 32 * 1024
+# Set through -c, which passes over a name that this version lacks, where --disable would fail.
+# Newer models are always offered a script tool; without its host, every call to it fails.
+_FEATURES = (
+    "shell_tool unified_exec view_image multi_agent apps plugins hooks goals memories image_generation browser_use "
+    "computer_use sleep_tool tool_suggest code_mode_host shell_snapshot"
+)
+_SETTINGS = (
+    'web_search="disabled"',
+    "agents.enabled=false",
+    "notify=[]",  # the person's program would be handed the prompt
+    "otel.log_user_prompt=false",
+    "project_doc_max_bytes=0",
+    'developer_instructions=""',
+    "skills.include_instructions=false",
+    'approval_policy="never"',
+    'model_reasoning_effort="low"',
+)
+# What Codex would send along from its home, or keep a trace in.
+_NOT_LENT = re.compile(r"AGENTS.*|skills|memories|hooks\.json|plugins|.*sessions|history.*|log|.*\.sqlite.*|\.?tmp")
+_CATALOGUE_SECONDS = 20
+
+
+def codex_home(environment: Environment) -> Path:
+    return environment.folder("CODEX_HOME", environment.home / ".codex")
+
+
+def _settings(environment: Environment) -> dict[str, Any]:
+    """Raises ValueError where they are not valid."""
+    if not (text := read_text(codex_home(environment) / "config.toml")):
+        return {}
+    import tomllib
+
+    return tomllib.loads(text)
+
+
+def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+    return MemoryFiles((project / "AGENTS.override.md",), (project / "AGENTS.md",), limit=_limit(environment))
+
+
+def _user_files(environment: Environment, project: Path) -> MemoryFiles:
+    home = codex_home(environment)
+    return MemoryFiles((home / "AGENTS.override.md",), (home / "AGENTS.md",), skips_empty=True)
+
+
+def _limit(environment: Environment) -> SizeLimit:
+    size = _MOST_BYTES
+    with suppress(ValueError, TypeError, OverflowError):
+        size = int(_settings(environment).get("project_doc_max_bytes", size))
+    return SizeLimit(size, "bytes", f"the {size / 1024:g} KiB limit at which Codex silently drops the rest", cuts=True)
+
+
+def _patch_calls(request: Any) -> Iterator[Event]:
+    return (call(tool, text, *paths) for tool, text, paths in patch_calls(request["tool_input"]["command"]))
+
+
+def _prepare(request: Request) -> Invocation:
+    try:
+        own = _settings(request.environment)
+    except ValueError as error:
+        raise UserError(f"cannot turn off Codex's tools, as its config.toml is not valid: {error}") from error
+    instructions, schema = request.scratch / "instructions.md", request.scratch / "schema.json"
+    instructions.write_text(SYSTEM_PROMPT, encoding="utf-8")
+    settings = [*_SETTINGS, f"model_instructions_file={json.dumps(str(instructions), ensure_ascii=False)}"]
+    settings += (f"features.{feature}=false" for feature in _FEATURES.split())
+    if isinstance(servers := own.get("mcp_servers"), dict):  # no switch turns them all off
+        off = ", ".join(f"{json.dumps(server)} = {{enabled = false}}" for server in servers)
+        settings.append(f"mcp_servers={{{off}}}")
+    arguments = ["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"]
+    arguments += (word for setting in settings for word in ("-c", setting))
+    if model := request.model or _cheap_model(request, own):
+        arguments += ("--model", model)
+    if request.schema:
+        schema.write_text(json.dumps(request.schema), encoding="utf-8")
+        arguments += ("--output-schema", str(schema))
+    return Invocation([*arguments, "-"], {"CODEX_HOME": str(_home_without_memory(request, own))})
+
+
+def _cheap_model(request: Request, settings: dict[str, Any]) -> str:
+    """There is no alias for it, and names change. Empty leaves the choice to Codex's settings."""
+    import subprocess
+
+    if settings.get("model") and settings.get("model_provider", "openai") != "openai":
+        return ""  # another provider has names of its own
+    try:
+        listing = subprocess.check_output(
+            [request.program, "debug", "models"],
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd=request.scratch,
+            env=request.environment.variables,
+            timeout=_CATALOGUE_SECONDS,
+        )
+        listed = (model for model in json.loads(listing)["models"] if model["visibility"] == "list")
+        return next((model["slug"] for model in listed if "affordable" in model["description"].lower()), "")
+    except (OSError, subprocess.SubprocessError, ValueError, LookupError, TypeError, AttributeError):
+        return ""
+
+
+def _home_without_memory(request: Request, settings: dict[str, Any]) -> Path:
+    """No setting leaves out the AGENTS.md in Codex's home. A login in the keyring is tied to that home, though."""
+    home, scratch = codex_home(request.environment), request.scratch / "home"
+    if settings.get("cli_auth_credentials_store", "file") != "file":
+        return home
+    link_into(scratch, (entry for entry in home.glob("*") if not _NOT_LENT.fullmatch(entry.name)))
+    return scratch
+
+
+def _reply(output: str) -> Reply:
+    text = ""
+    for event in json_objects(output.split("\n")):
+        match event:
+            case {"type": "item.completed", "item": {"type": "agent_message", "text": str(said)}}:
+                text = said
+            case {"type": "turn.completed", "usage": {"input_tokens": int(sent), "output_tokens": int(received)}}:
+                return Reply(text, sent + received)
+    return Reply(text)
+
+
+def _complaints(output: str, errors: str) -> str:
+    events = json_objects(output.split("\n"))
+    return "\n".join(str(event.get("message")) for event in events if event.get("type") == "error") or errors
+
+
+AGENT = Agent(
+    "codex",
+    FormatsOf("sayonce.agents.codex.log"),
+    title="Codex",
+    folder_variables=("CODEX_HOME",),
+    memory=MemoryPlaces(
+        _project_files, _user_files, codex_home, default_for="project", never_created=("AGENTS.override.md",)
+    ),
+    guard=GuardHook(
+        settings_file=lambda environment, project: project / ".codex" / "hooks.json",
+        event="PreToolUse",
+        tools={"Bash": shell_calls, "apply_patch": _patch_calls},
+        refusal=deny_tool_use,
+        timeout=10,
+        note="Codex skips the hook until you approve it: start `codex` here, trust the folder, and trust the hook "
+        "under “Hooks need review”. .codex/hooks.json names paths on this machine, so keep it out of git.",
+    ),
+    model=ModelCommand(
+        "codex exec", vendor="OpenAI", unattended=True, prepare=_prepare, reply=_reply, complaints=_complaints
+    ),
+)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.codex.host import codex_home
 from sayonce.agents.codex.text import typed_words
 from sayonce.agents.codex.tools import answer_events, call_events, dialog_questions, outcome_event
 from sayonce.logs.format import Log, Transcript
@@ -37,7 +38,7 @@ class _Codex:
     patterns: tuple[str, ...]
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
-        return [environment.codex_home / "sessions", environment.codex_home / "archived_sessions"]
+        return [codex_home(environment) / "sessions", codex_home(environment) / "archived_sessions"]
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
         for folder in self.folders(environment, project):

@@ -1,6 +1,145 @@
-"""What sayonce knows of Gemini CLI besides its logs."""
+"""Gemini CLI's memory files, pre-tool hook and model command."""
 
-from sayonce.agents.base import Agent
-from sayonce.agents.gemini.log import FORMATS
+import json
+from pathlib import Path
+from typing import Any
 
-AGENT = Agent("gemini", FORMATS)
+from sayonce.agents.base import Agent, FormatsOf
+from sayonce.agents.parts.guard import GuardHook, edit_calls, read_calls, shell_calls, write_calls
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, named_files
+from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
+from sayonce.system.environment import Environment
+from sayonce.system.files import read_text
+
+_LOGIN_FILES = ("oauth_creds.json", "google_accounts.json", "gemini-credentials.json", "installation_id", ".env")
+_KEPT_SETTINGS = ("security", "selectedAuthType", "privacy", "billing")
+_SETTINGS = {
+    "general": {"maxAttempts": 3, "enableAutoUpdate": False},
+    "context": {"fileName": "none"},
+    "hooksConfig": {"enabled": False},
+    "skills": {"enabled": False},
+}
+# The service refuses an empty list of tools. One that is denied by its arguments stays on the list, and never runs.
+_POLICY = """\
+[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 997
+[[rule]]
+toolName = "list_directory"
+decision = "allow"
+priority = 998
+[[rule]]
+toolName = "list_directory"
+argsPattern = "."
+decision = "deny"
+priority = 999
+"""
+
+
+def gemini_home(environment: Environment) -> Path:
+    return environment.folder("GEMINI_CLI_HOME", environment.home) / ".gemini"
+
+
+def _settings(folder: Path) -> dict[str, Any]:
+    from sayonce.text import jsonedit
+
+    try:
+        settings = jsonedit.parse(read_text(folder / "settings.json"), comments=True)
+    except (ValueError, RecursionError):
+        return {}
+    return settings if isinstance(settings, dict) else {}
+
+
+def _memory_names(environment: Environment, project: Path) -> list[str]:
+    """The project's settings win over the user's."""
+    for folder in (project / ".gemini", gemini_home(environment)):
+        match _settings(folder):
+            case {"context": {"fileName": given}} if names := named_files(given):
+                return names
+    return ["GEMINI.md"]
+
+
+def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+    return MemoryFiles(tuple(project / name for name in _memory_names(environment, project)), imports=True)
+
+
+def _user_files(environment: Environment, project: Path) -> MemoryFiles:
+    home = gemini_home(environment)
+    return MemoryFiles(tuple(home / name for name in _memory_names(environment, project)), imports=True)
+
+
+def _prepare(request: Request) -> Invocation:
+    """It always saves the session and loads its home's memory and hooks, so it gets a home with only the login."""
+    own, home = gemini_home(request.environment), request.scratch / "home"
+    link_into(home, filter(Path.exists, [own.parent / ".env"]))
+    link_into(home / ".gemini", filter(Path.exists, (own / name for name in _LOGIN_FILES)))
+    kept = {name: value for name, value in _settings(own).items() if name in _KEPT_SETTINGS}
+    policy, instructions = home / "policy.toml", home / "instructions.md"
+    (home / ".gemini" / "settings.json").write_text(json.dumps(kept | _SETTINGS), encoding="utf-8")
+    policy.write_text(_POLICY, encoding="utf-8")
+    instructions.write_text(SYSTEM_PROMPT, encoding="utf-8")
+    arguments = [
+        *("--skip-trust", "--extensions", "none", "--allowed-mcp-server-names", "none", "--policy", str(policy)),
+        *("--model", request.model or "flash-lite", "--output-format", "json", "-p", ""),
+    ]
+    variables = {
+        "GEMINI_CLI_HOME": str(home),
+        "GEMINI_SYSTEM_MD": str(instructions),
+        "GEMINI_TELEMETRY_ENABLED": "false",  # which logs prompts
+        "NO_BROWSER": "true",  # or a lapsed login opens one
+    }
+    return Invocation(arguments, variables)
+
+
+def _reply(output: str) -> Reply:
+    match list(json_objects([output])):
+        case [{"response": str(text), "stats": {"models": dict(models)}}]:
+            return Reply(text, sum(model.get("tokens", {}).get("total", 0) for model in models.values()) or None)
+    return Reply("")
+
+
+def _complaints(output: str, errors: str) -> str:
+    """The last thing that it prints of a failure is a JSON object."""
+    before, opening, rest = errors.rpartition("\n{\n")
+    match list(json_objects([opening + rest])):
+        case [{"error": {"message": message, "code": code}}]:
+            return f"{before}\n{message} (code {code})"
+    return errors
+
+
+AGENT = Agent(
+    "gemini",
+    FormatsOf("sayonce.agents.gemini.log"),
+    title="Gemini CLI",
+    folder_variables=("GEMINI_CLI_HOME",),
+    memory=MemoryPlaces(_project_files, _user_files, gemini_home),
+    guard=GuardHook(
+        # A project's settings are not loaded in a subfolder.
+        settings_file=lambda environment, project: gemini_home(environment) / "settings.json",
+        event="BeforeTool",
+        tools={
+            "run_shell_command": shell_calls,
+            "replace": edit_calls,
+            "write_file": write_calls,
+            "read_file": read_calls,
+        },
+        refusal=lambda reason: {"decision": "deny", "reason": reason},
+        timeout=10_000,
+        note="Restart any session that is open. The hook is in your user settings, the only ones that are read from "
+        "a subfolder, and acts in this project alone.",
+        matcher="^({})$",
+        folder_key="dir_path",
+        comments=True,
+        user_level=True,
+    ),
+    model=ModelCommand(
+        "gemini -p",
+        vendor="Google",
+        unattended=True,
+        prepare=_prepare,
+        reply=_reply,
+        complaints=_complaints,
+        attaches_files=True,
+    ),
+)

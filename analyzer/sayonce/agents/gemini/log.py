@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.gemini.history import History
+from sayonce.agents.gemini.host import gemini_home
 from sayonce.agents.gemini.messages import record_messages
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
@@ -25,13 +26,13 @@ class _GeminiFormat:
     _pattern: str
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
-        return [environment.gemini_home / "tmp"]
+        return [gemini_home(environment) / "tmp"]
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
-        folders = subfolders(environment.gemini_home / "tmp")
+        folders = subfolders(gemini_home(environment) / "tmp")
         if project is not None and folders:
             hashes = {_hash(folder) for folder in (project, *worktrees(project), *subfolders(project))}
-            named = _registered(environment.gemini_home)
+            named = _registered(gemini_home(environment))
             folders = [
                 folder
                 for folder in folders

@@ -1,59 +1,62 @@
-"""The pre-tool hook: `python -m sayonce.checks.guard.hook AGENT GUARDS_FILE`, with the call on standard input.
+"""Answer the pre-tool hook: `python -m sayonce.guard_hook AGENT GUARDS_FILE [--in-project]`, with the call as input.
 
-Installed settings name this module, so it must not move. It runs before every tool call, so it imports little, and
-whatever goes wrong, it prints nothing and the call goes ahead.
+It runs before every tool call, so it imports little, and whatever goes wrong, it prints nothing and the call goes
+ahead.
 """
 
 import json
 import os
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sayonce.checks.guard.records import Guard, decode_guards
+from sayonce.checks.guard.records import CONFINED, Guard, decode_guards
+
+if TYPE_CHECKING:
+    from sayonce.agents.parts.guard import GuardHook
 
 
 def main() -> None:
     with suppress(Exception):
-        agent, guards_file = sys.argv[1:]
-        if answer := decide(agent, guards_file, json.loads(sys.stdin.buffer.read())):
+        agent, guards_file, *options = sys.argv[1:]
+        if answer := decide(agent, guards_file, json.loads(sys.stdin.buffer.read()), CONFINED in options):
             print(json.dumps(answer))
 
 
-def decide(agent: str, guards_file: str, request: Any) -> dict[str, Any] | None:
+def decide(agent: str, guards_file: str, request: Any, confined: bool) -> dict[str, Any] | None:
     """The refusal to print, if the call breaks a guarded rule."""
     with open(guards_file, "rb") as file:
         project, guards = decode_guards(file.read())
     checkout = _checkout_of(project, request["cwd"])
-    # The other hosts load the hook in this project only, even after the agent has left its folder.
-    if checkout is None and agent == "gemini":
+    # A hook in the project's own settings goes on acting after the agent has left its folder.
+    if checkout is None and confined:
         return None
     text = json.dumps([request["cwd"], request["tool_input"]]).lower()
     guards = [guard for guard in guards if agent in guard.agents and any(needle in text for needle in guard.needles)]
     if not guards:
         return None
-    from sayonce.checks.guard.protocol import refusal
+    from sayonce.agents import agent_named
 
-    broken = _broken(guards, guards_file, request, checkout or project)
-    if not broken:
+    hook = agent_named(agent).guard
+    if not hook or not (broken := _broken(hook, guards, guards_file, request, checkout or project)):
         return None
-    # The log readers know "denied by policy" as a refusal, so the call is not counted as a violation later,
+    # The log formats know "denied by policy" as a refusal, so the call is not counted as a violation later,
     # and the tag as our own words, so the rule is not taken for said again.
     reason = f"A sayonce guard enforces this rule of the user's: {broken.rule}"
-    return refusal(agent, f"Call denied by policy. <sayonce-guard>{reason}</sayonce-guard>")
+    return hook.refusal(f"Call denied by policy. <sayonce-guard>{reason}</sayonce-guard>")
 
 
-def _broken(guards: list[Guard], guards_file: str, request: Any, root: str) -> Guard | None:
+def _broken(hook: "GuardHook", guards: list[Guard], guards_file: str, request: Any, root: str) -> Guard | None:
     from sayonce.checks.check import Check
     from sayonce.checks.compile.compiler import compile_rule
     from sayonce.checks.files import Place
     from sayonce.checks.guard.progress import load_progress, progress_file, save_progress
-    from sayonce.checks.guard.protocol import calls_in, working_folder
     from sayonce.checks.orders import Step
     from sayonce.checks.outcome import Breach
 
     checks = {guard: check for guard in guards if isinstance(check := compile_rule(guard.rule), Check)}
-    place, calls = Place(root, working_folder(request)), list(calls_in(request))
+    place = Place(root, os.path.join(request["cwd"], request["tool_input"].get(hook.folder_key) or ""))
+    calls = list(hook.tools[request["tool_name"]](request))
     file, progress = progress_file(guards_file, str(request.get("session_id", ""))), {}
     if any(check.orders for check in checks.values()):
         progress = load_progress(file)
@@ -89,7 +92,3 @@ def _is_worktree(folder: str, project: str) -> bool:
     with open(link, encoding="utf-8", errors="replace") as file:
         target = os.path.join(folder, file.readline(4096).removeprefix("gitdir:").strip())
     return os.path.dirname(os.path.realpath(target)) == os.path.join(project, ".git", "worktrees")
-
-
-if __name__ == "__main__":
-    main()

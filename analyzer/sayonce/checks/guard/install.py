@@ -3,8 +3,6 @@
 import os
 import shlex
 import shutil
-import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,30 +11,22 @@ from pathlib import Path
 from sayonce.checks.check import Check, Uncheckable
 from sayonce.checks.compile.compiler import compile_rule
 from sayonce.checks.guard import settings
+from sayonce.checks.guard.changes import Change, hook_change, locked, make_all
 from sayonce.checks.guard.progress import progress_folder
 from sayonce.checks.guard.records import Guard, decode_guards, encode_guards
 from sayonce.checks.guard.settings import Host
 from sayonce.checks.replay import replay
 from sayonce.checks.rule_checks import checks_of
 from sayonce.history.workspace import Selection, Workspace
-from sayonce.memory.files import real_path
-from sayonce.memory.hosts import config_folders
+from sayonce.memory.loading import agent_homes
 from sayonce.memory.rules import read_rules
 from sayonce.model.build import digest
 from sayonce.model.events import Evidence
 from sayonce.model.suggestions import MemoryRule
-from sayonce.review.journal import writing
 from sayonce.store import suggestions
 from sayonce.store.logs import load_session
 from sayonce.system.errors import UserError
-from sayonce.system.files import read_for_writing, remove_empty_folders, remove_leftovers, replace_file
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    path: Path
-    before: bytes | None  # None stands for no file
-    after: bytes | None
+from sayonce.system.files import read_for_writing, remove_empty_folders
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,11 +111,7 @@ def plan_install(workspace: Workspace, rule: MemoryRule, check: Check, agents: S
     earlier = [guard for guard in guards if enforces(guard, rule.text)]
     covered = {host.agent for host in hosts}.union(*(guard.agents for guard in earlier))
     guard = Guard(rule.id, rule.text, tuple(sorted(covered)), check.needles())
-    launcher, changes = _launcher(), []
-    for host in hosts:
-        before = read_for_writing(host.file)
-        after = settings.with_hook(before, host, file, settings.hook_command(launcher, host, file))
-        changes += [Change(host.file, before, after)] * (after != before)
+    changes = [change for host in hosts if (change := hook_change(host, file)).after != change.before]
     listed = guards if guard in guards else [*(other for other in guards if other not in earlier), guard]
     return Plan(guard, hosts, Change(file, content, encode_guards(str(workspace.project), listed)), tuple(changes))
 
@@ -150,24 +136,8 @@ def plan_removal(workspace: Workspace, id: str, agents: Sequence[str]) -> Plan:
 
 
 def carry_out(workspace: Workspace, plan: Plan) -> None:
-    """Make all of the changes, or none. Projects share settings files, so it takes the lock on the person's files."""
-    with writing(workspace):
-        for change in (*plan.settings, plan.record):
-            remove_leftovers(real_path(change.path))
-        _make_changes(plan)
-
-
-def _make_changes(plan: Plan) -> None:
-    made: list[Change] = []
-    plan.record.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    try:
-        for change in (*plan.settings, plan.record):
-            replace_file(change.path, change.after, expected=change.before)
-            made.append(change)
-    except BaseException:
-        for change in reversed(made):
-            replace_file(change.path, change.before, expected=change.after)
-        raise
+    with locked(workspace.environment):
+        make_all((*plan.settings, plan.record))
     for change in plan.settings:
         if change.after is None:
             remove_empty_folders(change.path, 1)
@@ -184,19 +154,20 @@ def guard_problems(workspace: Workspace, guard: Guard) -> list[str]:
         if host.agent not in guard.agents:
             continue
         try:
-            content = host.file.read_bytes() if host.file.is_file() else None
-            commands = settings.installed_commands(content, host, _record_file(workspace))
+            commands = settings.installed_commands(host, _record_file(workspace))
             if not commands:
                 problems.append(f"its hook is missing from {host.file}")
+            elif any(map(settings.is_outdated, commands)):
+                problems.append(f"its hook in {host.file} is an earlier release's")
             elif not os.path.exists(python := shlex.split(commands[0])[0]):
-                problems.append(f"its hook for {host.name} starts {python}, which is gone")
+                problems.append(f"its hook for {host.title} starts {python}, which is gone")
         except (UserError, OSError, ValueError):
             problems.append(f"{host.file} cannot be read")
     return problems
 
 
 def _record_file(workspace: Workspace) -> Path:
-    return workspace.environment.config_file.parent / "guards" / f"{digest(workspace.project)}.json"
+    return workspace.environment.guards_folder / f"{digest(workspace.project)}.json"
 
 
 def _read_record(workspace: Workspace) -> tuple[bytes | None, list[Guard]]:
@@ -225,19 +196,7 @@ def _chosen_hosts(workspace: Workspace, agents: Sequence[str]) -> tuple[Host, ..
     """Those named; else those that have worked in the project or are set up on this machine; else all."""
     environment = workspace.environment
     hosts = settings.guard_hosts(environment, workspace.project)
-    homes = config_folders(environment)
+    homes = agent_homes(environment)
     seen = {row.agent for row in workspace.sessions()} | {agent for agent, home in homes.items() if home.is_dir()}
     wanted = set(agents) or seen & set(hosts) or set(hosts)
     return tuple(host for agent, host in hosts.items() if agent in wanted)
-
-
-def _launcher() -> tuple[str, ...]:
-    """This Python, shut off from the project's files as far as still lets it find the hook."""
-    if sys.platform == "win32":
-        raise UserError("guards need a POSIX shell, and are not available on Windows")
-    for flags in (("-I",), ("-E", "-P")):  # -I also hides packages installed with `pip install --user`
-        launcher = (sys.executable, *flags)
-        trial = [*launcher, "-c", f"import {settings.HOOK_MODULE}, tree_sitter_bash"]
-        if subprocess.run(trial, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0:
-            return launcher
-    raise UserError(f"a hook could not start sayonce with {sys.executable}; install sayonce with pip, pipx or uv")

@@ -5,6 +5,9 @@ import os
 import re
 import time
 from contextlib import suppress
+from pathlib import Path
+
+from sayonce.system.files import write_private
 
 _KEEP_SECONDS = 30 * 86400
 
@@ -28,14 +31,12 @@ def load_progress(file: str) -> dict[str, list[str]]:
 
 def save_progress(file: str, progress: dict[str, list[str]]) -> bool:
     """Whether it could be saved."""
-    folder, temporary = os.path.dirname(file), f"{file}.{os.getpid()}"
+    folder = os.path.dirname(file)
     try:
         os.makedirs(folder, mode=0o700, exist_ok=True)
         if not os.path.exists(file):
             _drop_old_sessions(folder)
-        with open(temporary, "w", encoding="utf-8") as stream:
-            json.dump(progress, stream)
-        os.replace(temporary, file)
+        write_private(Path(file), json.dumps(progress).encode())
     except OSError:
         return False
     return True

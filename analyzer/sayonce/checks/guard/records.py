@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 SCHEMA = 1
+HOOK_MODULE = "sayonce.guard_hook"
+CONFINED = "--in-project"  # for a hook that every project loads
 
 
 class Guard(NamedTuple):
@@ -15,8 +17,18 @@ class Guard(NamedTuple):
 
 
 def encode_guards(project: str, guards: Iterable[Guard]) -> bytes:
-    document = {"schema": SCHEMA, "project": project, "guards": [guard._asdict() for guard in guards]}
+    document = {
+        "schema": SCHEMA,
+        "project": project,
+        "guards": [guard._asdict() for guard in guards],
+        "hook": HOOK_MODULE,
+    }
     return (json.dumps(document, indent=2) + "\n").encode()
+
+
+def is_current(content: bytes) -> bool:
+    """Whether the file was last written by a release whose hooks run `HOOK_MODULE`."""
+    return f'"hook": "{HOOK_MODULE}"'.encode() in content
 
 
 def decode_guards(content: bytes) -> tuple[str, list[Guard]]:

@@ -4,57 +4,74 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from enum import StrEnum
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO
+from typing import NamedTuple
 
-from sayonce.reading.llm.answer import MOST_BYTES
-from sayonce.system.errors import UserError
-from sayonce.text.redact import redact
-from sayonce.text.terminal import one_line
+from sayonce.system.files import decode
 
 _POLL_SECONDS = 0.2
 _GRACE_SECONDS = 1.0
-_ERROR_BYTES = 4000
+_MOST_BYTES = 4_000_000
 
 
-def run_on_prompt(command: Sequence[str], prompt: str, folder: Path, variables: Mapping[str, str], limit: int) -> bytes:
-    """What the command printed. Raises `UserError` if it fails, or takes more than `limit` seconds."""
+class Ending(StrEnum):
+    EXITED = "exited"
+    TIMED_OUT = "timed out"
+    FLOODED = "printed over 4 MB"
+    GIVEN_UP = "was given up on"
+
+
+class Run(NamedTuple):
+    ending: Ending
+    status: int | None  # where it exited by itself
+    output: str
+    errors: str
+
+
+def run_on_prompt(
+    command: Sequence[str],
+    prompt: str,
+    folder: Path,
+    variables: Mapping[str, str],
+    seconds: int,
+    is_hopeless: Callable[[str, str], bool],
+) -> Run:
+    """`is_hopeless` is shown its output and errors as they come. Its files are kept beside `folder`."""
     # Files and not pipes, which a process that the command leaves behind would hold open.
-    with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors, _exiting_on_signals():
-        given.write(prompt.encode(errors="replace"))
-        given.seek(0)
-        environment = {**variables, "PWD": str(folder), "SAYONCE_REFINING": "1"}
+    given, output, errors = (folder.with_name(name) for name in ("input", "output", "errors"))
+    given.write_text(prompt, encoding="utf-8", errors="replace", newline="")
+    with given.open("rb") as stdin, output.open("wb") as stdout, errors.open("wb") as stderr, _exiting_on_signals():
+        process = subprocess.Popen(
+            command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder, env=variables, start_new_session=True
+        )
         try:
-            process = subprocess.Popen(
-                command, stdin=given, stdout=output, stderr=errors, cwd=folder, env=environment, start_new_session=True
-            )
-        except (OSError, ValueError) as error:
-            raise UserError(f"cannot start it: {error}") from error
-        try:
-            status = _wait(process, limit, (output, errors))
-        except BaseException:
-            _end_group(process)
-            raise
-        if status:
-            raise UserError(
-                f"it exited with status {status}: {_last_words(errors) or _last_words(output) or 'no message'}"
-            )
-        output.seek(0)
-        return output.read(MOST_BYTES + 1)
+            return _watch(process, seconds, (output, errors), is_hopeless)
+        finally:
+            if process.returncode is None:
+                _end_group(process)
 
 
-def _wait(process: "subprocess.Popen[bytes]", limit: int, outputs: Sequence[IO[bytes]]) -> int:
-    deadline = time.monotonic() + limit
-    while time.monotonic() < deadline:
+def _watch(
+    process: "subprocess.Popen[bytes]", seconds: int, files: Sequence[Path], is_hopeless: Callable[[str, str], bool]
+) -> Run:
+    deadline = time.monotonic() + seconds
+    while True:
         with suppress(subprocess.TimeoutExpired):
-            return process.wait(_POLL_SECONDS)
-        if any(os.fstat(output.fileno()).st_size > MOST_BYTES for output in outputs):
-            raise UserError(f"it printed over {MOST_BYTES // 1_000_000} MB")
-    raise UserError(f"it timed out after {limit} s (setting: refine_timeout)")
+            process.wait(_POLL_SECONDS)
+        if any(file.stat().st_size > _MOST_BYTES for file in files):
+            return Run(Ending.FLOODED, None, "", "")
+        output, errors = (decode(file.read_bytes()) for file in files)
+        if process.returncode is not None:
+            return Run(Ending.EXITED, process.returncode, output, errors)
+        if is_hopeless(output, errors):
+            return Run(Ending.GIVEN_UP, None, output, errors)
+        if time.monotonic() > deadline:
+            return Run(Ending.TIMED_OUT, None, output, errors)
 
 
 def _end_group(process: "subprocess.Popen[bytes]") -> None:
@@ -73,7 +90,8 @@ def _end_group(process: "subprocess.Popen[bytes]") -> None:
 def _exiting_on_signals() -> Iterator[None]:
     """The command has a session of its own, so what ends this process would not reach it."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    may_handle = threading.current_thread() is threading.main_thread()
+    fatal = [number for number in numbers if may_handle and signal.getsignal(number) == signal.SIG_DFL]
     for number in fatal:
         signal.signal(number, lambda number, frame: sys.exit(128 + number))
     try:
@@ -81,9 +99,3 @@ def _exiting_on_signals() -> Iterator[None]:
     finally:
         for number in fatal:
             signal.signal(number, signal.SIG_DFL)
-
-
-def _last_words(output: IO[bytes]) -> str:
-    output.seek(max(os.fstat(output.fileno()).st_size - _ERROR_BYTES, 0))
-    lines = redact(output.read(_ERROR_BYTES).decode(errors="replace")).strip().splitlines()
-    return one_line(" ".join(lines[-2:]), 300)

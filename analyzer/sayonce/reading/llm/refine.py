@@ -7,7 +7,7 @@ from sayonce.history.workspace import Workspace
 from sayonce.reading.llm.answer import Answer, Refusal, read_answer
 from sayonce.reading.llm.candidates import TURN_ID, Page
 from sayonce.reading.llm.citations import StoredTurns
-from sayonce.reading.llm.clients import Client, conversation
+from sayonce.reading.llm.clients import Client
 from sayonce.reading.llm.prompt import render_page
 from sayonce.reading.llm.propose import Outcome, propose
 from sayonce.store.briefs import dismiss_turn
@@ -20,13 +20,12 @@ def prompt_for(page: Page) -> str:
 
 def refine(workspace: Workspace, pages: Sequence[Page], client: Client) -> Iterator[Outcome]:
     """Each page's outcome. A page with no usable answer raises `UserError`, and changes nothing."""
-    with conversation(client, workspace.environment, workspace.config.refine_timeout) as model:
-        for page in pages:
-            answer = _about(page, read_answer(model.ask(prompt_for(page))))
-            outcome = propose(workspace.at(page.project), answer, pin=True)
-            if not outcome.refused:
-                _dismiss_passed_over(workspace.at(page.project), page)
-            yield outcome
+    for page in pages:
+        answer = _about(page, read_answer(client.ask(prompt_for(page)).text.encode(errors="replace")))
+        outcome = propose(workspace.at(page.project), answer, pin=True)
+        if not outcome.refused:
+            _dismiss_passed_over(workspace.at(page.project), page)
+        yield outcome
 
 
 def _about(page: Page, answer: Answer) -> Answer:

@@ -1,4 +1,4 @@
-"""Add an item to a JSON document, or take one out, leaving every other character as it was."""
+"""Add, replace or take out an item of a JSON document, leaving every other character as it was."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\r\n]*|/\*.*?\*/|\A\ufeff', re.DOTALL)
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\r\n]*|/\*.*?(?:\*/|\Z)|\A\ufeff', re.DOTALL)
 _GAP = re.compile(r"[\s,:]*")
 
 
@@ -38,12 +38,17 @@ def append(text: str, path: Sequence[str], value: object) -> str:
     return _insert(text, plain, start, len(path) + 1, "", value)
 
 
+def replace(text: str, path: Sequence[str | int], value: str) -> str:
+    """Give the item at `path`, which must exist, another value."""
+    plain = _without_comments(text)
+    item = _required(plain, _container(plain, path), path[-1])
+    return text[: item.value] + json.dumps(value) + text[item.end :]
+
+
 def remove(text: str, path: Sequence[str | int]) -> str:
     """Take out the item at `path`, which must exist."""
     plain = _without_comments(text)
-    start = _skip(plain, 0)
-    for key in path[:-1]:
-        start = _required(plain, start, key).value
+    start = _container(plain, path)
     items, item = _items(plain, start), _required(plain, start, path[-1])
     place = items.index(item)
     first = len(text[: item.start].rstrip())
@@ -56,6 +61,14 @@ def remove(text: str, path: Sequence[str | int]) -> str:
         comma = plain.index(",", item.end)
         return text[:first] + text[item.end : comma] + text[comma + 1 :]
     return text[:first] + text[item.end :]
+
+
+def _container(plain: str, path: Sequence[str | int]) -> int:
+    """Where the object or list that holds the item at `path` opens."""
+    start = _skip(plain, 0)
+    for key in path[:-1]:
+        start = _required(plain, start, key).value
+    return start
 
 
 def _without_comments(text: str) -> str:
