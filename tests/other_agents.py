@@ -193,9 +193,41 @@ def save_opencode_database(path, export):
         )
         db.execute("INSERT INTO session VALUES ('ses_1', NULL, ?)", (export["info"]["directory"],))
         for at, message in enumerate(export["messages"]):
-            db.execute("INSERT INTO message VALUES (?1, 'ses_1', ?1, ?2)", (at, json.dumps(message["info"])))
+            id = message["info"]["id"]
+            db.execute("INSERT INTO message VALUES (?, 'ses_1', ?, ?)", (id, at, json.dumps(message["info"])))
             for n, part in enumerate(message["parts"]):
-                db.execute("INSERT INTO part VALUES (?, ?, 'ses_1', ?)", (n, at, json.dumps(part)))
+                db.execute("INSERT INTO part VALUES (?, ?, 'ses_1', ?)", (n, id, json.dumps(part)))
+    return path
+
+
+def opencode_2(turns):
+    call = {"type": "tool", "id": "c", "name": "shell", "state": {"status": "completed", "input": {"command": COMMAND}}}
+    content = [{"type": "reasoning", "text": "Hm."}, _text(REPLY), call]
+    return _each(
+        turns,
+        lambda n, turn: [
+            {"id": f"msg_{n}{letter}", "time": {"created": (START + 60 * n) * 1000}, **fields}
+            for letter, fields in (
+                ("a", {"type": "user", "text": turn}),
+                ("s", {"type": "synthetic", "text": "Never stop early."}),
+                ("b", {"type": "assistant", "content": content}),
+            )
+        ],
+    )
+
+
+def save_opencode_2_database(path, messages, cwd="/srv/shop", id="ses_1", parent=None):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript(
+            """CREATE TABLE IF NOT EXISTS session_v2 (id, project_id, parent_id, directory);
+               CREATE TABLE IF NOT EXISTS session_message (id, session_id, type, seq, time_created, data);"""
+        )
+        db.execute("INSERT INTO session_v2 VALUES (?, 'p', ?, ?)", (id, parent, cwd))
+        for seq, message in reversed(list(enumerate(messages))):
+            data = json.dumps({key: value for key, value in message.items() if key not in ("id", "type")})
+            row = message["id"], id, message["type"], seq, message["time"]["created"], data
+            db.execute("INSERT INTO session_message VALUES (?, ?, ?, ?, ?, ?)", row)
     return path
 
 
@@ -276,12 +308,45 @@ def cline(turns, cwd="/srv/shop"):
     )
 
 
+def cline_session(turns):
+    call = {"type": "tool_use", "name": "run_commands", "input": {"commands": [COMMAND]}}
+    messages = _each(
+        turns,
+        lambda n, turn: [
+            {"role": role, "ts": (START + 60 * n) * 1000, "content": content}
+            for role, content in (
+                ("user", [_text(f'<user_input mode="act">{turn}</user_input>')]),
+                ("assistant", [_text(REPLY), call | {"id": f"c{n}"}]),
+            )
+        ],
+    )
+    return {"version": 1, "agent": "lead", "sessionId": "cline-1", "messages": messages}
+
+
+def antigravity_step(source, type, n=0, **fields):
+    return {"step_index": n, "source": source, "type": type, "status": "DONE", "created_at": stamp(n), **fields}
+
+
+def antigravity(turns):
+    call = {"name": "run_command", "args": {"CommandLine": json.dumps(COMMAND)}}
+    prompt = "<USER_REQUEST>\n{}\n</USER_REQUEST>\n<ADDITIONAL_METADATA>\nNever use npm.\n</ADDITIONAL_METADATA>"
+    return _each(
+        turns,
+        lambda n, turn: [
+            antigravity_step("USER_EXPLICIT", "USER_INPUT", n, content=prompt.format(turn)),
+            antigravity_step("MODEL", "PLANNER_RESPONSE", n, content=REPLY, tool_calls=[call]),
+        ],
+    )
+
+
 # By the reader's name: the file's suffix, and what builds its content.
 FORMATS = {
     "aider": (".md", aider),
+    "antigravity": (".jsonl", antigravity),
     "chatgpt": (".json", chatgpt),
     "claude-ai": (".json", claude_ai),
     "cline": (".json", cline),
+    "cline-session": (".json", cline_session),
     "copilot-cli": (".jsonl", copilot),
     "cursor-export": (".md", cursor_export),
     "cursor-jsonl": (".jsonl", cursor_lines),

@@ -58,6 +58,43 @@ def put_cline(root, folder, turns):
     save(tasks / folder.name / "ui_messages.json", formats.cline(turns, str(folder)))
 
 
+def put_cline_session(root, folder, turns):
+    session = root / "data/sessions" / folder.name
+    save(session / f"{folder.name}.json", {"cwd": str(folder), "interactive": True})
+    save(session / f"{folder.name}.messages.json", formats.cline_session(turns))
+    save(session / "helper.messages.json", formats.cline_session(["a subagent's task"]))
+    save(root / "data/sessions/lost/lost.messages.json", formats.cline_session(["of no project"]))
+
+
+def put_opencode_2(root, folder, turns):
+    formats.save_opencode_2_database(root / "opencode/opencode.db", formats.opencode_2(turns), str(folder), folder.name)
+
+
+def put_antigravity(root, folder, turns):
+    logs = root / "brain" / folder.name / ".system_generated/logs"
+    for name in ("transcript_full.jsonl", "transcript.jsonl"):
+        save(logs / name, formats.antigravity(turns))
+    save(root / "brain/lost/.system_generated/logs/transcript.jsonl", formats.antigravity(["of no", "project"]))
+    with open(root / "history.jsonl", "a") as history:
+        print(
+            json.dumps({"display": turns[0], "timestamp": formats.START * 1000, "workspace": str(folder)}), file=history
+        )
+
+
+def put_remote_cline(root, folder, turns):
+    tasks = root / "data/User/globalStorage/saoudrizwan.claude-dev/tasks"
+    save(tasks / folder.name / "ui_messages.json", formats.cline(turns, str(folder)))
+
+
+def put_remote_copilot(root, folder, turns):
+    transcripts = root / "data/User/workspaceStorage" / folder.name / "GitHub.copilot-chat/transcripts"
+    calls = {"create_file": {"filePath": str(folder / "a.ts")}, "runSubagent": {"prompt": "Never edit."}}
+    later = [formats.copilot_event("tool.execution_start", toolName=name, arguments=calls[name]) for name in calls]
+    later.append(formats.copilot_event("user.message", content="Never edit."))
+    save(transcripts / "a.jsonl", formats.copilot([*turns, "Start implementation"], None) + later)
+    save(transcripts / "b.jsonl", formats.copilot(["of no project"], None))
+
+
 def put_specstory(root, folder, turns):
     save(folder / "apps/web/.specstory/history/a.md", formats.specstory(turns))
 
@@ -86,6 +123,11 @@ def turns_of(project, environment):
         (put_vscode, "darwin", "Library/Application Support", ""),
         (put_vscode, "win32", "AppData/Roaming", "APPDATA"),
         (put_cline, "linux", ".config", "XDG_CONFIG_HOME"),
+        (put_cline_session, "linux", ".cline", "CLINE_DIR"),
+        (put_opencode_2, "linux", ".local/share", "XDG_DATA_HOME"),
+        (put_antigravity, "linux", ".gemini/antigravity-cli", ""),
+        (put_remote_cline, "linux", ".cursor-server", ""),
+        (put_remote_copilot, "linux", ".vscode-server", ""),
         (put_specstory, "linux", "", ""),
         (put_aider, "linux", "", ""),
     ],
@@ -105,6 +147,32 @@ def test_a_subfolders_logs_are_the_projects(home, project, put):
     (project / "my_app.v2").mkdir()
     put(home, project / "my_app.v2", ["use bun"])
     variables = {"CURSOR_DATA_DIR": str(home), "XDG_CONFIG_HOME": str(home)}
+    assert turns_of(project, Environment(home, variables, "linux")) == ["use bun"]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "vscode-remote://wsl%2Bubuntu{path}",
+        "vscode-remote://ssh-remote+build-box{path}",
+        "vscode-remote://attached-container%2B7b7d{path}",
+        "vscode-remote://dev-container%2B{plain}/workspaces/shop",
+        "vscode-remote://dev-container%2B{settings}@ssh-remote%2Bbuild-box/workspaces/shop",
+        "vscode-remote://dev-container%2B{share}/workspaces/shop",
+        "file://wsl.localhost/Ubuntu{path}",
+    ],
+)
+def test_a_remote_window_seen_from_wsl(home, project, address):
+    def settings(path):
+        return json.dumps({"hostPath": path, "localDocker": False}).encode().hex()
+
+    app_data = home / "c/Users/A Name/AppData"
+    for folder, turns in ((project, ["use bun"]), (project.with_name("project-two"), ["use npm"])):
+        put_vscode(app_data / "Roaming", folder, turns)
+        share = settings("\\\\wsl$\\Ubuntu" + str(folder).replace("/", "\\"))
+        uri = address.format(path=folder, plain=bytes(folder).hex(), settings=settings(str(folder)), share=share)
+        save(app_data / "Roaming/Code/User/workspaceStorage" / folder.name / "workspace.json", {"folder": uri})
+    variables = {"PATH": f"/usr/bin:{app_data}/Local/Microsoft/WindowsApps"}
     assert turns_of(project, Environment(home, variables, "linux")) == ["use bun"]
 
 

@@ -148,7 +148,7 @@ def test_copilot(lines):
         copilot_event("tool.execution_start", toolCallId="q", toolName="ask_user", arguments={"choices": ["A", "B"]}),
         copilot_event("tool.execution_complete", toolCallId="q", success=True, result={"content": "User selected: B"}),
         copilot_event("tool.execution_complete", toolCallId="c", success=False, error=rejection),
-        copilot_event("tool.execution_complete", success=True, result={"content": "<exited with exit code 2>"}),
+        copilot_event("tool.execution_complete", success=False),
         copilot_event("abort", reason="user_initiated"),
     )
     assert [kind for kind, _ in story(path)] == ["human", "call", "pick", "denial", "human", "failure", "interrupt"]

@@ -28,7 +28,7 @@ def test_gemini_through_a_refusal_commands_a_checkpoint_and_compression():
         ("interrupt", ""),
         ("human", "no, run this RUN[cat missing > b]"),
         ("call", "cat missing > b"),
-        ("failure", ""),
+        ("failure", "cat: missing: No such file or directory"),
         ("human", "the parser only"),
         ("command", "review"),
         ("human", "the broken link"),
@@ -51,7 +51,7 @@ def test_gemini_is_headless_only_where_the_prompt_list_lacks_it(tmp_path):
 def test_pi():
     path = WRITTEN / "pi-0.73.jsonl"
     assert typed(path) == ["list the files RUN[ls]", "no, always use tabs in this file"]
-    assert story(path)[1:3] == [("call", "ls"), ("failure", "")]
+    assert story(path)[1:3] == [("call", "ls"), ("failure", "Tool Bash not found")]
     assert read(path)[0].cwd == "/srv/shop"
 
 
@@ -60,14 +60,14 @@ def test_copilot():
         (transcript,) = read(WRITTEN / name)
         assert (transcript.cwd, transcript.headless) == ("/srv/shop", headless)
         assert typed(WRITTEN / name) == ["list the files RUN[ls]", "no, always use tabs"]
-        assert story(WRITTEN / name)[1:3] == [("call", "ls"), ("failure", "")]
+        assert story(WRITTEN / name)[1:3] == [("call", "ls"), ("failure", "Tool 'Bash' does not exist.")]
 
 
 def test_opencode_export():
     assert story(WRITTEN / "opencode-1.19.json") == OPENCODE
     assert not read(WRITTEN / "opencode-1.19.json")[0].headless
     assert read(WRITTEN / "opencode-1.19-headless.json")[0].headless
-    assert story(WRITTEN / "opencode-1.19-headless.json")[-3:-1] == [("call", "false"), ("failure", "")]
+    assert story(WRITTEN / "opencode-1.19-headless.json")[-3:-1] == [("call", "false"), ("failure", "(no output)")]
 
 
 def test_opencode_database_open_and_closed_is_left_as_it_was(tmp_path):

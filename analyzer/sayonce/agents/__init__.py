@@ -15,6 +15,7 @@ MODULES = (
     "opencode",
     "pi",
     "aider",
+    "antigravity",
     "chatgpt",
     "claudeai",
     "cline",

@@ -39,6 +39,7 @@ _GIVEN_PROMPT = re.compile(r"\s(?:--msg|--message|-m)[\s=]")
 _UNATTENDED = re.compile(r"\s--yes(?:-always)?(?:\s|$)")
 _PROMPT_FILE = re.compile(r"\s(?:--message-file|-f)[\s=]")
 _AFTER_REPLY = ("> Tokens: ", "> Applied edit", "> ^C")
+_AFTER_COMMAND = ("Running ", "Run shell command", "Add command output")
 _FAILURES = ("The LLM did not conform to the edit format", "Failed to apply edit to ")
 _LONGEST_PAUSE = 24 * 3600  # beyond it, the same words were more likely typed in another session
 
@@ -86,6 +87,8 @@ class AiderFormat:
                 id = digest(started, opening)
                 seen[id] += 1
                 yield Transcript(digest(id, seen[id]), cwd, events, headless=_is_scripted(blocks))
+            elif _is_unprompted(blocks):
+                log.not_understood()
 
 
 class _Session:
@@ -130,13 +133,18 @@ class _Session:
 
     def _output(self, text: str) -> None:
         previous = ""
+        printed: list[str] = []  # since the last command began
         for line in filter(None, text.split("\n")):
+            if line.startswith(_AFTER_COMMAND):
+                self._ended(printed)
+            else:
+                printed.append(line)
             if line.startswith("^C "):
                 self._recorder.interrupt()
             elif line.startswith("Removed: "):  # /undo took the last change back
                 self._recorder.denial(self._last_call)
             elif line.startswith(_FAILURES):
-                self._recorder.failure(self._last_call)
+                self._recorder.result(self._last_call, failed=True)
             elif line.startswith("Applied edit to "):
                 self._applied(line.removeprefix("Applied edit to "))
             elif line.startswith("Running ") and previous.startswith(("Run shell command", "Running ")):
@@ -145,6 +153,12 @@ class _Session:
                 self._call(Tool.SHELL, previous)
                 self._recorder.denial(self._last_call)
             previous = line
+        self._ended(printed)
+
+    def _ended(self, printed: list[str]) -> None:
+        if printed:
+            self._recorder.result(self._last_call, "\n".join(printed))
+            printed.clear()
 
     def _applied(self, path: str) -> None:
         """Record an edit in a format whose text is not understood."""
@@ -157,8 +171,7 @@ class _Session:
 
     def _call(self, tool: Tool, text: str, path: str = "") -> None:
         self._last_call = f"{self._recorder.line}.{len(self._recorder.events)}"
-        call = self._recorder.add(EventKind.CALL, text, self._last_call)
-        call.tool, call.paths = tool, (path,) if path else ()
+        self._recorder.calls([(tool, text, (path,) if path else ())], self._last_call)
 
 
 def _histories(environment: Environment, project: Path | None) -> list[Path]:
@@ -235,6 +248,11 @@ def _split_edits(reply: str) -> tuple[str, list[tuple[str, str]]]:
         name, _, hunks = diff.partition("\n")
         edits.append((name.strip().removeprefix("b/"), added_lines(hunks.partition("\n```")[0])))
     return "".join(prose), edits
+
+
+def _is_unprompted(blocks: list[_Block]) -> bool:
+    """Whether the model was paid for a reply, though no line looks like input."""
+    return all(block.role != "input" for block in blocks) and any("Tokens: " in block.text for block in blocks)
 
 
 def _is_scripted(blocks: list[_Block]) -> bool:

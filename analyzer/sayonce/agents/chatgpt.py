@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
+from sayonce.logs.content import user_prose
 from sayonce.logs.exports import ExportFormat, branch, conversations
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
@@ -32,7 +33,7 @@ class ChatGptFormat(ExportFormat):
                 recorder.at(0, message.get("create_time") or started)
                 if message and dig(message, "author", "role") not in ("user", "assistant", "system", "tool"):
                     log.skip()
-                _record(recorder, message)
+                _record(recorder, log, message)
             id = as_text(conversation.get("conversation_id")) or as_text(conversation.get("id"))
             yield Transcript(id or digest(conversation.get("title"), started), events=recorder.take())
 
@@ -48,23 +49,22 @@ def _shown_messages(conversation: dict[str, Any]) -> list[dict[str, Any]]:
     return [as_dict(nodes[id].get("message")) for id in branch(parents, as_text(conversation.get("current_node")))]
 
 
-def _record(recorder: Recorder, message: dict[str, Any]) -> None:
+def _record(recorder: Recorder, log: Log, message: dict[str, Any]) -> None:
     role, content = dig(message, "author", "role"), as_dict(message.get("content"))
     metadata = as_dict(message.get("metadata"))
     if metadata.get("is_visually_hidden_from_conversation") is True:
         return
-    text = content_text(content.get("parts"))
     recipient = as_text(message.get("recipient")) or "all"
-    if role == "user":
-        recorder.typed(text, message.get("id"))
+    if role == "user" and content.get("content_type") != "user_editable_context":
+        recorder.typed(user_prose(log, content.get("parts")), message.get("id"))
     elif role == "assistant" and recipient != "all":
         recorder.call(recipient, {}, message.get("id"))
     elif role == "assistant":
-        recorder.reply(text, message.get("id"))
+        recorder.reply(content_text(content.get("parts")), message.get("id"))
         if dig(metadata, "finish_details", "type") == "interrupted":
             recorder.interrupt()
     elif role == "tool" and content.get("content_type") == "system_error":
-        recorder.failure()
+        recorder.result(failed=True)
 
 
 AGENT = Agent("chatgpt", (ChatGptFormat(),))

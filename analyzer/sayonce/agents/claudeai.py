@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
+from sayonce.logs.content import user_prose
 from sayonce.logs.exports import ExportFormat, branch, conversations
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
@@ -30,7 +31,7 @@ class ClaudeAiFormat(ExportFormat):
                 recorder.at(0, message.get("created_at") or started)
                 if message.get("sender") not in ("human", "assistant"):
                     log.skip()
-                _record(recorder, message)
+                _record(recorder, log, message)
             id = as_text(conversation.get("uuid")) or digest(conversation.get("name"), started)
             yield Transcript(id, events=recorder.take())
 
@@ -49,11 +50,12 @@ def _shown_messages(conversation: dict[str, Any]) -> list[dict[str, Any]]:
     return [by_id[id] for id in branch(parents, as_text(conversation.get("current_leaf_message_uuid")))]
 
 
-def _record(recorder: Recorder, message: dict[str, Any]) -> None:
+def _record(recorder: Recorder, log: Log, message: dict[str, Any]) -> None:
     blocks = dicts(message.get("content"))
     text = "\n".join(as_text(block.get("text")) for block in blocks if block.get("type") == "text")
     if message.get("sender") == "human":
-        recorder.typed(text.strip() or as_text(message.get("text")), message.get("uuid"))
+        shown = text.strip() or as_text(message.get("text"))
+        recorder.typed(shown or user_prose(log, message.get("content", message.get("text"))), message.get("uuid"))
     elif message.get("sender") == "assistant":
         recorder.blocks(blocks or message.get("text"))
         if message.get("stop_reason") == "user_canceled":

@@ -1,4 +1,4 @@
-"""Cline and Roo Code: one folder for each task, whose `ui_messages.json` holds what the chat panel showed."""
+"""Cline up to version 3, and Roo Code: each task's `ui_messages.json` holds what the chat panel showed."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
+from sayonce.agents.cline_sessions import ClineSessionFormat, data_folder
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
-from sayonce.logs.places import files_in, vs_code_folders
+from sayonce.logs.places import NO_PROJECT, files_in, vs_code_folders, vs_code_server_folders
 from sayonce.logs.recorder import Recorder, option_labels
 from sayonce.logs.toolcalls import arguments_of
 from sayonce.logs.values import as_text, dicts
@@ -17,7 +18,7 @@ from sayonce.system.environment import Environment
 _EXTENSIONS = ("saoudrizwan.claude-dev", "rooveterinaryinc.roo-cline")
 _WORKING_FOLDER = re.compile(r"# Current (?:Working|Workspace) Directory \((.{1,1000}?)\) Files")
 _END_OF_BLOCK = re.compile(r"\n(?:>{7}|\+{7}) REPLACE")
-_UNKNOWN_FOLDER = "cline"  # no project's: all projects' tasks lie together
+_COMMAND_RESULT = re.compile(r"\[execute_command for .{0,8000}?\] Result:\s*", re.DOTALL)
 
 
 class ClineFormat:
@@ -26,9 +27,9 @@ class ClineFormat:
     appends = False
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
-        editors = vs_code_folders(environment, "Cursor")
+        editors = vs_code_folders(environment, "Cursor") + vs_code_server_folders(environment, "Cursor")
         in_editors = [editor / "globalStorage" / name / "tasks" for editor in editors for name in _EXTENSIONS]
-        return [environment.folder("CLINE_DIR", environment.home / ".cline") / "data" / "tasks", *in_editors]
+        return [data_folder(environment) / "tasks", *in_editors]
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
         # A task's folder is named only deep within its log, so the project is told when that is read.
@@ -41,6 +42,7 @@ class ClineFormat:
         recorder = Recorder(by_position=True)
         cwd = ""
         dialog: dict[str, Any] = {}
+        printed: list[str] = []
         for position, message in enumerate(log.items()):
             if not isinstance(message, dict):
                 log.skip()
@@ -48,8 +50,15 @@ class ClineFormat:
             recorder.at(0, message.get("ts"))
             kind, text = as_text(message.get("say") or message.get("ask")), as_text(message.get("text"))
             if kind == "api_req_started":
-                found = None if cwd else _WORKING_FOLDER.search(as_text(arguments_of(text).get("request")))
+                request = as_text(arguments_of(text).get("request"))
+                found = None if cwd else _WORKING_FOLDER.search(request)
                 cwd = found[1] if found else cwd
+                recorder.result(output=_command_result(request) or "\n".join(printed))
+                printed.clear()
+            elif kind == "command_output":
+                printed.append(text)
+            elif kind in ("task", "user_feedback") and not isinstance(message.get("text", ""), str):
+                log.not_understood()
             elif kind == "user_feedback" and text in (options := _options(dialog)):
                 recorder.answer(as_text(dialog.get("question")), options, text)
             elif kind in ("task", "user_feedback") or (kind == "text" and position == 0):
@@ -57,10 +66,17 @@ class ClineFormat:
             else:
                 dialog = arguments_of(text) if kind == "followup" else dialog
                 _record_agent(recorder, kind, text)
+        recorder.result(output="\n".join(printed))
         task = log.path.absolute().parent
         if task.parent.name == "tasks":
-            cwd = cwd or _UNKNOWN_FOLDER
+            cwd = cwd or NO_PROJECT
         yield Transcript(task.name if log.path.name == "ui_messages.json" else log.path.stem, cwd, recorder.events)
+
+
+def _command_result(request: str) -> str:
+    """The panel shows a command's output, but only the next request to the model has its exit code."""
+    heading = _COMMAND_RESULT.match(request)
+    return request[heading.end() :].partition("<environment_details>")[0].strip() if heading else ""
 
 
 def _options(dialog: dict[str, Any]) -> list[str]:
@@ -84,9 +100,13 @@ def _record_agent(recorder: Recorder, kind: str, text: str) -> None:
         edits = [{"oldText": old, "newText": new} for old, divider, new in blocks if divider]
         recorder.call(call.get("tool"), {"path": call.get("path"), "edits": edits or [{"newText": content}]})
     elif kind in ("diff_error", "error"):
-        recorder.failure()
+        recorder.result(output=text, failed=True)
     elif kind == "resume_task":
         recorder.interrupt()
 
 
-AGENT = Agent("cline", (ClineFormat(),), folder_variables=("CLINE_DIR",))
+AGENT = Agent(
+    "cline",
+    (ClineFormat(), ClineSessionFormat()),
+    folder_variables=("CLINE_DIR", "CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"),
+)

@@ -1,5 +1,6 @@
-"""GitHub Copilot CLI's event logs."""
+"""GitHub Copilot's event logs: the CLI's, and those that the chat extension keeps on a remote window's machine."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,19 +8,23 @@ from typing import Any
 
 from sayonce.agents.base import Agent
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder
+from sayonce.logs.content import user_prose
+from sayonce.logs.editors import copilot_text
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.logfile import read_head
 from sayonce.logs.outline import outline
-from sayonce.logs.places import files_in
+from sayonce.logs.places import NO_PROJECT, files_in, opened_folder, vs_code_server_folders
 from sayonce.logs.recorder import Recorder, option_labels
 from sayonce.logs.sidecars import sidecar_lines
 from sayonce.logs.unpacking import UnreadableLog
 from sayonce.logs.values import as_dict, as_text, dig
-from sayonce.model.events import Via
+from sayonce.model.build import digest
+from sayonce.model.events import Event, Tool, Via
 from sayonce.system.environment import Environment
 
 _OWN_TYPES = ("session.start", "session.resume", "user.message", "assistant.message", "assistant.turn_start")
 _INJECTED = ("<skill-context", "<system_notification>", "<system_reminder>", "<reminder>")
+_EXTENSION = "GitHub.copilot-chat"
 _TOOL_NAME = re.compile(r"\w(?:[\w.:/@-]*[\w-])?", re.ASCII)
 _REJECTED = "The user rejected this tool call"
 _ANSWERS = ("User selected: ", "User responded: ")
@@ -31,11 +36,12 @@ class CopilotFormat:
     appends = True
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
-        return [_home(environment) / "session-state"]
+        remote = (folder / "workspaceStorage" for folder in vs_code_server_folders(environment))
+        return [_home(environment) / "session-state", *remote]
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
         folders = self.folders(environment, project)
-        yield from files_in(folders, "*/events.jsonl")
+        yield from files_in(folders, "*/events.jsonl", f"*/{_EXTENSION}/transcripts/*.jsonl")
         # The earliest versions name no folder, and such a session is no project's in particular.
         yield from (path for path in files_in(folders, "*.jsonl") if project is None or self._names_folder(path))
 
@@ -46,7 +52,7 @@ class CopilotFormat:
         return next(filter(None, map(_cwd, outline(head).records)), "")
 
     def read(self, log: Log) -> Iterator[Transcript]:
-        recorder, state = Recorder(), log.state
+        recorder, state = Recorder(state=log.state), log.state
         for line, record in log.records():
             kind, data = as_text(record.get("type")), as_dict(record.get("data"))
             recorder.at(line, record.get("timestamp"))
@@ -55,13 +61,18 @@ class CopilotFormat:
             if kind.startswith("session."):
                 state["id"] = state.get("id") or as_text(data.get("sessionId"))
                 state["cwd"] = state.get("cwd") or _cwd(record)
-            elif _is_damaged(kind, data):
+            elif kind == "tool.execution_start" and not _TOOL_NAME.fullmatch(as_text(data.get("toolName"))):
                 log.skip()
+            elif kind == "user.message":
+                _record_user(recorder, log, data, record.get("id"))
             elif kind == "system.message":
                 scripted = "You are running in non-interactive mode" in as_text(data.get("content"))[:1000]
                 state["headless"] = state.get("headless", True) and scripted
             else:
-                _record(recorder, kind, data, record.get("id"), state.setdefault("dialogs", {}))
+                _record(recorder, kind, data, record.get("id"), state)
+        if log.path.parent.parent.name == _EXTENSION:
+            window = opened_folder(log.path.absolute().parents[2])
+            state["cwd"] = state.get("cwd") or window or _folder_edited(recorder.events)
         id = state.get("id") or (log.path.parent.name if log.path.stem == "events" else log.path.stem)
         yield Transcript(id, state.get("cwd") or _workspace(log.path), recorder.events, state.get("headless", False))
 
@@ -72,35 +83,44 @@ class CopilotFormat:
             return True  # reading it will report the fault
 
 
-def _is_damaged(kind: str, data: dict[str, Any]) -> bool:
-    if kind == "tool.execution_start":
-        return not _TOOL_NAME.fullmatch(as_text(data.get("toolName")))
-    return kind == "user.message" and not isinstance(data.get("content"), str)
-
-
 def _cwd(record: dict[str, Any]) -> str:
     return as_text(dig(record, "data", "context", "cwd"))
 
 
+def _folder_edited(events: list[Event]) -> str:
+    """The remote side of a window seldom keeps the name of its folder."""
+    edited = (path for event in events if event.tool in (Tool.EDIT, Tool.WRITE) for path in event.paths)
+    return os.path.dirname(next(filter(os.path.isabs, edited), ""))
+
+
 def _workspace(path: Path) -> str:
+    if path.parent.parent.name == _EXTENSION:
+        return NO_PROJECT
     lines = sidecar_lines(path.with_name("workspace.yaml"))
     return next((line.removeprefix("cwd:").strip(" '\"") for line in lines if line.startswith("cwd:")), "")
 
 
-def _record(recorder: Recorder, kind: str, data: dict[str, Any], id: object, dialogs: dict[str, Any]) -> None:
+def _record_user(recorder: Recorder, log: Log, data: dict[str, Any], id: object) -> None:
+    text = user_prose(log, data.get("content"))
+    typed = (data.get("source") or "user") == "user" and not data.get("isAutopilotContinuation")
+    if typed and not text.lstrip().startswith(_INJECTED) and digest(text) not in log.state.get("delegated", ()):
+        via = Via.QUEUE if data.get("delivery") in ("steering", "queued") else Via.PROMPT
+        recorder.typed(copilot_text(text), id, via)
+
+
+def _record(recorder: Recorder, kind: str, data: dict[str, Any], id: object, state: dict[str, Any]) -> None:
     content, call = as_text(data.get("content")), as_text(data.get("toolCallId"))
-    if kind == "user.message":
-        typed = (data.get("source") or "user") == "user" and not data.get("isAutopilotContinuation")
-        if typed and not content.lstrip().startswith(_INJECTED):
-            recorder.typed(content, id, Via.QUEUE if data.get("delivery") in ("steering", "queued") else Via.PROMPT)
-    elif kind == "assistant.message":
+    dialogs = state.setdefault("dialogs", {})
+    if kind == "assistant.message":
         recorder.reply(content, id)
     elif kind == "abort" and data.get("reason") != "autopilot_credit_limit":
         recorder.interrupt()
     elif kind == "tool.execution_start":
-        recorder.call(data.get("toolName"), data.get("arguments"), call)
-        if data.get("toolName") == "ask_user":
-            asked = as_dict(data.get("arguments"))
+        asked = as_dict(data.get("arguments"))
+        if recorder.call(data.get("toolName"), data.get("arguments"), call).tool is Tool.TASK:
+            # The extension does not mark a subagent's prompt as such.
+            state.setdefault("delegated", []).append(digest(asked.get("prompt")))
+        elif data.get("toolName") == "ask_user":
             dialogs[call] = [
                 as_text(asked.get("question") or asked.get("message")),
                 option_labels(asked.get("choices")),
@@ -111,13 +131,12 @@ def _record(recorder: Recorder, kind: str, data: dict[str, Any], id: object, dia
 
 def _record_outcome(recorder: Recorder, data: dict[str, Any], call: str, dialog: list[Any] | None) -> None:
     output = as_text(dig(data, "error", "message")) or as_text(dig(data, "result", "content"))
-    exited = output[-80:].rpartition("with exit code ")
     if output.startswith(_REJECTED) or dig(data, "error", "code") in ("rejected", "denied"):
         recorder.denial(call, output.partition("User feedback: ")[2])
-    elif data.get("success") is False or (exited[1] and exited[2].endswith(">") and exited[2] != "0>"):
-        recorder.failure(call)
     elif dialog and output.startswith(_ANSWERS):
         recorder.answer(dialog[0], dialog[1], output.partition(": ")[2])
+    else:
+        recorder.result(call, output, data.get("success") is False)
 
 
 def _home(environment: Environment) -> Path:

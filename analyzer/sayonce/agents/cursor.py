@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder
+from sayonce.logs.content import user_prose
 from sayonce.logs.editors import editor_text, without_spans
 from sayonce.logs.exports import ExportFormat
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import belongs_to, files_in, folder_of_slug, slug, subfolders
 from sayonce.logs.recorder import Recorder
-from sayonce.logs.values import content_text, dicts, dig
+from sayonce.logs.values import content_text, dicts, dig, parse_time
 from sayonce.model.build import digest
 from sayonce.system.environment import Environment
 from sayonce.system.git import worktrees
@@ -28,6 +30,12 @@ _ARGUMENT = re.compile(
     re.MULTILINE,
 )
 _LAST_CALL_PART = re.compile(r"^(?:\[Tool result\]|<think>)", re.MULTILINE)
+_TIMESTAMP = re.compile(
+    r"<timestamp>\s*(?:\w+, )?(?P<month>[A-Za-z]{3})[a-z]*\.? (?P<day>\d\d?), (?P<year>\d{4}),?(?: at)?"
+    r" (?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?\s?(?P<half>[AP]M)?"
+    r"(?: \((?:UTC|GMT)(?:(?P<sign>[-+\u2212])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?\))?"
+)
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")  # whatever the locale
 
 Block = tuple[str, int, str]  # the speaker's header, its line, and what follows it
 
@@ -70,11 +78,11 @@ class CursorTextFormat(_TranscriptFormat):
         blocks = list(_blocks(log, _SPEAKERS))
         wrapped = any("<user_query>" in text for speaker, _, text in blocks if speaker == "user:")
         for speaker, line, text in blocks:
-            recorder.at(line)
+            recorder.line = line
             if speaker == "assistant:":
                 _record_text_reply(recorder, text)
             elif speaker and (not wrapped or "<user_query>" in text):  # a YAML file in an edit has `user:` lines too
-                recorder.typed(editor_text(text))
+                _record_user(recorder, text)
         yield _transcript(log.path, recorder)
 
 
@@ -90,13 +98,12 @@ class CursorLinesFormat(_TranscriptFormat):
         )
 
     def read(self, log: Log) -> Iterator[Transcript]:
-        recorder = Recorder()
+        recorder = Recorder(state=log.state)
+        recorder.time = log.state.get("time")
         for line, record in log.records():
-            recorder.at(line, record.get("timestamp"))
-            readable = isinstance(dig(record, "message", "content"), str | list)
-            if "role" in record and not (readable and record["role"] in ("user", "assistant", "system", "tool")):
-                log.skip()
-            _record(recorder, record)
+            recorder.at(line, record.get("timestamp") or recorder.time)
+            _record(recorder, log, record)
+        log.state["time"] = recorder.time
         yield _transcript(log.path, recorder)
 
 
@@ -113,10 +120,10 @@ class CursorExportFormat(ExportFormat):
     def read(self, log: Log) -> Iterator[Transcript]:
         recorder = Recorder()
         for speaker, line, text in _blocks(log, _EXPORT_SPEAKERS, after="---"):
-            recorder.at(line)
+            recorder.line = line
             body = f"\n{text}".removesuffix("\n---")
             if speaker == "**User**":
-                recorder.typed(editor_text(body))
+                _record_user(recorder, body)
             elif speaker:
                 recorder.reply(body)
         # An export made later, when the chat was longer, opens the same way.
@@ -153,17 +160,39 @@ def _record_text_reply(recorder: Recorder, text: str) -> None:
         recorder.call(name.strip(), dict(zip(pairs[::2], (value.rstrip() for value in pairs[1::2]), strict=True)))
 
 
-def _record(recorder: Recorder, record: dict[str, Any]) -> None:
-    content = dig(record, "message", "content")
-    if record.get("role") == "user":
-        recorder.typed(editor_text(content_text(content)))
-    elif record.get("role") == "assistant":
+def _record(recorder: Recorder, log: Log, record: dict[str, Any]) -> None:
+    role, content = record.get("role"), dig(record, "message", "content")
+    if role == "user":
+        _record_user(recorder, user_prose(log, content))
+    elif role == "assistant" and isinstance(content, str | list):
         recorder.reply(without_spans(content_text(content), "<think>", "</think>").replace("[REDACTED]", ""))
-        for block in dicts(content):
-            if block.get("type") == "tool_use":
-                recorder.call(block.get("name"), block.get("input"), block.get("id"))
+    elif "role" in record and role not in ("system", "tool"):
+        log.skip()
     elif record.get("type") == "turn_ended" and record.get("status") == "aborted":
         recorder.interrupt()
+    recorder.blocks([block for block in dicts(content) if "text" not in block])
+
+
+def _record_user(recorder: Recorder, raw: str) -> None:
+    """Only prompts have a time, which stands for what follows too."""
+    recorder.time = _sent_at(raw) or recorder.time
+    recorder.typed(editor_text(raw))
+
+
+def _sent_at(prompt: str) -> float | None:
+    if not prompt.lstrip().startswith(("<", "[Image]")) or not (stamp := _TIMESTAMP.search(prompt)):
+        return None
+    year, day, hour, minute, second, hours, minutes = (
+        int(stamp[name] or 0) for name in ("year", "day", "hour", "minute", "second", "hours", "minutes")
+    )
+    if stamp["half"]:
+        hour = hour % 12 + (12 if stamp["half"] == "PM" else 0)
+    try:
+        clock = datetime(year, _MONTHS.index(stamp["month"]) + 1, day, hour, minute, second, tzinfo=UTC)
+    except ValueError:
+        return None
+    offset = 3600 * hours + 60 * minutes
+    return parse_time(clock.timestamp() + (-offset if stamp["sign"] == "+" else offset))
 
 
 def _transcript(path: Path, recorder: Recorder) -> Transcript:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sayonce.agents.base import Agent
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces
+from sayonce.logs.content import user_prose
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import files_in, folder_of_slug
@@ -49,15 +50,15 @@ class PiFormat:
         return as_text(next(headers, {}).get("cwd"))
 
     def read(self, log: Log) -> Iterator[Transcript]:
-        recorder = Recorder()
+        recorder = Recorder(state=log.state)
         retracted: list[str] = []
         for line, record in log.records():
             recorder.at(line, record.get("timestamp") or dig(record, "message", "timestamp"))
             if record.get("type") == "session":
                 log.state.setdefault("id", as_text(record.get("id")))
                 log.state.setdefault("cwd", as_text(record.get("cwd")))
-            elif dig(record, "message", "role") == "user" and isinstance(dig(record, "message", "content"), str | list):
-                retracted += _record_user(recorder, record, log.state.setdefault("prompts", {}))
+            elif dig(record, "message", "role") == "user":
+                retracted += _record_user(recorder, log, record)
             elif dig(record, "message", "role") in _OTHER_ROLES:
                 _record_agent(recorder, record["message"])
             elif record.get("type") == "message":
@@ -75,9 +76,9 @@ def _folder_named(name: str) -> str:
     return (folder_of_slug(name) or name) if name.startswith("--") else ""
 
 
-def _record_user(recorder: Recorder, record: dict[str, Any], prompts: dict[str, str]) -> list[str]:
+def _record_user(recorder: Recorder, log: Log, record: dict[str, Any]) -> list[str]:
     """Returns the id of the prompt that this one sends again from the same point of the tree, if any."""
-    text, skill = _without_attachments(content_text(record["message"].get("content")))
+    text, skill = _without_attachments(user_prose(log, record["message"].get("content")))
     if _LONE_COMMAND.fullmatch(text) or text.startswith(_OWN_PROMPTS):
         return []
     # An entry's id is too short to be unique beyond its session.
@@ -87,6 +88,7 @@ def _record_user(recorder: Recorder, record: dict[str, Any], prompts: dict[str, 
     if not turn or not id or "parentId" not in record:
         return []
     place = f"{as_text(record['parentId'])} {opening_digest(text)}"
+    prompts = log.state.setdefault("prompts", {})
     earlier, prompts[place] = prompts.get(place), id
     return [earlier] if earlier and earlier != id else []
 
@@ -108,14 +110,14 @@ def _record_agent(recorder: Recorder, message: dict[str, Any]) -> None:
                 recorder.call(block.get("name"), as_dict(block.get("arguments")), block.get("id"))
         if message.get("stopReason") == "aborted":
             recorder.interrupt()
-    elif message.get("role") == "toolResult" and message.get("isError") is True:
-        output = content_text(message.get("content")).strip()
-        if output.endswith(("Command aborted", "Operation aborted")):
+    elif message.get("role") == "toolResult":
+        output, failed = content_text(message.get("content")).strip(), message.get("isError") is True
+        if failed and output.endswith(("Command aborted", "Operation aborted")):
             recorder.interrupt()
-        elif output.startswith(_REFUSALS):
+        elif failed and output.startswith(_REFUSALS):
             recorder.denial(message.get("toolCallId"))
         else:
-            recorder.failure(message.get("toolCallId"))
+            recorder.result(message.get("toolCallId"), output, failed)
 
 
 def _home(environment: Environment) -> Path:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
+from sayonce.logs.content import user_prose
 from sayonce.logs.exports import ExportFormat
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.logfile import read_head
@@ -48,7 +49,7 @@ class PlainLinesFormat(ExportFormat):
         )
 
     def read(self, log: Log) -> Iterator[Transcript]:
-        return _transcripts(log, log.records(), Recorder())
+        return _transcripts(log, log.records(), Recorder(state=log.state))
 
 
 def _role(message: dict[str, Any]) -> str:
@@ -100,16 +101,15 @@ def _record(recorder: Recorder, log: Log, line: int, message: object) -> None:
     recorder.at(line, message.get("timestamp") or message.get("time") or message.get("created_at"))
     role, content = _role(message), message.get("content")
     if role in _PERSON:
-        if not isinstance(content, str | list):
-            log.skip()
         recorder.blocks([block for block in dicts(content) if block.get("type") == "tool_result"])
-        recorder.typed(content_text(content))
+        recorder.typed(user_prose(log, content))
     elif role in _AGENT:
         recorder.blocks(content)
         for call in dicts(message.get("tool_calls")):
             recorder.call(dig(call, "function", "name"), dig(call, "function", "arguments"), call.get("id"))
-    elif role == "tool" and message.get("is_error") is True:
-        recorder.failure(message.get("tool_call_id"))
+    elif role == "tool":
+        failed = message.get("is_error") is True
+        recorder.result(message.get("tool_call_id"), content_text(content), failed, message.get("exit_code"))
     elif role not in _ROLES:
         log.skip()
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sayonce.agents.base import Agent
 from sayonce.agents.specstory_replies import record_reply
-from sayonce.logs.editors import editor_text
+from sayonce.logs.editors import copilot_text, editor_text
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import files_in, subfolders
@@ -86,7 +86,7 @@ class SpecStoryFormat:
         return opens or any(line.startswith("_**User") and _HEADER.fullmatch(line) for line in shape.lines[:4])
 
     def read(self, log: Log) -> Iterator[Transcript]:
-        preamble, *blocks = _blocks(list(log.lines()))
+        preamble, *blocks = _blocks(log)
         session = _SESSION.search(preamble.text)
         start = _time(preamble.text) or _time(log.path.name)
         recorder = Recorder()
@@ -98,7 +98,7 @@ class SpecStoryFormat:
             if block.speaker != "User":
                 record_reply(recorder, block.text)
             elif is_interrupt(block.text) or not _is_expansion(block, previous):
-                _record_user(recorder, block.text)
+                _record_user(recorder, block.text, self._origin)
             previous = block
         # One conversation is often saved under several names, so the name is no part of its id.
         opening = next((event.text for event in recorder.events if event.kind is EventKind.HUMAN), "")
@@ -111,16 +111,19 @@ def _origin(lines: tuple[str, ...]) -> str:
     return _ORIGINS.get(session[1].lower().partition(" ")[0], "") if session else ""
 
 
-def _blocks(lines: list[tuple[int, str]]) -> list[_Block]:
+def _blocks(log: Log) -> list[_Block]:
     """What comes before the first speaker, then what each speaker said."""
+    lines = list(log.lines())
     quoted = _lines_inside_tools([(number, line) for number, line in lines if "<" in line])
     blocks = [_Block("", "", 0)]
     for number, line in lines:
         header = _HEADER.fullmatch(line) if line.startswith("_**") and number not in quoted else None
         if header:
             blocks.append(_Block(header[1] or "Assistant", header[2] or "", number))
-        else:
-            blocks[-1].lines.append(line)
+            continue
+        if line.startswith(("_**User", "_**Human")) and line.rstrip().endswith("**_") and number not in quoted:
+            log.not_understood()
+        blocks[-1].lines.append(line)
     return blocks
 
 
@@ -155,13 +158,14 @@ def _is_expansion(block: _Block, previous: _Block) -> bool:
     return previous.text.startswith("<command-message>")  # built-in commands put their name first
 
 
-def _record_user(recorder: Recorder, text: str) -> None:
+def _record_user(recorder: Recorder, text: str, origin: str) -> None:
     if is_command(text):
         if " " in (arguments := typed_text(text)):  # a lone word is a number, a path or a setting
             recorder.typed(arguments, via=Via.COMMAND)
         recorder.command(command_name(text))
     elif not _LOCAL_COMMAND.match(text):
-        recorder.typed(editor_text(_without_codex_context(text)))
+        typed_words = copilot_text if origin in ("copilot", "") else editor_text
+        recorder.typed(typed_words(_without_codex_context(text)))
 
 
 def _without_codex_context(text: str) -> str:

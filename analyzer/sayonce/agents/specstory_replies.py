@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from sayonce.logs.editors import path_of_uri, without_spans
+from sayonce.logs.editors import without_spans
+from sayonce.logs.places import path_of_uri
 from sayonce.logs.recorder import Recorder
-from sayonce.logs.toolcalls import added_lines, deletes
+from sayonce.logs.toolcalls import added_lines, deletes, tool_named
 from sayonce.model.events import EventKind, Tool
-from sayonce.text.patches import deletion
+from sayonce.text.patches import Call, deletion
 
 _NAME = re.compile(r'data-tool-name="([^"\n]{1,200})"|Tool use: \*\*([^*\n]{1,200})\*\*')
 _FENCE = re.compile(r"^```(\w*)\n(.*?)(?:^```$|\Z)", re.MULTILINE | re.DOTALL)
@@ -25,7 +26,7 @@ _PATH = re.compile(
 _INLINE_COMMAND = re.compile(r"^(?:- command: |(?:<summary>)?Tool use: \S+ )?`([^`].*)`(?:</summary>)?$", re.MULTILINE)
 _JSON_COMMAND = re.compile(r'"(?:original|command)": "((?:[^"\\\n]|\\.)+)"')
 _FAILED = re.compile(
-    r"\n(?:(?:Error: )?Exit code:? [1-9]|Process exited with code [1-9]|<tool_use_error>|\*\*Error:\*\*)"
+    r"\n(?:(?:(?:Error: )?Exit code:?|Process exited with code) ([1-9]\d{0,9})|<tool_use_error>|\*\*Error:\*\*)"
 )
 _REFUSED = re.compile(r"\nThe user doesn't want to (?:proceed with this tool use|take this action)")
 _OPTION = re.compile(r"^- \*\*(.+?)\*\*(?: - (.*))?", re.MULTILINE)
@@ -93,16 +94,7 @@ def _record_call(recorder: Recorder, text: str, name: str = "") -> None:
         name = named[1] or named[2]
     name = name or next((tool for opening, tool in _UNNAMED_TOOLS if opening in text[:200]), "tool")
     id = f"{recorder.line}.{len(recorder.events)}"
-    call = recorder.call(name, {}, id)
-    if call.tool is Tool.SHELL:
-        call.text = _command(text)
-    elif call.tool in (Tool.READ, Tool.EDIT, Tool.WRITE):
-        found = _PATH.search(text)
-        call.paths = (_path(found),) if found else ()
-        if call.paths and deletes(name):
-            call.tool, call.text, call.paths = deletion(call.paths[0])
-        elif call.tool is not Tool.READ:
-            call.text = _added_text(text, call.tool)
+    call = recorder.calls([_described(name, text)], id)
     if name == "AskUserQuestion":
         _record_answers(recorder, text)
     lines = f"\n{text}"  # a line break is far quicker to search for than `^`
@@ -110,8 +102,30 @@ def _record_call(recorder: Recorder, text: str, name: str = "") -> None:
         recorder.denial(id, _reason(lines[refused.end() :]))
     elif text.endswith("\nCancelled") or "\nStatus: **cancelled**" in text:
         recorder.denial(id)
-    elif call.tool is not Tool.READ and _FAILED.search(lines):
-        recorder.failure(id)
+    elif call.tool is not Tool.READ:
+        failed = _FAILED.search(lines)
+        output = _output(text) if call.tool is Tool.SHELL else ""
+        recorder.result(id, output, bool(failed), int(failed[1]) if failed and failed[1] else None)
+
+
+def _described(name: str, text: str) -> Call:
+    tool = tool_named(name)
+    if tool is Tool.SHELL:
+        return tool, _command(text), ()
+    if tool not in (Tool.READ, Tool.EDIT, Tool.WRITE):
+        return tool, name, ()
+    paths = (_path(found),) if (found := _PATH.search(text)) else ()
+    if paths and deletes(name):
+        return deletion(paths[0])
+    return tool, name if tool is Tool.READ else _added_text(text, tool), paths
+
+
+def _output(text: str) -> str:
+    """A call's first fence may hold the command, or its arguments."""
+    fences = _FENCE.findall(text)
+    if fences and fences[0][0] in (*_SHELL_FENCES, "json"):
+        del fences[0]
+    return _unescaped("".join(body for _, body in fences)) or text.partition("**Error:**")[2].partition("</details>")[0]
 
 
 def _reason(refusal: str) -> str:

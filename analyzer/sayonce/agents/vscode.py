@@ -5,12 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
-from sayonce.logs.editors import editor_text, path_of_uri
+from sayonce.logs.content import user_prose
+from sayonce.logs.editors import copilot_text
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
-from sayonce.logs.places import belongs_to, files_in, subfolders, vs_code_folders
+from sayonce.logs.places import (
+    belongs_to,
+    files_in,
+    opened_folder,
+    path_of_uri,
+    subfolders,
+    vs_code_folders,
+    vs_code_server_folders,
+)
 from sayonce.logs.recorder import Recorder
-from sayonce.logs.sidecars import sidecar_json
 from sayonce.logs.values import as_dict, as_list, as_text, dicts, dig, tidied
 from sayonce.system.environment import Environment
 
@@ -26,14 +34,15 @@ class _VsCodeFormat:
     _pattern: str
 
     def folders(self, environment: Environment, project: Path | None) -> list[Path]:
-        return [folder / "workspaceStorage" for folder in vs_code_folders(environment)]
+        editors = vs_code_folders(environment) + vs_code_server_folders(environment)
+        return [folder / "workspaceStorage" for folder in editors]
 
     def find(self, environment: Environment, project: Path | None) -> Iterator[Path]:
         chats = [
             folder / "chatSessions"
             for root in self.folders(environment, project)
             for folder in subfolders(root)
-            if (folder / "chatSessions").is_dir() and (project is None or belongs_to(_opened_folder(folder), project))
+            if (folder / "chatSessions").is_dir() and (project is None or belongs_to(opened_folder(folder), project))
         ]
         return files_in(chats, self._pattern)
 
@@ -107,13 +116,6 @@ def _is_misspelt(key: object, value: object) -> bool:
     return tidied(key) in _READ_KEYS or any("requestId" in item and "message" in item for item in dicts(value))
 
 
-def _opened_folder(storage: Path) -> str:
-    workspace = as_dict(sidecar_json(storage / "workspace.json"))
-    if file := path_of_uri(as_text(workspace.get("workspace"))):
-        return str(Path(file).parent)
-    return path_of_uri(as_text(workspace.get("folder")))
-
-
 def _transcript(log: Log, session: dict[str, Any]) -> Transcript:
     recorder = Recorder(by_position=True)
     for request in as_list(session.get("requests")):
@@ -122,12 +124,12 @@ def _transcript(log: Log, session: dict[str, Any]) -> Transcript:
             continue
         recorder.at(0, request.get("timestamp") or session.get("creationDate"))
         if not request.get("confirmation") and not request.get("isSystemInitiated"):
-            recorder.typed(editor_text(as_text(dig(request, "message", "text"))), request.get("requestId"))
+            recorder.typed(copilot_text(user_prose(log, dig(request, "message", "text"))), request.get("requestId"))
         _record_response(recorder, dicts(request.get("response")))
         if request.get("isCanceled") is True or dig(request, "modelState", "value") == _CANCELLED:
             recorder.interrupt()
     chats = log.path.absolute().parent
-    cwd = _opened_folder(chats.parent) if chats.name == "chatSessions" else ""
+    cwd = opened_folder(chats.parent) if chats.name == "chatSessions" else ""
     return Transcript(as_text(session.get("sessionId")) or log.path.stem, cwd, recorder.events)
 
 
@@ -159,8 +161,10 @@ def _record_call(recorder: Recorder, item: dict[str, Any]) -> None:
     recorder.call(item.get("toolId"), arguments, id)
     if item.get("isConfirmed") is False or dig(item, "isConfirmed", "type") == _DENIED:
         recorder.denial(id)
-    elif dig(item, "resultDetails", "isError") or dig(data, "terminalCommandState", "exitCode"):
-        recorder.failure(id)
+    else:
+        output = as_text(dig(data, "terminalCommandOutput", "text"))
+        failed = bool(dig(item, "resultDetails", "isError"))
+        recorder.result(id, output, failed, dig(data, "terminalCommandState", "exitCode"))
 
 
 AGENT = Agent("vscode", (VsCodeJsonFormat(), VsCodeLinesFormat()))

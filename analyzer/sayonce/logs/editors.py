@@ -1,27 +1,11 @@
 """Take the person's own words out of a message sent from Cursor or VS Code, whose buttons send messages too."""
 
 import re
-from urllib.parse import unquote
 
-_CONTEXT_ELEMENTS = (
-    "additional_data",
-    "agent_transcripts",
-    "attached_files",
-    "code_selection",
-    "cursor_commands",
-    "external_links",
-    "git_status",
-    "image_files",
-    "manually_attached_skills",
-    "open_and_recently_viewed_files",
-    "project_layout",
-    "rules",
-    "system_reminder",
-    "terminal_files_information",
-    "timestamp",
-    "user_info",
+# Editors name their context as no markup language does, with underscores or in capitals.
+_CONTEXT = re.compile(
+    r"\s*(?:\[Image\]\s*)*<(?!user_query|user_input|USER_REQUEST)(timestamp|rules|[a-zA-Z]+(?:_[a-zA-Z]+)+)(?:\s[^<>]*)?>"
 )
-_CONTEXT = re.compile(rf"\s*<({'|'.join(_CONTEXT_ELEMENTS)})>")
 _BUTTON_OPENINGS = (
     "<system_notification>",
     "@agent Continue:",
@@ -29,11 +13,17 @@ _BUTTON_OPENINGS = (
     "@agent Enable:",
     "@agent Retry",
     "Briefly inform the user about the task result",
+    "Perform any necessary follow-up actions",
+    "The beginning of the above subagent result",
+    "The following task has finished",
+    "If the available MCP tools do not fully support",
+    "Your previous response was interrupted",
     "For the code present, we get this error:",
     "Implement the plan as specified",
     "[Previous conversation summary]",
     "[Terminal ",
 )
+_COPILOT_BUTTON = re.compile(r"(?:@\w+ )?(?:Start [iI]mplementation|#createFile the plan as is into .*)")
 _PLAN_BUTTON = re.compile(r"[^\n]{0,200}\n\s{0,4}Implement the (?:plan as specified|following to-dos from the plan)")
 _PICKED_ELEMENT = re.compile(
     r"DOM Path: [^\n]*(?:\n(?:Position|React Component): [^\n]*){0,2}"
@@ -43,25 +33,34 @@ _PICKED_ELEMENT = re.compile(
 
 def editor_text(raw: str) -> str:
     """The words that the person typed; empty if there are none."""
-    text = raw.strip()
-    if text.startswith(_BUTTON_OPENINGS):
+    if raw.lstrip().startswith(_BUTTON_OPENINGS):
         return ""
-    if "<user_query>" in text and text.startswith(("<", "[Image]")):
-        text = text.rpartition("<user_query>")[2].partition("</user_query>")[0].strip()
-    at = 0
-    while opening := _CONTEXT.match(text, at):
-        end = text.find(f"</{opening[1]}>", at)
-        at = len(text) if end < 0 else end + len(f"</{opening[1]}>")
-    text = without_spans(text[at:], "--- Cursor Command:", "--- End Command ---")
+    query = wrapped_text(raw, "user_query")
+    text = without_spans(without_context(raw if query is None else query), "--- Cursor Command:", "--- End Command ---")
     if "DOM Path: " in text:
         text = _PICKED_ELEMENT.sub("", text)
     text = text.strip()
-    return "" if text.startswith(_BUTTON_OPENINGS) or _PLAN_BUTTON.match(text) else text
+    cut_short = query is None and _CONTEXT.fullmatch(text.partition("\n")[0])
+    return "" if cut_short or text.startswith(_BUTTON_OPENINGS) or _PLAN_BUTTON.match(text) else text
 
 
-def path_of_uri(uri: str) -> str:
-    """The path in a `file://` address; empty for any other."""
-    return re.sub(r"^/(?=\w:)", "", unquote(uri.removeprefix("file://"))) if uri.startswith("file://") else ""
+def copilot_text(raw: str) -> str:
+    return "" if _COPILOT_BUTTON.fullmatch(text := editor_text(raw)) else text
+
+
+def wrapped_text(raw: str, tag: str) -> str | None:
+    """What is in the element that a client wraps typed words in; None if the message has none, or only speaks of it."""
+    text = without_context(raw)
+    opening = re.search(rf"<{tag}(?:\s[^<>]*)?>", text) if text.startswith(("<", "[Image]")) else None
+    return text[opening.end() :].rsplit(f"</{tag}>", 1)[0].strip() if opening else None
+
+
+def without_context(text: str) -> str:
+    """Drop the elements that an editor put before the typed words."""
+    at = 0
+    while (opening := _CONTEXT.match(text, at)) and (end := text.find(f"</{opening[1]}>", opening.end())) >= 0:
+        at = end + len(f"</{opening[1]}>")
+    return text[at:].strip()
 
 
 def without_spans(text: str, opening: str, closing: str) -> str:

@@ -12,7 +12,9 @@ _CODE = r"(-?\d{1,10})"
 _CODE_IN_HEADER = re.compile(
     rf"(?:(?:Chunk ID|Wall time|Command): .*\n)*(?:Process exited with code|Exit code:) {_CODE}\n(?:.*\n){{0,3}}Output:"
 )
-_CODE_FIRST = re.compile(rf"(?:Error: )?(?:Exit code:?|Command failed with exit code) {_CODE}\b")
+_CODE_FIRST = re.compile(
+    rf"(?:Error: |\[)?(?:Exit|(?:The c|C)ommand (?:failed with exit|exited with)) code:? {_CODE}\b"
+)
 _CODE_LAST = re.compile(
     rf"^(?:Exit [Cc]ode:|Command exited with code|<(?:exited|shellId: \S+ completed) with exit code) {_CODE}>?"
     r"(?:\s*\n(?:Signal: .*|Background PIDs: .*|Process Group PGID: .*|</\w+>))*\s*\Z",
@@ -22,6 +24,7 @@ _HOST_LINE = re.compile(
     r"(?:Chunk ID|Wall time|Original token count|Total output lines|Command|Directory|Signal|Background PIDs"
     r"|Process Group PGID): |(?:Error: )?(?:Exit [Cc]ode:?|(?:Process|Command) exited with code) -?\d+$"
     r"|<(?:exited|shellId:) .*>$|</?\w+>$|\w+: \((?:empty|none)\)$|Output:$|Shell cwd was reset"
+    r"|\[?(?:The c|C)ommand (?:failed with exit|exited with) code:? -?\d+[].]?$"
 )
 _OUTPUT_LABEL = re.compile(r"^(?:Output|Stdout|Stderr): ", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")

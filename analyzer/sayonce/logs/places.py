@@ -4,11 +4,21 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
+from sayonce.logs.sidecars import sidecar_json
+from sayonce.logs.values import as_dict, as_text, dig, json_value
 from sayonce.system.environment import Environment
 from sayonce.system.git import project_root
 
+NO_PROJECT = "unknown"  # the working folder of a session that names none, where all projects' logs lie together
+
 _VS_CODE_BUILDS = ("Code", "Code - Insiders", "VSCodium")
+_VS_CODE_SERVERS = (".vscode-server", ".vscode-server-insiders", ".vscode-remote", ".vscodium-server")
+_URI = re.compile(r"(?:file|vscode-remote)://([^/]*)(.*)")
+_CONTAINER = re.compile(r"dev-container\+((?:[0-9a-f]{2})+)")
+_WSL_SHARE = re.compile(r"[\\/]{2}wsl(?:\$|\.localhost)[\\/][^\\/]+", re.IGNORECASE)
+_WINDOWS_APP_DATA = re.compile(r"(/[^:]+?/AppData)/(?:Local|Roaming)/")
 
 
 def subfolders(folder: Path) -> list[Path]:
@@ -59,12 +69,49 @@ def _descend(folder: Path, rest: str) -> str:
     return ""
 
 
+def path_of_uri(uri: str) -> str:
+    """The path in an editor's address of a file, local or in WSL, over SSH or in a container; empty for any other."""
+    if not (parts := _URI.fullmatch(uri)):
+        return ""
+    host, path = unquote(parts[1]), re.sub(r"^/(?=\w:)", "", unquote(parts[2]))
+    if uri.startswith("file:") and host not in ("", "localhost"):
+        path = f"//{host}{path}"
+    return _seen_from_wsl(path)
+
+
+def opened_folder(storage: Path) -> str:
+    """The folder of the VS Code window that a folder in `workspaceStorage` belongs to."""
+    workspace = as_dict(sidecar_json(storage / "workspace.json"))
+    uri = as_text(workspace.get("workspace") or workspace.get("folder"))
+    path = os.path.dirname(path_of_uri(uri)) if workspace.get("workspace") else path_of_uri(uri)
+    if (container := _CONTAINER.search(unquote(uri))) and not os.path.isdir(path):
+        # The address encodes the folder that is mounted there: its path, or settings that hold it.
+        mounted = bytes.fromhex(container[1]).decode(errors="replace")
+        mounted = _seen_from_wsl(as_text(dig(json_value(mounted), "hostPath")) or mounted)
+        return mounted if os.path.isabs(mounted) else path
+    return path
+
+
+def _seen_from_wsl(path: str) -> str:
+    share = _WSL_SHARE.match(path) if os.name != "nt" else None
+    return path[share.end() :].replace("\\", "/") if share else path
+
+
 def vs_code_folders(environment: Environment, *forks: str) -> list[Path]:
-    """The `User` folder of each build of VS Code."""
+    """The `User` folder of each build of VS Code. Under WSL, those of the person's Windows account too."""
     if environment.platform == "win32":
-        base = environment.folder("APPDATA", environment.home / "AppData" / "Roaming")
+        bases = [environment.folder("APPDATA", environment.home / "AppData" / "Roaming")]
     elif environment.platform == "darwin":
-        base = environment.home / "Library" / "Application Support"
+        bases = [environment.home / "Library" / "Application Support"]
     else:
-        base = environment.folder("XDG_CONFIG_HOME", environment.home / ".config")
-    return [base / build / "User" for build in (*_VS_CODE_BUILDS, *forks)]
+        bases = [environment.folder("XDG_CONFIG_HOME", environment.home / ".config")]
+        # WSL adds Windows' PATH to its own, and nothing else there names the account.
+        if windows := _WINDOWS_APP_DATA.search(environment.variables.get("PATH", "")):
+            bases.append(Path(windows[1], "Roaming"))
+    return [base / build / "User" for base in bases for build in (*_VS_CODE_BUILDS, *forks)]
+
+
+def vs_code_server_folders(environment: Environment, *forks: str) -> list[Path]:
+    """The `User` folders that remote windows have left on this machine, where their extensions run."""
+    servers = (environment.home / name for name in (*_VS_CODE_SERVERS, *(f".{fork.lower()}-server" for fork in forks)))
+    return [server / "data" / "User" for server in servers if os.path.isdir(server)]

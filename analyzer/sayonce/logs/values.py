@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
+from sayonce.logs.decoding import parse_json
+
 _LAST_SECOND = 32_503_680_000  # the year 3000
 
 
@@ -34,6 +36,14 @@ def dig(value: object, *keys: str) -> Any:
             return None
         value = value.get(key)
     return value
+
+
+def json_value(text: object) -> Any:
+    """What a field holds as JSON text of its own, or None."""
+    try:
+        return parse_json(text if isinstance(text, bytes) else as_text(text))
+    except ValueError:
+        return None
 
 
 def record_type(record: dict[str, Any]) -> str:

@@ -4,14 +4,16 @@ The log mirrors what the model is sent, so messages get patched, removed and wri
 person typed stays typed all the same: removals are ignored here, and copies are left out.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from sayonce.logs.format import Log
 from sayonce.logs.values import as_dict, as_list, as_text, dicts, parse_time
 
 _BURST_SECONDS = 0.1
-_OTHER_TYPES = ("gemini", "info", "warning", "error")
+_WORDLESS_PARTS = frozenset({"functionResponse", "inlineData", "fileData", "thought"})
+_TYPES = ("user", "gemini", "info", "warning", "error")
 _REPLAY_OPENINGS = ("<session_context>", "<state_snapshot>", "Got it. Thanks for the additional context")
 INTERRUPTED = "[The previous response was interrupted"
 
@@ -41,10 +43,10 @@ def texts_of(content: object) -> list[str]:
 
 
 class History:
-    def __init__(self, skip: Callable[[], None]) -> None:
+    def __init__(self, log: Log) -> None:
         self.header: dict[str, Any] = {}
         self._messages: dict[str, Message] = {}
-        self._skip = skip
+        self._log = log
 
     def add(self, line: int, record: dict[str, Any]) -> None:
         if "$rewindTo" in record:
@@ -61,7 +63,7 @@ class History:
                 if isinstance(message, dict):
                     self._put(line, message, from_snapshot=rewrites)
                 else:
-                    self._skip()
+                    self._log.skip()
 
     def messages(self) -> Iterator[Message]:
         said: set[str] = set()
@@ -74,8 +76,11 @@ class History:
                 yield message
 
     def _put(self, line: int, record: dict[str, Any], *, from_snapshot: bool) -> None:
-        if _is_damaged(record):
-            self._skip()
+        if record.get("type") == "user" and not _is_known(record.get("content")):
+            self._log.not_understood()
+            return
+        if "content" in record and record.get("type") not in _TYPES:
+            self._log.skip()
             return
         id = as_text(record.get("id")) or f"#{len(self._messages)}"
         earlier = self._messages.get(id)
@@ -105,10 +110,9 @@ class History:
         yield burst
 
 
-def _is_damaged(record: dict[str, Any]) -> bool:
-    if record.get("type") == "user":
-        return not isinstance(record.get("content"), str | list | dict)
-    return "content" in record and record.get("type") not in _OTHER_TYPES
+def _is_known(content: object) -> bool:
+    parts = content if isinstance(content, list) else [content]
+    return bool(texts_of(parts)) or all(_WORDLESS_PARTS & as_dict(part).keys() for part in parts)
 
 
 def _replayed(burst: list[Message], said: set[str]) -> int:

@@ -50,7 +50,7 @@ class GeminiJsonFormat(_GeminiFormat):
 
     def read(self, log: Log) -> Iterator[Transcript]:
         document = as_dict(log.document())
-        history = History(log.skip)
+        history = History(log)
         history.add(0, {"$set": document})
         yield _transcript(log.path, history, Recorder(by_position=True))
 
@@ -67,7 +67,7 @@ class GeminiLinesFormat(_GeminiFormat):
         )
 
     def read(self, log: Log) -> Iterator[Transcript]:
-        history = History(log.skip)
+        history = History(log)
         for line, record in log.records():
             history.add(line, record)
         yield _transcript(log.path, history, Recorder())

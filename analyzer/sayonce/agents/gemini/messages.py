@@ -9,7 +9,7 @@ from sayonce.logs.editors import without_spans
 from sayonce.logs.recorder import Recorder, opening_digest, option_descriptions, option_labels
 from sayonce.logs.toolcalls import arguments_of
 from sayonce.logs.values import as_dict, as_text, dicts, dig
-from sayonce.model.events import Event, Tool, Via
+from sayonce.model.events import Event, Via
 
 _CLIENT_OPENINGS = (
     "### [System Note",
@@ -33,7 +33,6 @@ _STEERING = ("User steering update:", "User hints:")
 _FILES_MARK = "--- Content from referenced files ---"
 _COMMAND = re.compile(r"/[\w:.-]+(?:\s+|$)|\?$")
 _APPENDED_COMMAND = re.compile(r"\n\n(/[a-z][\w:-]* [^\n]+)$")
-_EXIT_CODE = re.compile(r"^Exit Code: [1-9]", re.MULTILINE)
 _CANCELLED = ("Request cancelled", "User cancelled the request")
 _REFUSED = ("User denied", "did not allow", "denied by policy", "Tool execution blocked")
 _PLAN_FEEDBACK = "Plan rejected. User feedback:"
@@ -95,15 +94,13 @@ def _without_context(parts: list[str]) -> str:
 
 def _record_call(recorder: Recorder, call: dict[str, Any]) -> None:
     id = call.get("id")
-    event = recorder.call(call.get("name"), call.get("args"), id)
+    recorder.call(call.get("name"), call.get("args"), id)
     responses = [as_dict(dig(part, "functionResponse", "response")) for part in dicts(call.get("result"))]
     output = "\n".join(as_text(response.get("output")) or as_text(response.get("error")) for response in responses)
     if call.get("status") != "success" and any(refusal in output[:300] for refusal in _REFUSED):
         recorder.denial(id)
     elif call.get("status") == "cancelled":
         recorder.interrupt()
-    elif call.get("status") == "error" or (event.tool is Tool.SHELL and _EXIT_CODE.search(output[-500:])):
-        recorder.failure(id)
     elif call.get("name") == "exit_plan_mode" and _PLAN_FEEDBACK in output:
         feedback = output.partition(_PLAN_FEEDBACK)[2].partition("\n\nThe plan is stored at")[0]
         recorder.denial(id, feedback.partition("</untrusted_context>")[0])
@@ -113,3 +110,5 @@ def _record_call(recorder: Recorder, call: dict[str, Any]) -> None:
             options = ["Yes", "No"] if asked.get("type") == "yesno" else option_labels(asked.get("options"))
             answer, described = as_text(answers.get(str(number))), option_descriptions(asked.get("options"))
             recorder.answer(as_text(asked.get("question")), options, answer, described)
+    else:
+        recorder.result(id, output, call.get("status") == "error")
