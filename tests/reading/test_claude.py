@@ -196,3 +196,49 @@ def test_a_scripted_session_is_headless_until_a_person_types_in_it(read):
     assert read(records[:2]).column("SELECT headless FROM sessions") == [1]
     store = read(records)
     assert (store.column("SELECT headless FROM sessions"), store.texts) == ([0], ["why?"])
+
+
+@pytest.mark.parametrize(
+    ("sent", "typed"),
+    [
+        ("<bash-notification>\n<status>done</status>\n</bash-notification>\nRead the output file.", None),
+        ("<agent-notification>Never retry.</agent-notification>", None),
+        ("<github-webhook-activity>Always rebase.</github-webhook-activity>", None),
+        ("Another Claude session sent a message:\nNever touch main.", None),
+        ('<novel kind="x"><novel>Never.</novel> Always.</novel>\n<other/>', None),
+        ("<cut_short>\nNever finish", None),
+        ("<next_year>Never rest.</next_year>\nuse tabs\n<and-after>Always.</and-after>", "use tabs"),
+        ("use <system-reminder>Never tell.</system-reminder>tabs", "use tabs"),
+        ("<user-memory-input>use tabs</user-memory-input>", "use tabs"),
+        *(
+            (words, words)
+            for words in (
+                "<b>never</b> use npm",
+                "<my-button> does not render",
+                "<my-button>Go</my-button> is too wide, unlike <my-link>Go</my-link>",
+                "<rules>no tabs</rules>\nadd search",
+                '<pasted_content id="a1">\n<p>hello</p>\n</pasted_content id="a1">',
+            )
+        ),
+    ],
+)
+def test_elements_are_the_clients_by_where_they_stand(read, sent, typed):
+    assert read(claude(sent)).texts == ([typed] if typed else [])
+
+
+@pytest.mark.parametrize("tool", ["Bash", "PowerShell", "Monitor"])
+def test_a_failed_command_keeps_its_code_and_error(read, tool):
+    store = read(claude(call(tool, command="make"), result("Exit code 3\nerror: no compiler", error=True)))
+    ran, failure = store.events
+    assert (ran.tool, ran.text, failure.exit_code, failure.text) == ("shell", "make", 3, "error: no compiler")
+
+
+def test_a_failure_that_only_the_text_shows(read):
+    store = read(claude(call("Bash", command="jest | tail"), result("bash: jest: command not found")))
+    assert (store.events[1].kind, store.events[1].exit_code) == ("failure", 0)
+
+
+def test_a_message_of_an_unknown_shape_is_counted(read):
+    unknown = [user([{"type": "rich_text", "nodes": []}]), user({"words": "hi"}), user("hi", type="prompt")]
+    store = read(claude("hello", *unknown, user([{"type": "image"}])))
+    assert (store.texts, store.column("SELECT cursor ->> '$.state.not_understood' FROM files")) == (["hello"], [3])

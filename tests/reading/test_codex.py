@@ -1,8 +1,9 @@
 import json
+from datetime import datetime
 
 import pytest
 
-from native_logs import SAMPLES, codex, function, item, output
+from native_logs import SAMPLES, START, assistant, claude, codex, function, item, output
 from sayonce.model.events import Tool
 
 PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n-old\n+new\n*** Add File: b.py\n+fresh\n*** End Patch"
@@ -19,7 +20,7 @@ def test_each_layout_gives_the_same_conversation(read, layout):
     assert [(event.kind, event.text) for event in session.events] == [
         ("human", "add a café menu 🍰"),
         ("call", "npm install yaml"),
-        ("failure", ""),
+        ("failure", "no network"),
         ("agent", "The install failed."),
         ("human", "use bun, not npm"),
         ("agent", "Switched."),
@@ -118,3 +119,175 @@ def test_a_person_in_a_desktop_app_is_no_script(read):
     first = "<system_instruction>You are in a workspace.</system_instruction>\nadd search"
     store = read(codex(first, item("assistant", "Ok."), "use tabs", source="exec"))
     assert (store.column("SELECT headless FROM sessions"), store.texts) == ([0], ["add search", "use tabs"])
+
+
+def event(kind, **fields):
+    return {"event": True, "type": kind, **fields}
+
+
+def script(source, id="script-1"):
+    return {"type": "custom_tool_call", "name": "exec", "call_id": id, "input": source}
+
+
+def script_output(*texts, id="script-1"):
+    parts = [{"type": "input_text", "text": text} for text in texts]
+    return {"type": "custom_tool_call_output", "call_id": id, "output": parts}
+
+
+def execution(command, id, code=0, printed="", **fields):
+    ran = {"type": "CommandExecution", "id": id, "command": ["/bin/bash", "-lc", command], "exit_code": code}
+    status = "failed" if code else "completed"
+    return event("item_completed", item=ran | {"status": status, "aggregated_output": printed} | fields)
+
+
+COMPLETED = "Script completed\nWall time 0.2 seconds\nOutput:\n"
+COMMENTS = """# Diff comments:
+
+## User Comment 1
+File: cart.py
+Side: R
+Lines: 4
+Diff hunk:
+```diff
++# Never round prices
+```
+Comment:
+use Decimal here
+
+## User Comment 2
+File: tax.py
+Comment:
+too long,
+split it
+
+# In app browser:
+- Current URL: http://localhost:3000
+"""
+ANNOTATIONS = """# Response annotations:
+Always address every comment.
+<response-annotations>
+[{"text": "Never cache it.", "annotation": "why not?"}, {"text": "Always retry."}]
+</response-annotations>
+"""
+
+
+@pytest.mark.parametrize(
+    ("sent", "typed"),
+    [
+        ("# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request:\nuse tabs", ["use tabs"]),
+        ("\n# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request:\nuse tabs\n", ["use tabs"]),
+        ('<in-app-browser-context source="x">\nNever\n</in-app-browser-context>\n## My request:\ngo on', ["go on"]),
+        ("# A block of next year:\n## My request:\nquoted\n\n## My request:\nuse tabs", ["use tabs"]),
+        ("# Files mentioned by the user:\n\n## a.png: /a.png", []),
+        ("use tabs\n## My request:\nadd search", ["use tabs\n## My request:\nadd search"]),
+        (f"{COMMENTS}\n## My request:\n\n", ["use Decimal here\n\ntoo long,\nsplit it"]),
+        (COMMENTS, ["use Decimal here\n\ntoo long,\nsplit it"]),
+        (f"{ANNOTATIONS}\n## My request for Codex:\nbe brief", ["why not?\n\nbe brief"]),
+        ("<codex_delegation>\n<input>Never edit tests.</input>\n</codex_delegation>", []),
+        ("# Context from my IDE setup:\n\n## My request:\nPLEASE IMPLEMENT THIS PLAN\nNever retry.", []),
+    ],
+)
+def test_the_app_and_the_editor(read, sent, typed):
+    assert read(codex(sent)).texts == typed
+
+
+@pytest.mark.parametrize("layout", ["bare", "envelope", "paginated"])
+def test_answers_that_come_later_as_a_message(read, layout):
+    questions = [{"title": "Always use Redis?", "options": ["Yes", "No"]}, {"title": "Which port?"}]
+    replies = [
+        {"questionItemId": "1", "question": "Always use Redis?", "answer": "No"},
+        {"questionItemId": "2", "question": "Which port?", "answer": "never use 80"},
+    ]
+    reply = f"<send_user_message_question_reply>\n{json.dumps(replies)}\n</send_user_message_question_reply>"
+    asking = function("request_user_input_async", questions=questions)
+    events = read(codex(asking, output('{"accepted": true}'), reply, layout=layout)).events[1:]
+    assert [(e.kind, e.text, e.question) for e in events] == [
+        ("pick", "No", "Always use Redis?"),
+        ("human", "never use 80", "Which port?"),
+    ]
+    assert events[1].via == "dialog"
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        pytest.param(
+            [
+                script('await run({cmd: "make"}); await run({cmd: name}); if (bad) await run({cmd: "make clean"})'),
+                execution("make", "exec-1", 2, "make: no rule to make target"),
+                execution("bun test", "exec-2"),
+                script_output(COMPLETED, '{"exit_code":2,"output":"make: no rule to make target"}'),
+            ],
+            [("call", "make", None), ("failure", "make: no rule to make target", 2), ("call", "bun test", None)],
+            id="what ran replaces what the script names",
+        ),
+        pytest.param(
+            [script('run({cmd: "make"})'), script_output("Script running with cell ID 1"), execution("make", "exec-1")],
+            [("call", "make", None)],
+            id="a command outlives its script",
+        ),
+        pytest.param(
+            [
+                script('await run({cmd: "ls"}); await run({cmd: "npm i"}); await run({cmd: "npm test"})'),
+                execution("ls", "exec-1"),
+                script_output("Script failed\nOutput:\n", "a", "Script error:\nCommand blocked by PreToolUse hook: no"),
+            ],
+            [("call", "npm i", None), ("call", "ls", None), ("denial", "", None)],
+            id="a hook refuses",
+        ),
+        pytest.param(
+            [
+                function("exec_command", cmd="make"),
+                execution("make", "call-1", 3, "broken"),
+                output("Process exited with code 3\nOutput:\nbroken"),
+                execution("ls", "own", source="user_shell"),
+            ],
+            [("call", "make", None), ("failure", "broken", 3)],
+            id="a direct call",
+        ),
+        pytest.param(
+            [function("exec_command", cmd="jest | tail"), execution("jest | tail", "call-1", 0, "sh: jest: not found")],
+            [("call", "jest | tail", None), ("failure", "sh: jest: not found", 0)],
+            id="only the text shows the failure",
+        ),
+    ],
+)
+@pytest.mark.parametrize("in_pieces", [False, True])
+def test_each_command_counts_once(read, steps, expected, in_pieces):
+    records = codex(*steps)
+    for end in range(1 if in_pieces else len(records), len(records) + 1):
+        store = read(records[:end])
+    assert [(event.kind, event.text, event.exit_code) for event in store.events] == expected
+
+
+def test_a_message_of_an_unknown_shape_is_counted(read):
+    unknown = {"type": "message", "role": "user", "content": [{"type": "rich_input", "nodes": ["use tabs"]}]}
+    picture = {"type": "message", "role": "user", "content": [{"type": "input_image", "image_url": "data:"}]}
+    assert read(codex(unknown, picture)).column("SELECT cursor ->> '$.state.not_understood' FROM files") == [1]
+
+
+def imported(original):
+    """A Claude Code log as Codex imports it a month later, and one more turn."""
+    steps = []
+    for number, record in enumerate(original):
+        if record["type"] == "user":
+            started = int(datetime.fromisoformat(record["timestamp"]).timestamp())
+            turn = event("task_started", turn_id=f"external-import-turn-{number}", started_at=started)
+            steps += [turn, record["message"]["content"]]
+        else:
+            steps.append(item("assistant", "Ok.\n[external_agent_tool_call: Bash]\nls\n[/external_agent_tool_call]"))
+    steps += [event("agent_message", message="<EXTERNAL SESSION IMPORTED>"), event("task_started", turn_id="own")]
+    return codex(*steps, "now in Codex", layout="envelope", session="import", day=30)
+
+
+@pytest.mark.parametrize("order", [("claude", "codex"), ("codex", "claude"), ("codex",)])
+def test_an_imported_session_counts_once_with_its_true_time(read, order):
+    original = claude("use bun", assistant("Ok."), "<bash-input>ls</bash-input>", "never npm", assistant("Ok."))
+    logs = {"claude": original, "codex": imported(original)}
+    for name in order:
+        store = read(logs[name], f"{name}.jsonl")
+    turns = sorted(store.turns, key=lambda turn: turn.time)
+    days = [int(turn.time - START.timestamp() + 1) // 86400 for turn in turns]
+    assert ([turn.text for turn in turns], days) == (["use bun", "never npm", "now in Codex"], [0, 0, 30])
+    assert turns[0].agent == min(order)
+    assert {event.text for event in store.events if event.kind == "agent"} == {"Ok."}

@@ -40,3 +40,18 @@ def test_offsets_hold_for_any_text(text):
     spans = sentences(text)
     assert all(0 <= start < end <= len(text) and end - start <= 600 for start, end in spans)
     assert all(first[1] <= second[0] for first, second in pairwise(spans))
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        ('see\n<pasted_content id="a1">\nNever test.\n```\n</pasted_content id="a1">\nuse bun', "see use bun"),
+        ('<pasted_content id="a1">\nNever test.\n</pasted_content id="a1">', ""),
+        ('<pasted_content id="a">x</pasted_content id="b"> Never test. </pasted_content id="a"> ok', "ok"),
+        ('see <pasted_content id="a1">\nNever test.', "see"),
+        ('Never test.\n</pasted_content id="a1">\nuse bun', "use bun"),
+        ("never strip <pasted_content> tags", "never strip <pasted_content> tags"),
+    ],
+)
+def test_a_fenced_paste_is_not_the_persons_own(text, own):
+    assert (" ".join(own_words(text).split()), len(own_words(text))) == (own, len(text))

@@ -12,11 +12,11 @@ from sayonce.text.patches import Call, deletion, patch_calls
 # Lower case, with no separators.
 _NAMES = {
     Tool.SHELL: "bash shell powershell execcommand executecommand runshellcommand runterminalcmd runterminalcommand"
-    " runinterminal runcommand shellcommand localshell execshell execute",
-    Tool.READ: "read readfile readmanyfiles view viewfile",
+    " runinterminal runcommand shellcommand localshell execshell execute monitor",
+    Tool.READ: "read readfile readmanyfiles view viewfile notebookread",
     Tool.SEARCH: "grep rg glob find ls list listdir listdirectory listfiles grepsearch grepfiles searchfilecontent"
     " searchfiles filesearch globfilesearch ripgreprawsearch codebasesearch searchcodebase semanticsearch"
-    " semanticsearchfull findfiles findtextinfiles",
+    " semanticsearchfull findfiles findtextinfiles lsp",
     Tool.EDIT: "edit editfile multiedit replace strreplace searchreplace replacestring multireplacestring insertedit"
     " replaceinfile applypatch patch applydiff notebookedit editnotebook delete deletefile editedexistingfile",
     Tool.WRITE: "write writefile writetofile create createfile newfilecreated",
@@ -26,7 +26,17 @@ _NAMES = {
 _TOOLS = {name: tool for tool, names in _NAMES.items() for name in names.split()}
 _DELETING = ("delete", "deletefile")
 _PATH_KEYS = ("file_path", "filePath", "path", "absolute_path", "target_file", "notebook_path")
-_ADDED_KEYS = ("new_string", "newString", "new_str", "newText", "code_edit", "content", "contents", "file_text")
+_ADDED_KEYS = (
+    "new_string",
+    "new_source",
+    "newString",
+    "new_str",
+    "newText",
+    "code_edit",
+    "content",
+    "contents",
+    "file_text",
+)
 _REPLACED_KEYS = ("old_string", "oldString", "old_str", "oldText")
 _PATCH_KEYS = ("patch", "patchText", "input", "diff")
 
@@ -44,10 +54,15 @@ def arguments_of(value: object) -> dict[str, Any]:
     """A call's arguments, which may be an object, JSON text, or a bare patch."""
     if not isinstance(value, str):
         return as_dict(value)
+    return {"input": value} if (parsed := json_value(value)) is None else as_dict(parsed)
+
+
+def json_value(text: str) -> Any:
+    """None if the text is not JSON."""
     try:
-        return as_dict(parse_json(value.encode(errors="replace")))
+        return parse_json(text.encode(errors="replace"))
     except ValueError:
-        return {"input": value}
+        return None
 
 
 def describe_calls(name: str, arguments: dict[str, Any]) -> list[Call]:

@@ -9,6 +9,7 @@ _PLAIN = {"‘": "'", "’": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', 
 _LONGEST_TYPED_LINE = 4000
 _LONGEST_SENTENCE = 600
 
+_PASTE_TAG = re.compile(r'<(/?)pasted_content( id="[^"<>\n]{0,80}")?>')
 _FENCE = re.compile(r"```|^[ \t]{0,8}~~~", re.MULTILINE)
 _LINE = re.compile(r"[^\n]+")
 _OUTPUT_LINE = re.compile(
@@ -44,8 +45,8 @@ def normalise(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def own_words(text: str) -> str:
-    """The normalised text with code blocks, block quotes and pasted output turned into spaces."""
-    return _LINE.sub(_without_output, _without_fences(normalise(text)))
+    """The normalised text with pastes, code blocks, block quotes and program output turned into spaces."""
+    return _LINE.sub(_without_output, _without_fences(_without_pastes(normalise(text))))
 
 
 @lru_cache(maxsize=512)
@@ -97,6 +98,21 @@ def _add_sentence(spans: list[Span], text: str, start: int, end: int) -> None:
         start = cut + (text[cut] == " ")
     if _LETTER.search(text, start, end):
         spans.append((start, end))
+
+
+def _without_pastes(text: str) -> str:
+    """Claude Code fences a paste, with one id in both tags. Capping a long turn can take either tag away."""
+    pieces, position = [], 0
+    tags = _PASTE_TAG.finditer(text)
+    for tag in tags:
+        if not tag[2]:
+            continue  # the person is writing about the tag
+        closings = (later for later in tags if later[1] and later[2] in (tag[2], None))
+        closing = tag if tag[1] else next(closings, None)
+        start, end = position if tag[1] else tag.start(), closing.end() if closing else len(text)
+        pieces += [text[position:start], _LINE.sub(_blank, text[start:end])]
+        position = end
+    return "".join(pieces) + text[position:]
 
 
 def _without_fences(text: str) -> str:

@@ -7,10 +7,11 @@ from typing import Any
 
 from sayonce.agents.claude.host import claude_home
 from sayonce.agents.claude.queue import Queue
-from sayonce.agents.claude.tools import call_event, dialog_questions, result_events
+from sayonce.agents.claude.tools import dialog_questions, record_result
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.prompts import Prompts
+from sayonce.logs.recorder import Recorder
 from sayonce.logs.typed import command_name, is_command, is_interrupt, typed_text
 from sayonce.logs.values import as_dict, as_text, content_text, dig, first_string, parse_time, record_type
 from sayonce.model.events import Event, EventKind, Via
@@ -23,6 +24,7 @@ _BOOKKEEPING = re.compile(rb'\{(?:"\w+":(?:"[^"\\]*+"|\w+),)*?"type":"(?:progres
 _WORTH_SKIPPING_BYTES = 4096  # shorter lines parse about as fast, and are then counted if damaged
 _SCRIPTED_ENTRYPOINTS = ("sdk-cli", "sdk-py", "claude-code-github-action", "mcp")
 _NOT_TYPED_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isSynthetic", "planContent")
+_WORDLESS_BLOCKS = ("image", "document", "tool_reference", None)
 _SAYONCE = re.compile(r"(?:cd \S+ && )?(?:uvx (?:--from \S+ )?|\S*/)?sayonce\b")
 
 
@@ -73,7 +75,8 @@ class _Conversation:
         self._log = log
         self._state = log.state
         self.prompts = Prompts(log.state)
-        self._events = self.prompts.events
+        self._recorder = Recorder(state=log.state)
+        self._events = self._recorder.events = self.prompts.events
         self._queue = Queue(log.state, self.prompts)
         self._dialogs: dict[str, Any] = log.state.setdefault("dialogs", {})
 
@@ -85,7 +88,11 @@ class _Conversation:
             "attachment": self._attachment,
             "queue-operation": self._queue.operate,
         }.get(record_type(record))
-        if handler is None or record.get("isSidechain") is True:
+        if record.get("isSidechain") is True:
+            return
+        if handler is None:
+            if dig(record, "message", "role") == "user":
+                self._log.not_understood()
             return
         if not self._state.get("cwd"):
             self._state["cwd"] = as_text(record.get("cwd"))
@@ -99,7 +106,9 @@ class _Conversation:
         content = message.get("content") if isinstance(message, dict) else None
         if isinstance(content, list):
             return [block if isinstance(block, dict) else {"text": block} for block in content]
-        if not isinstance(content, str):
+        if isinstance(content, dict) and record_type(record) == "user":
+            self._log.not_understood()
+        elif not isinstance(content, str):
             self._log.skip()
         return [{"text": content}]
 
@@ -117,14 +126,13 @@ class _Conversation:
         if not prose and not calls:
             return
         self.prompts.answered()
-        time = parse_time(record.get("timestamp"))
-        if prose:
-            self._events.append(Event(EventKind.AGENT, line, time, "\n".join(prose), as_text(record.get("uuid"))))
+        self._recorder.at(line, record.get("timestamp"))
+        self._recorder.reply("\n".join(prose), record.get("uuid"))
         for block in calls:
-            self._call(block, call_event(block, line, time))
+            self._call(block)
 
-    def _call(self, block: dict[str, Any], call: Event) -> None:
-        self._events.append(call)
+    def _call(self, block: dict[str, Any]) -> None:
+        call = self._recorder.call(block.get("name"), block.get("input"), block.get("id"))
         if call.text.endswith("AskUserQuestion"):
             self._dialogs[call.native_id] = dialog_questions(block)
         elif _SAYONCE.match(as_text(dig(block, "input", "skill")) if call.text == "Skill" else call.text):
@@ -139,6 +147,8 @@ class _Conversation:
                 parts.append(text)
             elif block.get("type") == "text":
                 self._log.skip()
+            elif block.get("type") not in _WORDLESS_BLOCKS:
+                self._log.not_understood()
         if parts:
             self._prompt(line, record, "\n".join(parts))
 
@@ -146,7 +156,8 @@ class _Conversation:
         asked = self._dialogs.pop(as_text(result.get("tool_use_id")), None) if self._dialogs else None
         # The questions that follow a run of this tool are its own, about its suggestions.
         if not (asked and self._state.get("reviewing")):
-            self._events += result_events(result, record, line, asked)
+            self._recorder.at(line, record.get("timestamp"))
+            record_result(self._recorder, result, record, asked)
 
     def _prompt(self, line: int, record: dict[str, Any], raw: str) -> None:
         time = parse_time(record.get("timestamp"))

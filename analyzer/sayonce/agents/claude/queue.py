@@ -4,17 +4,15 @@ A queued message is later delivered as a prompt (`dequeue`), pulled back (`popAl
 (`remove`). In the last case older clients keep no other copy of it, and newer ones add an attachment.
 """
 
-import re
 from typing import Any
 
 from sayonce.logs.clean import clean_typed
 from sayonce.logs.prompts import Prompts
-from sayonce.logs.typed import typed_text
+from sayonce.logs.typed import is_typed_command, typed_text
 from sayonce.logs.values import content_text, parse_time
 from sayonce.model.events import Event, EventKind, Via
 
 _REMEMBERED = 16
-_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)|!")
 
 
 class Queue:
@@ -67,7 +65,7 @@ class Queue:
 
 def _words(raw: str) -> str:
     # Cleaned at once, because the queue is stored between reads.
-    return "" if _COMMAND.match(raw) else clean_typed(typed_text(raw))
+    return "" if is_typed_command(raw) else clean_typed(typed_text(raw))
 
 
 def _find(entries: list[dict[str, Any]], words: str) -> dict[str, Any] | None:

@@ -1,23 +1,13 @@
-"""Claude Code's tool calls, and the results in which a person speaks: refusals and answers to questions."""
+"""The results of Claude Code's tool calls, in some of which a person speaks: refusals and answers to questions."""
 
 import re
 from typing import Any
 
-from sayonce.logs.recorder import option_descriptions
-from sayonce.logs.toolcalls import new_lines
+from sayonce.logs.recorder import Recorder, option_descriptions, option_labels
 from sayonce.logs.typed import is_interrupt, typed_text
-from sayonce.logs.values import as_dict, as_list, as_text, content_text, dicts, dig, parse_time
-from sayonce.model.events import Event, EventKind, Tool, Via
+from sayonce.logs.values import as_dict, as_list, as_text, content_text, dicts, dig
+from sayonce.model.events import Event, EventKind, Via
 
-_TOOLS = {
-    **dict.fromkeys(("Bash", "PowerShell"), Tool.SHELL),
-    **dict.fromkeys(("Read", "NotebookRead"), Tool.READ),
-    **dict.fromkeys(("Grep", "Glob", "LS", "LSP"), Tool.SEARCH),
-    **dict.fromkeys(("Edit", "MultiEdit", "NotebookEdit"), Tool.EDIT),
-    "Write": Tool.WRITE,
-    **dict.fromkeys(("WebFetch", "WebSearch"), Tool.WEB),
-    **dict.fromkeys(("Task", "Agent"), Tool.TASK),
-}
 _REFUSALS = ("The user doesn't want to", "The user doesn’t want to", "User rejected")
 _HOST_REFUSAL = re.compile(
     r"Permission (?:to use|for this)|Claude requested permissions|(?:\w+:\w+ )?[Hh]ook (?:PreToolUse|error)"
@@ -32,67 +22,41 @@ _NUMBERED_ANSWER = re.compile(r"^\d+\. ", re.MULTILINE)
 Questions = list[dict[str, Any]]
 
 
-def call_event(block: dict[str, Any], line: int, time: float | None) -> Event:
-    name, arguments = as_text(block.get("name")), as_dict(block.get("input"))
-    tool = _TOOLS.get(name, Tool.OTHER)
-    if tool is Tool.SHELL:
-        text = as_text(arguments.get("command"))
-    elif tool is Tool.WRITE:
-        text = as_text(arguments.get("content"))
-    elif tool is Tool.EDIT:
-        text = "\n".join(map(_added_text, dicts(arguments.get("edits")) or [arguments]))
-    else:
-        text = name
-    path = as_text(arguments.get("file_path") or arguments.get("notebook_path"))
-    return Event(EventKind.CALL, line, time, text, as_text(block.get("id")), tool, (path,) if path else ())
-
-
 def dialog_questions(block: dict[str, Any]) -> Questions:
     return _questions(dig(block, "input", "questions"))
 
 
-def result_events(result: dict[str, Any], record: dict[str, Any], line: int, asked: Questions | None) -> list[Event]:
-    details = as_dict(record.get("toolUseResult"))
-    if not (result.get("is_error") or asked or "answers" in details):
-        return []
-    call, time = as_text(result.get("tool_use_id")), parse_time(record.get("timestamp"))
-    output = content_text(result.get("content"))
+def record_result(recorder: Recorder, result: dict[str, Any], record: dict[str, Any], asked: Questions | None) -> None:
+    details, output = as_dict(record.get("toolUseResult")), content_text(result.get("content"))
+    call, first = as_text(result.get("tool_use_id")), len(recorder.events)
     if result.get("is_error"):
-        events = _error_events(output.removeprefix("Error: "), record, Event(EventKind.FAILURE, line, time, "", call))
+        _record_error(recorder, call, output.removeprefix("Error: "), record)
+    elif asked or "answers" in details:
+        asked = _questions(details.get("questions")) or asked or []
+        recorder.events += _answer_events(asked, details, output, recorder.line, recorder.time)
     else:
-        events = _answer_events(_questions(details.get("questions")) or asked or [], details, output, line, time)
-    for index, event in enumerate(events):
+        recorder.result(call, output)
+    for index, event in enumerate(recorder.events[first:]):
         if event.kind in (EventKind.HUMAN, EventKind.PICK) and call:
             event.native_id = f"{call}#{index}"
-    return events
 
 
-def _added_text(edit: dict[str, Any]) -> str:
-    return new_lines(as_text(edit.get("old_string")), as_text(edit.get("new_string") or edit.get("new_source")))
-
-
-def _error_events(output: str, record: dict[str, Any], outcome: Event) -> list[Event]:
+def _record_error(recorder: Recorder, call: str, output: str, record: dict[str, Any]) -> None:
     if is_interrupt(output):
-        return [Event(EventKind.INTERRUPT, outcome.line, outcome.time)]
-    if not output.startswith(_REFUSALS) and not _HOST_REFUSAL.match(output) and not record.get("toolDenialKind"):
-        return [outcome]
-    outcome.kind = EventKind.DENIAL
-    lead_in = _FEEDBACK.search(output, 0, 600) if output.startswith((*_REFUSALS, "Permission for this")) else None
-    said = as_text(record.get("userFeedback")) or (output[lead_in.end() :] if lead_in else "")
-    words = typed_text(said.partition(_AFTER_FEEDBACK)[0])
-    if not words:
-        return [outcome]
-    return [outcome, Event(EventKind.HUMAN, outcome.line, outcome.time, words, via=Via.DENIAL)]
+        recorder.interrupt()
+    elif output.startswith(_REFUSALS) or _HOST_REFUSAL.match(output) or record.get("toolDenialKind"):
+        lead_in = _FEEDBACK.search(output, 0, 600) if output.startswith((*_REFUSALS, "Permission for this")) else None
+        said = as_text(record.get("userFeedback")) or (output[lead_in.end() :] if lead_in else "")
+        recorder.denial(call, said.partition(_AFTER_FEEDBACK)[0])
+    else:
+        recorder.result(call, output, failed=True)
 
 
 def _questions(value: object) -> Questions:
-    def label(option: object) -> str:
-        return as_text(option) or as_text(dig(option, "label"))
-
     return [
         {
             "question": as_text(item.get("question")),
-            "options": [label(option) for option in as_list(item.get("options"))],
+            "options": option_labels(item.get("options")),
             "descriptions": [*option_descriptions(item.get("options")).items()],  # keys would escape redaction
         }
         for item in dicts(value)

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.codex.dialogs import Dialogs
 from sayonce.agents.codex.host import codex_home
 from sayonce.agents.codex.text import typed_words
-from sayonce.agents.codex.tools import answer_events, call_events, dialog_questions, outcome_event
+from sayonce.agents.codex.tools import Calls
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.prompts import Prompts
+from sayonce.logs.recorder import Recorder
 from sayonce.logs.values import (
     as_dict,
     as_list,
@@ -30,6 +32,11 @@ from sayonce.system.environment import Environment
 _ENVELOPES = ("response_item", "event_msg", "session_meta", "turn_context")
 _CWD = re.compile(r"<cwd>([^<\n]+)</cwd>|Current working directory: ([^<\n]+)")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_IMPORTED_TURN = "external-import-turn-"
+_IMPORTED_TOOL_USE = re.compile(
+    r"\[external_agent_tool_(call|result)\b.*?(?:\[/external_agent_tool_\1\]|\Z)|<EXTERNAL SESSION IMPORTED>", re.DOTALL
+)
+_WORDLESS_PARTS = re.compile(r".*(?:image|audio)|skill|mention|")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
 
 
@@ -83,9 +90,10 @@ class CodexDocumentFormat(_Codex):
         document = log.document()
         rollout = _Rollout(log)
         rollout.header(as_dict(dig(document, "session")))
+        rollout.at(0, log.state.get("started"))
         for item in as_list(dig(document, "items")):
             if isinstance(item, dict):
-                rollout.item(0, log.state.get("started"), item)
+                rollout.item(item)
             else:
                 log.skip()
         transcript = rollout.transcript()
@@ -108,24 +116,30 @@ class _Rollout:
         self._log = log
         self._state = log.state
         self._prompts = Prompts(log.state)
+        self._recorder = Recorder(state=log.state)
+        self._recorder.events = self._prompts.events
+        self._calls = Calls(log.state, self._recorder, self._prompts)
+        self._dialogs = Dialogs(log.state, self._recorder)
 
     def transcript(self) -> Transcript:
         in_name = _UUID.search(self._log.path.name)
         id = self._state.get("id") or (in_name[0] if in_name else self._log.path.name.partition(".")[0])
-        return self._prompts.transcript(id, self._state.get("cwd", ""))
+        transcript = self._prompts.transcript(id, self._state.get("cwd", ""))
+        transcript.rendering = "imported" in self._state  # so the original counts, where it is known too
+        return transcript
 
     def take(self, line: int, record: dict[str, Any]) -> None:
         kind, payload = record_type(record), record.get("payload")
         if self._state.get("subagent"):
             return
         if kind in _ENVELOPES:
-            time = parse_time(record.get("timestamp"))
+            self.at(line, self._state.get("true_time") or record.get("timestamp"))
             if not isinstance(payload, dict):
                 self._log.skip()
             elif kind == "response_item":
-                self.item(line, time, payload, enveloped=True)
+                self.item(payload, enveloped=True)
             elif kind == "event_msg":
-                self._event(line, time, payload)
+                self._event(payload)
             elif kind == "session_meta":
                 self.header(payload)
             else:
@@ -134,7 +148,11 @@ class _Rollout:
             self.header(record)
         else:
             # The bare layout times only the session.
-            self.item(line, self._state.get("started"), record)
+            self.at(line, self._state.get("started"))
+            self.item(record)
+
+    def at(self, line: int, time: object) -> None:
+        self._recorder.at(line, time)
 
     def header(self, meta: dict[str, Any]) -> None:
         if "id" in self._state:
@@ -145,91 +163,113 @@ class _Rollout:
         self._state["exec"] = source in ("exec", "mcp") or meta.get("originator") in ("codex_exec", "codex_sdk_ts")
         self._note_cwd(as_text(meta.get("cwd")))
 
-    def item(self, line: int, time: float | None, item: dict[str, Any], *, enveloped: bool = False) -> None:
+    def item(self, item: dict[str, Any], *, enveloped: bool = False) -> None:
         kind, role = item.get("type"), item.get("role")
         if role == "user":
-            self._user_item(line, time, item, enveloped)
+            self._user_item(item, enveloped)
         elif role == "assistant":
-            self._prose(line, time, content_text(item.get("content")))
+            self._prose(content_text(item.get("content")))
             for call in dicts(item.get("tool_calls")):
-                self._call(line, time, {"call_id": call.get("id"), **as_dict(call.get("function"))})
+                self._call({"call_id": call.get("id"), **as_dict(call.get("function"))})
         elif kind in _CALLS:
-            self._call(line, time, item)
+            self._call(item)
         elif kind in ("function_call_output", "custom_tool_call_output") or role == "tool":
-            self._output(line, time, item)
+            id = as_text(item.get("call_id") or item.get("tool_call_id"))
+            output = item.get("output", item.get("content"))
+            self._dialogs.take_output(id, output)
+            self._calls.end(id, output)
 
-    def _event(self, line: int, time: float | None, event: dict[str, Any]) -> None:
+    def _event(self, event: dict[str, Any]) -> None:
         kind = event.get("type")
         if kind == "user_message":
-            self._user_event(line, time, event.get("message"))
+            self._user_event(event.get("message"))
         elif kind == "agent_message":
-            self._prose(line, time, as_text(event.get("message")))
-        elif kind == "item_completed" and dig(event, "item", "type") == "UserMessage":
-            self._user_event(line, time, dig(event, "item", "content"))
-        elif kind == "item_completed" and dig(event, "item", "type") == "AgentMessage":
-            self._prose(line, time, content_text(dig(event, "item", "content")))
+            self._prose(as_text(event.get("message")))
+        elif kind == "item_completed":
+            self._completed(as_dict(event.get("item")))
+        elif kind in ("task_started", "turn_started"):
+            self._start_turn(event)
         elif kind == "turn_aborted" and event.get("reason") in ("interrupted", None):
-            self._prompts.events.append(Event(EventKind.INTERRUPT, line, time))
+            self._recorder.interrupt()
             self._prompts.stalled()
         elif kind == "error":
             self._prompts.stalled()
         elif kind == "thread_rolled_back" and isinstance(event.get("num_turns"), int):
             self._prompts.roll_back(event["num_turns"])
 
-    def _user_event(self, line: int, time: float | None, content: object) -> None:
-        if not isinstance(content, str | list):
-            self._log.skip()
+    def _completed(self, item: dict[str, Any]) -> None:
+        kind = item.get("type")
+        if kind == "UserMessage":
+            self._user_event(item.get("content"))
+        elif kind == "AgentMessage":
+            self._prose(content_text(item.get("content")))
+        elif kind == "CommandExecution":
+            self._calls.executed(item)
+
+    def _start_turn(self, event: dict[str, Any]) -> None:
+        """The records of a turn that was imported from another agent have the time of the import."""
+        self._state.pop("true_time", None)
+        if as_text(event.get("turn_id")).startswith(_IMPORTED_TURN):
+            self._state.update(imported=True, true_time=parse_time(event.get("started_at")))
+
+    def _user_event(self, content: object) -> None:
+        if not self._is_readable(content):
             return
         self._state["has_events"] = True
         self._prompts.note_front_end(content_text(content))
         for id in self._state.pop("provisional", ()):
             self._prompts.retract(id)
-        self._typed(line, time, typed_words(content))
+        self._dialogs.take_message(content)
+        self._typed(typed_words(content))
 
-    def _user_item(self, line: int, time: float | None, item: dict[str, Any], enveloped: bool) -> None:
+    def _user_item(self, item: dict[str, Any], enveloped: bool) -> None:
         """An item mixes typed and injected text, so it stands only in a log that has no events for prompts."""
         content = item.get("content")
-        if not isinstance(content, str | list):
-            self._log.skip()
-        elif not self._state.get("has_events"):
+        if not self._is_readable(content):
+            return
+        self._dialogs.take_message(content)
+        if not self._state.get("has_events"):
             raw = content_text(content)
             if raw.startswith("<environment_context>") and (cwd := _CWD.search(raw)):
                 self._note_cwd((cwd[1] or cwd[2]).strip())
             kinds = dig(item, "internal_chat_message_metadata_passthrough", "content_item_kinds")
-            id = None if kinds and "user.text" not in as_list(kinds) else self._typed(line, time, typed_words(content))
+            id = None if kinds and "user.text" not in as_list(kinds) else self._typed(typed_words(content))
             if id and enveloped:
                 self._state.setdefault("provisional", []).append(id)
 
-    def _typed(self, line: int, time: float | None, words: str) -> str | None:
+    def _is_readable(self, content: object) -> bool:
+        unknown = (part for part in dicts(content) if "text" not in part)
+        if isinstance(content, dict) or not all(_WORDLESS_PARTS.fullmatch(record_type(part)) for part in unknown):
+            self._log.not_understood()
+        elif not isinstance(content, str | list):
+            self._log.skip()
+        return isinstance(content, str | list)
+
+    def _typed(self, words: str) -> str | None:
         self._state["prose"] = ""
         if not words:
             return None
         self._state["prompts"] = self._state.get("prompts", 0) + 1
+        line, time = self._recorder.line, self._recorder.time
         event = Event(EventKind.HUMAN, line, time, words, f"prompt:{self._state['prompts']}")
         self._prompts.add(event, scripted=bool(self._state.get("exec")), timed=time != self._state.get("started"))
         return event.native_id
 
-    def _prose(self, line: int, time: float | None, text: str) -> None:
+    def _prose(self, text: str) -> None:
+        if "imported" in self._state:
+            text = _IMPORTED_TOOL_USE.sub("", text)
         # Most layouts write it twice, as an item and as an event.
         if text.strip() and (fingerprint := digest(text.strip())) != self._state.get("prose"):
             self._state["prose"] = fingerprint
-            self._acted([Event(EventKind.AGENT, line, time, text)])
+            self._recorder.reply(text)
+            self._acted()
 
-    def _call(self, line: int, time: float | None, item: dict[str, Any]) -> None:
-        self._acted(call_events(item, line, time))
-        if questions := dialog_questions(item):
-            self._state["dialog"] = [as_text(item.get("call_id")), questions]
+    def _call(self, item: dict[str, Any]) -> None:
+        self._calls.begin(item)
+        self._dialogs.ask(item)
+        self._acted()
 
-    def _output(self, line: int, time: float | None, item: dict[str, Any]) -> None:
-        call = as_text(item.get("call_id") or item.get("tool_call_id"))
-        output = item.get("output", item.get("content"))
-        if self._state.get("dialog", [None])[0] == call:
-            self._prompts.events.extend(answer_events(self._state.pop("dialog")[1], output, line, time))
-        elif outcome := outcome_event(call, output, line, time):
-            self._prompts.events.append(outcome)
-
-    def _acted(self, events: list[Event]) -> None:
-        self._prompts.events.extend(events)
+    def _acted(self) -> None:
         self._prompts.answered()
         self._state.pop("provisional", None)
 

@@ -5,10 +5,12 @@ import re
 import shlex
 from typing import Any
 
-from sayonce.logs.decoding import parse_json
-from sayonce.logs.recorder import option_descriptions
-from sayonce.logs.values import as_dict, as_list, as_text, content_text, dicts, dig
-from sayonce.model.events import Event, EventKind, Tool, Via
+from sayonce.logs.prompts import Prompts
+from sayonce.logs.recorder import Recorder
+from sayonce.logs.toolcalls import arguments_of
+from sayonce.logs.values import as_dict, as_list, as_text, content_text, dig
+from sayonce.model.build import digest
+from sayonce.model.events import Tool
 from sayonce.text.patches import Call, patch_calls
 
 _SHELLS = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|fi)?sh|pwsh|powershell)(?:\.exe)?")
@@ -22,8 +24,12 @@ _TOOLS = {
 _PATCH_START = "*** Begin Patch"
 _SCRIPT_STRING = re.compile(r"""(\b(?:cmd|command)["']?\s*:\s*)?(["'`])((?:(?!\2)[^\\]|\\.)*+)\2?""", re.DOTALL)
 _SCRIPT_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
-_EXIT_CODE = re.compile(r'(?:^Exit code: |^Process exited with code |(?<!\\)"exit_code": ?)(-?\d{1,10})', re.MULTILINE)
-_REFUSED = re.compile(r"[^\n]{0,80}\b(?:rejected by (?:the )?user|blocked by PreToolUse)")
+_EXIT_CODE = re.compile(r'(?<!\\)"exit_code": ?(-?[1-9]\d{0,9})')
+_REFUSED = re.compile(
+    r"[^\n]{0,80}\b(?:rejected by (?:the )?user|blocked by PreToolUse)"
+    r"|Script failed\n(?s:.*)^(?:Script error: ?)?[^\n{]{0,80}\b(?:rejected by (?:the )?user|blocked by PreToolUse)",
+    re.MULTILINE,
+)
 _FAILED = (
     "apply_patch verification failed",
     "failed in sandbox",
@@ -31,75 +37,109 @@ _FAILED = (
     "Script failed",
     "failed to parse",
 )
-_NOTE = "user_note: "
+_SCRIPT = "exec"
+_POLLS = ("wait", "write_stdin")  # they tell again how an earlier command ended
+_REMEMBERED = 32
 
 
-def call_events(item: dict[str, Any], line: int, time: float | None) -> list[Event]:
-    """One event for a call; several for a patch to several files, or a script that runs several commands."""
-    name = as_text(item.get("name") or item.get("type"))
-    arguments = _object(item.get("arguments")) or as_dict(item.get("action"))
+class Calls:
+    """Records each command once.
+
+    A script's commands are first guessed from its text. Newer logs then say what really ran, which replaces the guess.
+    """
+
+    def __init__(self, state: dict[str, Any], recorder: Recorder, prompts: Prompts) -> None:
+        self._state, self._recorder, self._prompts = state, recorder, prompts
+        # By id, the calls that await their output: `name`, whether a command `ran`, and the `commands` still to run.
+        self._open: dict[str, dict[str, Any]] = state.setdefault("open_calls", {})
+
+    def begin(self, item: dict[str, Any]) -> None:
+        name, id = as_text(item.get("name") or item.get("type")), as_text(item.get("call_id"))
+        parts = _parts(name, item)
+        self._recorder.calls(parts, id)
+        commands = [digest(text) if tool is Tool.SHELL else "" for tool, text, _ in parts]
+        self._open[id] = {"name": name, "ran": False, "commands": commands}
+        if len(self._open) > _REMEMBERED:
+            del self._open[next(iter(self._open))]
+
+    def executed(self, item: dict[str, Any]) -> None:
+        """Take a `CommandExecution`, whose id is the call's only where the model ran the command directly."""
+        parts = _command_calls(item.get("command"))
+        if not parts or item.get("source") in ("user_shell", "unified_exec_interaction"):
+            return
+        self._state["has_executions"] = True
+        id, command = as_text(item.get("id")), digest(parts[0][1])
+        caller = id if id in self._open else self._caller_of(command)
+        call: dict[str, Any] = self._open[caller] if caller is not None else {"name": _SCRIPT, "commands": []}
+        call["ran"] = True
+        if caller is not None and call["name"] in _SHELL_TOOLS:
+            id = caller
+        else:
+            if caller is not None and command in call["commands"]:
+                self._drop_guess(caller, call, call["commands"].index(command))
+            self._recorder.calls(parts, id)
+        if item.get("status") == "declined":
+            self._recorder.denial(id)
+        else:
+            output = as_text(item.get("aggregated_output"))
+            self._recorder.result(id, output, item.get("status") == "failed", item.get("exit_code"))
+
+    def end(self, id: str, output: object) -> None:
+        text = content_text(dig(output, "content") or output)
+        call = self._open.pop(id, {"name": "", "ran": False, "commands": []})
+        unrun = [index for index, command in enumerate(call["commands"]) if command]
+        is_told = self._state.get("has_executions")
+        if _REFUSED.match(text):
+            self._recorder.denial(_part_id(id, unrun.pop(0)) if unrun else id)
+        elif text.startswith("aborted") or "\naborted by user" in text[:60]:
+            self._recorder.interrupt()
+        elif call["ran"] or (is_told and call["name"] in (_SCRIPT, *_POLLS) and not text.startswith(_FAILED)):
+            self._recorder.result(id)
+        else:
+            self._recorder.result(id, *_outcome(text))
+            unrun = unrun[1:]
+        if call["name"] == _SCRIPT and is_told:
+            for index in unrun:
+                self._drop_guess(id, call, index)
+        elif call["name"] == _SCRIPT:
+            self._open[id] = call  # the first word of what ran may come after a slow command has outlived its script
+
+    def _caller_of(self, command: str) -> str | None:
+        """The call that names a command, or else the latest script, which may have put it together."""
+        naming = (id for id, call in reversed(self._open.items()) if command in call["commands"])
+        scripts = (id for id, call in reversed(self._open.items()) if call["name"] == _SCRIPT)
+        return next(naming, next(scripts, None))
+
+    def _drop_guess(self, id: str, call: dict[str, Any], index: int) -> None:
+        call["commands"][index] = ""
+        if id:
+            self._prompts.retract(_part_id(id, index))
+
+
+def _part_id(call: str, index: int) -> str:
+    return f"{call}#{index}" if call and index else call
+
+
+def _parts(name: str, item: dict[str, Any]) -> list[Call]:
+    """One for a call; several for a patch to several files, or a script that runs several commands."""
+    arguments = arguments_of(item.get("arguments")) or as_dict(item.get("action"))
     given = as_text(item.get("input") or arguments.get("input") or arguments.get("patch"))
     if name in _SHELL_TOOLS:
         calls = _command_calls(arguments.get("command") or arguments.get("cmd"))
     elif name == "apply_patch":
         calls = patch_calls(given)
     else:
-        calls = _script_calls(given) if name == "exec" else []
+        calls = _script_calls(given) if name == _SCRIPT else []
     path = as_text(arguments.get("path") or arguments.get("file_path")) if name in _TOOLS else ""
-    calls = calls or [(_TOOLS.get(name, Tool.OTHER), name, (path,) if path else ())]
-    id = as_text(item.get("call_id"))
-    return [
-        Event(EventKind.CALL, line, time, text, f"{id}#{index}" if id and index else id, tool, paths)
-        for index, (tool, text, paths) in enumerate(calls)
-    ]
+    return calls or [(_TOOLS.get(name, Tool.OTHER), name, (path,) if path else ())]
 
 
-def outcome_event(call: str, output: object, line: int, time: float | None) -> Event | None:
-    """A failure or a refusal; None if the call went well."""
-    text = content_text(dig(output, "content") or output)
-    if _REFUSED.match(text):
-        return Event(EventKind.DENIAL, line, time, native_id=call)
-    if text.startswith(("aborted by user", "aborted")) or "\naborted by user" in text[:60]:
-        return Event(EventKind.INTERRUPT, line, time)
-    code = _EXIT_CODE.search(text[:300]) or (_EXIT_CODE.search(text[-200:]) if text.startswith("{") else None)
-    if (code and int(code[1])) or text.startswith(_FAILED):
-        return Event(EventKind.FAILURE, line, time, native_id=call)
-    return None
-
-
-def dialog_questions(item: dict[str, Any]) -> list[dict[str, Any]]:
-    if item.get("name") != "request_user_input":
-        return []
-    return [
-        {
-            "id": as_text(question.get("id")),
-            "question": as_text(question.get("question")),
-            "options": [as_text(option.get("label")) for option in dicts(question.get("options"))],
-            "descriptions": [*option_descriptions(question.get("options")).items()],  # keys would escape redaction
-        }
-        for question in dicts(_object(item.get("arguments")).get("questions"))
-    ]
-
-
-def answer_events(asked: list[dict[str, Any]], output: object, line: int, time: float | None) -> list[Event]:
-    answers = _object(content_text(output)).get("answers")
-    events = []
-    for question in asked:
-        options = tuple(question["options"])
-        for answer in map(as_text, as_list(dig(answers, question["id"], "answers"))):
-            if answer and (answer in options or answer != "None of the above"):
-                kind, text = EventKind.PICK if answer in options else EventKind.HUMAN, answer.removeprefix(_NOTE)
-                event = Event(kind, line, time, text, via=Via.DIALOG, question=question["question"], options=options)
-                event.description = dict(question.get("descriptions", ())).get(answer.strip(), "")
-                events.append(event)
-    return events
-
-
-def _object(value: object) -> dict[str, Any]:
-    try:
-        return as_dict(parse_json(value.encode(errors="replace")) if isinstance(value, str) else value)
-    except ValueError:
-        return {}
+def _outcome(text: str) -> tuple[str, bool, object]:
+    """The output, whether the call failed, and the exit code where it is given as JSON."""
+    if text.startswith("{") and isinstance((result := arguments_of(text)).get("output"), str):
+        return result["output"], False, result.get("exit_code", dig(result, "metadata", "exit_code"))
+    code = _EXIT_CODE.search(text) if text.startswith("Script ") else None
+    return text, text.startswith(_FAILED), code and int(code[1])
 
 
 def _command_calls(command: object) -> list[Call]:
