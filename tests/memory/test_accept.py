@@ -232,9 +232,9 @@ def test_a_firmer_wording_says_no_more_than_the_rule_did(desk, before, after):
 
 
 @pytest.mark.parametrize("gap", ["\n", "\t", "      "])
-def test_a_secret_is_redacted_as_it_will_stand_in_the_line(desk, gap):
-    desk("accept", desk.suggest(), "--text", f"Log in with password:{gap}tr0ub4dor99")
-    assert desk.read() == block("Log in with password: [redacted]")
+def test_a_rule_with_a_secret_is_refused(desk, gap):
+    result = desk("accept", desk.suggest(), "--text", f"Log in with password:{gap}sunflowerfield")
+    assert result.refused("secret") and "sunflower" not in result.words and not (desk.project / "AGENTS.md").exists()
 
 
 def test_a_rule_deleted_by_hand_is_not_brought_back_by_strengthening(desk):

@@ -98,7 +98,6 @@ def test_any_typed_text_stays_one_inert_line(text):
         ("> 3 retries is a bug", "\\> 3 retries is a bug"),
         ("--force is banned", "--force is banned"),
         ("Return `list[str]`, not <T>", "Return `list[str]`, not <T>"),
-        ("Use sk-ant-" + "a1B2" * 8 + " here", "Use [redacted] here"),
     ],
 )
 def test_entries_keep_their_meaning(text, entry):

@@ -1,14 +1,12 @@
 """Turn any text into one line that does nothing in a memory file but be read."""
 
 import re
-import unicodedata
 
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
 from sayonce.system.errors import UserError
-from sayonce.text.redact import redact
+from sayonce.text.redact import holds_secret
+from sayonce.text.terminal import visible
 
-_ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]{0,30}[ -/]{0,5}[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\))")
-_JOINERS = "\u200c\u200d"  # invisible, but part of Persian, Indic scripts and emoji
 _COMMENT_MARKER = re.compile(r"<!--+|(?<!-)--+!?>")
 _LIST_MARKERS = re.compile(r"^(?:(?:[-*+•]|\d{1,9}[.)])(?: |$))+")
 _BLOCK_START = re.compile(r"#{1,6} |>|~~~")
@@ -17,23 +15,16 @@ _AT_TOKEN = re.compile(r"(?<![^\W_])@[^\s`]*[^\s`.,;:!?)\]\"'*]|(?<![^\W_])@(?=[
 
 
 def make_entry(text: str, limit: int = MAX_ENTRY_LENGTH) -> str:
-    """The text on one line, redacted, with nothing that a host would take for a comment, an import or a new block."""
-    line = _LIST_MARKERS.sub("", redact(_one_line(_without_comment_markers(_visible(text)))))
+    """The text on one line, with nothing that a host would take for a comment, an import or a new block."""
+    line = _LIST_MARKERS.sub("", _one_line(_without_comment_markers(visible(text))))
+    if holds_secret(text) or holds_secret(line):
+        raise UserError("the rule holds what looks like a secret; word it without, and say where the secret is kept")
     if len(line) > limit:
         raise UserError(f"the rule has {len(line)} characters; shorten it to {limit}")
     if not any(map(str.isalnum, line)):
         raise UserError("the rule has no words")
     line = _quote_at_tokens(line)
     return "\\" + line if _BLOCK_START.match(line) else line
-
-
-def _is_hidden(character: str) -> bool:
-    """Whether a character controls a terminal or the direction of text, or cannot be seen at all."""
-    return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _JOINERS
-
-
-def _visible(text: str) -> str:
-    return "".join(char for char in _ESCAPE_CODE.sub("", text) if char.isspace() or not _is_hidden(char))
 
 
 def _one_line(text: str) -> str:

@@ -17,7 +17,8 @@ from sayonce.model.topics import Pattern, PatternKind
 from sayonce.report import charts, words
 from sayonce.report.contents import Contents, ProjectRule, SessionCount
 from sayonce.report.saving import SIGNATURE
-from sayonce.text.terminal import counted, one_line, printable
+from sayonce.text.redact import mask_emails
+from sayonce.text.terminal import counted, printable
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _VERDICTS = get_args(Verdict)
@@ -66,7 +67,7 @@ def _templates(home: Path) -> Environment:
         "curled": words.curled,
         "day": words.day,
         "from_home": partial(words.from_home, home=home),
-        "line": one_line,
+        "line": words.line,
         "name": lambda path: Path(path).name,
         "place": partial(words.place, home=home),
         "thousands": "{:,}".format,
@@ -82,10 +83,10 @@ def _templates(home: Path) -> Environment:
 
 
 def _inert(value: object) -> object:
-    """Every value passes through here, so no template can forget to take out control and bidi characters."""
+    """Every value passes through here, so no template can forget to take out e-mail addresses and unsafe characters."""
     if isinstance(value, float):
         return f"{round(value, 2):g}"
-    return value if isinstance(value, Markup) else printable(str(value))
+    return value if isinstance(value, Markup) else mask_emails(printable(str(value)))
 
 
 def _history(contents: Contents) -> dict[str, object]:

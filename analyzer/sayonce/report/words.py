@@ -6,6 +6,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from sayonce.text.redact import mask_emails
 from sayonce.text.terminal import counted, one_line
 
 _CODE_SPAN = re.compile(r"`([^`]+)`")
@@ -63,7 +64,12 @@ def curled(summary: str) -> str:
     return re.sub(r'^"(.*)"', r"“\1”", summary)
 
 
+def line(text: str, limit: int = 200) -> str:
+    """Addresses are masked before the cut, which could leave half of one."""
+    return one_line(mask_emails(text), limit)
+
+
 def with_code(text: str, limit: int = 400) -> Markup:
     """The text with its code spans marked up. All other Markdown, links above all, stays text."""
-    parts = _CODE_SPAN.split(one_line(text, limit))
+    parts = _CODE_SPAN.split(line(text, limit))
     return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))

@@ -1,0 +1,60 @@
+"""Hide secrets. This is a best effort: a secret that looks like a word, with nothing to name it, gets through."""
+
+import re
+from collections.abc import Iterator
+
+from sayonce.text.redact import commands, named, shapes, web
+from sayonce.text.redact.search import Rules, Span
+from sayonce.text.redact.values import REDACTED, is_odd
+from sayonce.text.terminal import visible
+
+_EMAIL = re.compile(
+    r"(?<![a-zà-ÿ\d_.+'-])(?!git@)['.]*+(?P<address>[a-zà-ÿ\d_.+'-]++(?:@|%40)(?!\dx\.)(?:[a-zà-ÿ\d-]++\.)+[a-z]{2,})",
+    re.IGNORECASE,
+)
+_RULES = Rules(*shapes.RULES, *named.RULES, *commands.RULES, *web.RULES)
+_MOST_ECHOES = 20  # each costs a pass over the text
+
+
+def redact(text: str) -> str:
+    """Replace each secret with `[redacted]`, drop what is invisible, and keep the words around them."""
+    text = visible(text)
+    if not (spans := _spans(text)):
+        return text
+    kept, at = [], 0
+    for start, end in sorted(spans):
+        if start >= at:
+            kept += [text[at:start], REDACTED]
+        at = max(at, end)
+    return "".join(kept) + text[at:]
+
+
+def secrets_in(text: str) -> set[str]:
+    text = visible(text)
+    return {text[start:end] for start, end in _spans(text)}
+
+
+def holds_secret(text: str) -> bool:
+    """Whether the text has a secret, or the mark that one left."""
+    return REDACTED in redact(text)
+
+
+def mask_emails(text: str) -> str:
+    """Replace each e-mail address with `[email]`."""
+    if "@" not in text and "%40" not in text:
+        return text
+    return _EMAIL.sub(lambda match: match[0].removesuffix(match["address"]) + "[email]", text)
+
+
+def _spans(text: str) -> list[Span]:
+    if len(text) < 7:
+        return []
+    spans = _RULES.find(text) + shapes.find(text)
+    return spans and [*spans, *_echoes(text, spans)]
+
+
+def _echoes(text: str, spans: list[Span]) -> Iterator[Span]:
+    """A secret that is named once is often used again without its name."""
+    secrets = dict.fromkeys(text[start:end] for start, end in spans)
+    for secret in [secret for secret in secrets if is_odd(secret)][:_MOST_ECHOES]:
+        yield from (match.span() for match in re.finditer(re.escape(secret), text))
