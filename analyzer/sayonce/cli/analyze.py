@@ -1,5 +1,6 @@
 """`sayonce analyze`, which is also plain `sayonce`."""
 
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -10,6 +11,7 @@ from sayonce.cli.documents import analysis_document
 from sayonce.cli.options import demo_option, demo_options, json_option, selection_options, synced
 from sayonce.cli.output import print_json
 from sayonce.cli.summary import print_analysis, read_summary, say_where_it_looked
+from sayonce.history.unread import unread_logs
 
 
 @click.command("analyze")
@@ -36,14 +38,17 @@ def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **
 
             run_refine(workspace, selection, refine_with)
         analysis = analyse(workspace, selection)
+        unread = unread_logs(workspace, selection)
         if not analysis.read.turns:
             say_where_it_looked(workspace, selection, to_stderr=as_json)
         if as_json:
-            print_json(analysis_document(analysis))
+            print_json(analysis_document(analysis) | {"warnings": list(map(asdict, unread))})
         elif analysis.read.turns:
             print_analysis(analysis, workspace)
         elif analysis.read.skipped_lines or analysis.read.headless_sessions:
             click.echo(read_summary(analysis.read))
+        for logs in unread:
+            workspace.warn(logs.message)
         if demo:
             note = f"This history is made up. To try the other commands on it, run them in {workspace.project}"
             click.echo(note, err=as_json)

@@ -115,6 +115,8 @@ def _details(logs: AgentLogs, project: Path) -> Iterator[str]:
     yield from _some(
         [f"skipped {counted(n, 'damaged line')} in {short_path(file, project)}" for file, n in logs.damaged.items()]
     )
+    unknown = logs.not_understood.items()
+    yield from _some([f"{counted(n, 'user record')} not understood in {short_path(f, project)}" for f, n in unknown])
     yield from _some([f"could not read {short_path(file, project)}" for file in logs.unreadable])
     yield from _some([f"no known format in {short_path(file, project)}" for file in logs.unrecognised])
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 from sayonce.agents import all_agents
 from sayonce.doctor.inventory import AgentLogs, Inventory
+from sayonce.history.unread import unread_logs
 from sayonce.history.workspace import Progress, Selection, Workspace, project_folder
 from sayonce.memory.limits import size_warnings
 from sayonce.memory.rules import read_rules
@@ -138,6 +139,8 @@ def _check_logs(checkup: Checkup, workspace: Workspace, selection: Selection) ->
     for warning in warnings:
         inventory.note_unreadable(warning)
         checkup.warn(warning, "Check its permissions, or name it in the `exclude` setting.")
+    for unread in unread_logs(workspace, selection):
+        checkup.warn(unread.message, "If such a file is no log, name it in the `exclude` setting.")
     checkup.agents = inventory.agents
     return workspace.counting(sessions)
 

@@ -36,6 +36,7 @@ class AgentLogs:
     sessions_without_new_turns: int = 0  # copies of others, or with nothing typed
     files_elsewhere: int = 0  # of other projects, or excluded
     damaged: dict[str, int] = field(default_factory=dict)  # skipped lines, by file
+    not_understood: dict[str, int] = field(default_factory=dict)  # user records of an unknown shape, by file
     unreadable: dict[str, str] = field(default_factory=dict)  # the reason, by file
     unrecognised: list[str] = field(default_factory=list)
 
@@ -89,6 +90,8 @@ class Inventory:
                 logs.files_elsewhere += 1
             elif known.skipped:
                 logs.damaged[source] = known.skipped
+            if known.not_understood:
+                logs.not_understood[source] = known.not_understood
 
     def note_unreadable(self, warning: str) -> None:
         """Put a warning down to the file that it names, if that is one of those found."""

@@ -22,7 +22,7 @@ from sayonce.system.config import Config
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
 
-READING_VERSION = 4  # raise it when readers find something new, to have the logs that still exist read again
+READING_VERSION = 4  # raise it when formats find something new, to have the logs that still exist read again
 
 Warn = Callable[[str], None]
 Progress = Callable[[int, int], None]

@@ -11,6 +11,7 @@ from sayonce.logs.clean import clean_state, clean_transcript
 from sayonce.logs.format import Format, Locator, Transcript
 from sayonce.logs.limits import MIB
 from sayonce.logs.logfile import open_log, read_head
+from sayonce.logs.outline import shows_reply, shows_words
 from sayonce.logs.unpacking import UnreadableLog
 from sayonce.model.logs import Cursor, KnownFile
 from sayonce.system.workers import parcels, spread, workers_for
@@ -67,7 +68,7 @@ def scan(job: Job, placement: Placement) -> Iterator[Batch]:
         head = None if job.stored else read_head(job.path)
         log_format = (format_named(job.known.format) if job.cursor else None) or recognise(job.path, head)
         if log_format is None:
-            yield Batch(file=KnownFile(job.stamp))
+            yield Batch(file=KnownFile(job.stamp, mute=shows_words(read_head(job.path))))
         elif head and isinstance(log_format, Locator) and (cwd := log_format.cwd_in(head)) and not placement.takes(cwd):
             yield Batch(file=KnownFile(job.stamp, log_format.name, passed=(cwd,)))
         else:
@@ -89,7 +90,9 @@ def _read(log_format: Format, job: Job, placement: Placement) -> Iterator[Batch]
             return
         batch, size = Batch(log_format.agent, log.resumed), 0
         passed: dict[str, None] = {}
+        understood = bool(log.resumed and job.stored) or "subagents" in job.path.parts
         for transcript in log_format.read(log):
+            understood = understood or bool(transcript.events) or transcript.headless
             if log.partial and job.stored:
                 break  # it may be in the middle of a rewrite, and what is stored is whole
             if transcript.id not in job.stored and not placement.takes(transcript.cwd):
@@ -102,6 +105,7 @@ def _read(log_format: Format, job: Job, placement: Placement) -> Iterator[Batch]
                 batch, size = Batch(log_format.agent), 0
         cursor = log.cursor() if log_format.appends and not passed else None
         batch.cursor = cursor and replace(cursor, state=clean_state(cursor.state))
-        batch.file = KnownFile(job.stamp, log_format.name, log.skipped, tuple(passed))
+        mute = not understood and not passed and shows_reply(read_head(job.path))
+        batch.file = KnownFile(job.stamp, log_format.name, log.skipped, tuple(passed), log.unknown_records, mute)
         batch.complete = not log.resumed and not log.partial
         yield batch

@@ -18,6 +18,7 @@ from sayonce.model.logs import Cursor
 
 _FINGERPRINT_BYTES = 4096
 _FIRST_LINES = 40
+_NOT_UNDERSTOOD = "not_understood"
 _NEWLINE = ord("\n")
 
 
@@ -65,6 +66,11 @@ class LogFile:
         """The damaged lines from the start of the log, with a last line that is still cut."""
         return self._skipped + self._cut
 
+    @property
+    def unknown_records(self) -> int:
+        """The user records from the start of the log that its format did not understand."""
+        return int(self.state.get(_NOT_UNDERSTOOD, 0))
+
     def cursor(self) -> Cursor | None:
         """Where the next read can go on; None if it has to start again."""
         if not self._plain or not self._offset:
@@ -75,7 +81,7 @@ class LogFile:
         self._skipped += 1
 
     def not_understood(self) -> None:
-        self.state["not_understood"] = self.state.get("not_understood", 0) + 1
+        self.state[_NOT_UNDERSTOOD] = self.unknown_records + 1
 
     def lines(self) -> Iterator[tuple[int, str]]:
         for number, raw in self._raw_lines():

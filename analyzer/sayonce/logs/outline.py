@@ -1,5 +1,6 @@
 """The shape of a file's start, parsed once for all the formats that are asked about it."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -7,6 +8,11 @@ from typing import Any
 from sayonce.logs.decoding import parse_json, parse_start
 
 _LINES = 40
+_REPLY = re.compile(r'"(?:role|type|kind|speaker|author|sender)": ?"(?:assistant|gemini|agent_?message)', re.IGNORECASE)
+_REPLY_HEADING = re.compile(r"[#*_ ]+(?:Assistant|Agent)\b")
+_DELEGATED = re.compile(r'"(?:subagent|teammate)"|"isSidechain": ?true|"parentID": ?"ses_| - sidechain')
+_PROSE = re.compile(r"\w \w")
+_TITLE_CHARS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +50,22 @@ def outline(head: str) -> Outline:
     if len(lines) == 1:
         return Outline(shown, _records(lines), _value(lines[0]) if shown[0].startswith(("[", "{")) else None)
     return Outline(shown, _records(lines))
+
+
+def shows_reply(head: str) -> bool:
+    """Whether a model seems to answer a person, whatever the format. A client's stock reply is no model's."""
+    if _DELEGATED.search(head):
+        return False
+    lines = (line for line in head.split("\n") if '"<synthetic>"' not in line)
+    return any(_REPLY.search(line) or _REPLY_HEADING.match(line) for line in lines)
+
+
+def shows_words(head: str) -> bool:
+    """Whether a file of no known format holds more than the ids and title that a client notes for an unused session."""
+    if not head.lstrip().startswith(("{", "[")):
+        return bool(head.strip())
+    lines = (line for line in head.split("\n") if len(line) > _TITLE_CHARS or "title" not in line.lower())
+    return shows_reply(head) or any(map(_PROSE.search, lines))
 
 
 def _records(lines: list[str]) -> tuple[dict[str, Any], ...]:

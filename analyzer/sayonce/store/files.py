@@ -1,6 +1,7 @@
 """Remember each file that was looked at, and how far it was read."""
 
 import sqlite3
+from collections.abc import Iterable
 
 import orjson
 
@@ -8,11 +9,25 @@ from sayonce.model.logs import Cursor, KnownFile
 
 
 def known_file(db: sqlite3.Connection, path: str) -> KnownFile:
-    row = db.execute("SELECT stamp, format, skipped, passed FROM files WHERE path = ?", (path,)).fetchone()
+    query = "SELECT stamp, format, skipped, passed, not_understood, mute FROM files WHERE path = ?"
+    row = db.execute(query, (path,)).fetchone()
     if row is None:
         return KnownFile()
-    stamp, format, skipped, passed = row
-    return KnownFile(stamp, format, skipped, tuple(orjson.loads(passed)) if passed else ())
+    stamp, format, skipped, passed, not_understood, mute = row
+    return KnownFile(stamp, format, skipped, tuple(orjson.loads(passed)) if passed else (), not_understood, bool(mute))
+
+
+def doubtful_files(db: sqlite3.Connection) -> dict[str, KnownFile]:
+    """Those that may hold typed turns which were not read."""
+    paths = db.execute("SELECT path FROM files WHERE not_understood OR mute ORDER BY path").fetchall()
+    return {path: known_file(db, path) for (path,) in paths}
+
+
+def without_prompts(db: sqlite3.Connection, sessions: Iterable[int]) -> set[int]:
+    """Those in which the agent worked, though the person seems to have asked for nothing."""
+    query = """SELECT max(kind IN ('agent', 'call')) AND NOT max(kind IN ('human', 'command'))
+               FROM events WHERE session_id = ?"""
+    return {id for id in sessions if db.execute(query, (id,)).fetchone()[0]}
 
 
 def settled_stamps(db: sqlite3.Connection) -> dict[str, str]:
@@ -29,10 +44,18 @@ def load_cursor(db: sqlite3.Connection, path: str) -> Cursor | None:
 
 def save_file(db: sqlite3.Connection, path: str, file: KnownFile, cursor: Cursor | None) -> None:
     db.execute(
-        """INSERT INTO files (path, stamp, format, skipped, passed, cursor) VALUES (?, ?, ?, ?, ?, ?)
-           ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp, format = excluded.format,
-               skipped = excluded.skipped, passed = excluded.passed, cursor = excluded.cursor""",
-        (path, file.stamp, file.format, file.skipped, _json(file.passed), _json(cursor)),
+        """INSERT OR REPLACE INTO files (path, stamp, format, skipped, passed, not_understood, mute, cursor)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+        (
+            path,
+            file.stamp,
+            file.format,
+            file.skipped,
+            _json(file.passed),
+            file.not_understood,
+            file.mute,
+            _json(cursor),
+        ),
     )
 
 
