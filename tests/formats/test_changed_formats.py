@@ -29,7 +29,7 @@ def told(project, capsys):
     return warnings
 
 
-def changed(home, cwd, old='"type": "user"', new='"type": "person"', **session):
+def changed(home, cwd, old='"user"', new='"person"', **session):
     log = claude_log(home, cwd, *TALK, **session)
     log.write_text(log.read_text().replace(old, new))
     return log
@@ -62,8 +62,13 @@ def test_one_session_that_carries_out_a_plan_is_no_sign_but_two_are(told, home, 
 
 
 def test_a_known_log_that_gives_nothing(told, home, project):
-    changed(home, project, '"type": "', '"type": "v2/')
+    changed(home, project, '"message"', '"body"')
     assert told() == [("claude", "no_turns")]
+
+
+def test_a_log_is_told_of_once(told, home, project):
+    changed(home, project, '"type": "user"', '"type": "person"')
+    assert told() == [("claude", "not_understood")]
 
 
 @pytest.mark.parametrize("content", ['{"v": 2, "who": "me", "says": "Never use yarn."}\n', "\x01\x02 packed"])

@@ -72,6 +72,10 @@ def test_the_excerpt_has_the_telling_lines_of_a_huge_output():
     assert ended("cargo build", output, exit_code=101) == [(101, "error: linker `cc` not found")]
 
 
+def test_a_file_that_a_failing_script_showed_is_not_kept():
+    assert ended("cat notes.txt; grep x todo.txt", "Call the dentist\nBuy stamps", exit_code=1) == [(1, "")]
+
+
 def test_the_excerpt_is_redacted():
     [(_, text)] = ended("./migrate", "error: cannot reach postgres://app:Zk39xQv7Lm@db/main", exit_code=1)
     assert "cannot reach" in text and "Zk39xQv7Lm" not in text

@@ -79,6 +79,7 @@ class AiderFormat:
         cwd = str(log.path.absolute().parent) if log.path.name == _HISTORY else ""
         times = _input_times(log.path.with_name(".aider.input.history"))
         seen: Counter[str] = Counter()
+        unprompted = False
         for started, lines in _sessions(log):
             blocks = list(_blocks(lines))
             events = _Session(_local_time(started), times).record(blocks)
@@ -87,8 +88,10 @@ class AiderFormat:
                 id = digest(started, opening)
                 seen[id] += 1
                 yield Transcript(digest(id, seen[id]), cwd, events, headless=_is_scripted(blocks))
-            elif _is_unprompted(blocks):
-                log.not_understood()
+            # Two Aiders at once leave a reply under the other's heading, so only the latest exchange is a sign.
+            unprompted = opening is None and (unprompted or _is_unprompted(blocks))
+        if unprompted:
+            log.not_understood()
 
 
 class _Session:

@@ -39,11 +39,12 @@ def unread_logs(workspace: Workspace, selection: Selection) -> list[Unread]:
     """Judged from the store, so a run that reads nothing new tells the same. A log given by path is never too old."""
     selection = replace(selection, session="", since=None)
     placement = Placement(workspace.environment.home, workspace.config.exclude, None)
-    found: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    for agent, reason, file in _findings(workspace, selection):
+    last_for_each_file = {file: (agent, reason) for agent, reason, file in _findings(workspace, selection)}
+    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for file, (agent, reason) in last_for_each_file.items():
         if selection.agent in ("", agent) and not placement.excludes(file):
-            found[agent, reason][file] = None
-    return [_described(agent, reason, list(files)) for (agent, reason), files in sorted(found.items())]
+            found[agent, reason].append(file)
+    return [_described(agent, reason, files) for (agent, reason), files in sorted(found.items())]
 
 
 def _findings(workspace: Workspace, selection: Selection) -> Iterator[_Finding]:

@@ -15,6 +15,7 @@ _CODE_IN_HEADER = re.compile(
 _CODE_FIRST = re.compile(
     rf"(?:Error: |\[)?(?:Exit|(?:The c|C)ommand (?:failed with exit|exited with)) code:? {_CODE}\b"
 )
+_CODE_OF_SANDBOX = re.compile(rf"failed in sandbox .*?exit code: {_CODE}")
 _CODE_LAST = re.compile(
     rf"^(?:Exit [Cc]ode:|Command exited with code|<(?:exited|shellId: \S+ completed) with exit code) {_CODE}>?"
     r"(?:\s*\n(?:Signal: .*|Background PIDs: .*|Process Group PGID: .*|</\w+>))*\s*\Z",
@@ -44,19 +45,19 @@ _USAGE_ERROR = re.compile(
 )
 _ERROR = re.compile(
     r"(?i)(?:error|exception)\b(?!s)|\b(?:fatal|panic|fail|failed|cannot|can't|could not|unable to|denied|refused"
-    r"|timed out|invalid)\b|ERR[!_]"
+    r"|timed out|invalid)\b|ERR[!_]|^\S+\.\w+:\d+:\d+: "
 )
 _WORD = re.compile(r"[^\s'\"`‘’:,()]+")
 _VIEWERS = (
     *("cat", "bat", "head", "tail", "less", "more", "grep", "egrep", "rg", "ag", "sed", "awk", "jq", "cut", "sort"),
-    *("uniq", "nl", "tac", "strings", "diff", "echo", "printf"),
+    *("uniq", "nl", "tac", "strings", "diff", "echo", "printf", "printenv"),
 )
 
 
 def stated_exit_code(script: str, output: str, failed: bool) -> int | None:
     """The exit code that the host wrote around the output, unless the script may only have printed such a line."""
     start = output[:_FRAME_CHARS]
-    if found := _CODE_IN_HEADER.match(start):
+    if found := _CODE_IN_HEADER.match(start) or _CODE_OF_SANDBOX.match(start):
         return int(found[1])
     found = _CODE_FIRST.match(start) or _CODE_LAST.search(output[-_FRAME_CHARS:])
     if not found or failed:
@@ -72,12 +73,14 @@ def has_complaint(script: str, output: str) -> bool:
 
 
 def error_excerpt(script: str, output: str) -> str:
-    """The few lines that say most of what went wrong, in their order, or else the last ones."""
+    """The few lines that say most of what went wrong, in their order."""
     # Redacted first, while a secret still stands by what shows it to be one.
     lines = list(dict.fromkeys(_lines(redact(_COLOUR.sub("", _ends(output))))))
     weights = {line: 4 * _blames(line, script) + 2 * _complains(line) + bool(_ERROR.search(line)) for line in lines}
     telling = sorted(filter(weights.__getitem__, lines), key=lambda line: -weights[line])
-    chosen = telling[:_MAX_LINES] or lines[-_MAX_LINES:]
+    # Where none tells, the last lines may, unless they are only what a file or the environment holds.
+    shows = not telling and any(command.program in _VIEWERS for command in parse_commands(script))
+    chosen = telling[:_MAX_LINES] if telling or shows else lines[-_MAX_LINES:]
     return "\n".join(line for line in lines if line in chosen)[:MAX_ERROR_CHARS]
 
 

@@ -109,9 +109,6 @@ class Recorder:
             elif block.get("type") == "tool_result":
                 self.result(block.get("tool_use_id"), content_text(block.get("content")), block.get("is_error") is True)
 
-    def failure(self, call: object = "") -> None:
-        self.result(call, failed=True)
-
     def denial(self, call: object = "", reason: str = "") -> None:
         self._running.pop(as_text(call), None)
         self.add(EventKind.DENIAL, id=call)
