@@ -3,7 +3,7 @@
 import os
 
 from sayonce_json import object_line
-from sayonce_places import config_file, project_root, state_folder
+from sayonce_places import config_file, fingerprint, project_root, state_folder
 
 
 def show_notice(cwd: str) -> None:
@@ -37,13 +37,28 @@ def _waiting(cwd: str) -> str:
 
     db = sqlite3.connect(store, timeout=0.1)
     try:
-        row = db.execute("SELECT waiting FROM notices WHERE project = ?", (project_root(cwd),)).fetchone()
+        project = project_root(cwd)
+        if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'projects'").fetchone():
+            project = _stored_as(project, db.execute("SELECT path, inode, made FROM projects").fetchall())
+        row = db.execute("SELECT waiting FROM notices WHERE project = ?", (project,)).fetchone()
     finally:
         db.close()
     if not row:
         return ""
     rules = "1 suggested rule is" if row[0] == 1 else f"{row[0]} suggested rules are"
     return f'sayonce: {rules} waiting. Say "review my sayonce suggestions".'
+
+
+def _stored_as(project: str, known: "list[tuple[str, str, int]]") -> str:
+    """The path that the store has for a project. The worker has yet to notice a move, and to look more closely."""
+    here = fingerprint(project)
+    alike = [path for path, inode, made in known if (made or inode) == here]
+    moved = [path for path in alike if fingerprint(path) != here or os.path.realpath(path) == project]
+    if project in alike:
+        return project
+    if moved:
+        return moved[0]
+    return "" if any(path == project for path, _, _ in known) else project
 
 
 def _read(path: str) -> bytes:

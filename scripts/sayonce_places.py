@@ -52,6 +52,14 @@ def project_root(folder: str) -> str:
     return candidate
 
 
+def fingerprint(project: str) -> "int | str | None":
+    """What a move keeps: when git set the repository up, or else the folder's inode."""
+    description = os.path.join(_git_folder(project), "description")
+    if os.path.exists(description):
+        return os.stat(description).st_mtime_ns
+    return str(os.stat(project).st_ino) if os.path.exists(project) else None
+
+
 def _git_folder(checkout: str) -> str:
     path = os.path.join(checkout, ".git")
     if not os.path.isfile(path):

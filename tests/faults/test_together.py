@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from memory_desk import block, files_in
-from sayonce.review import journal
+from sayonce.checks.guard import changes
 from stored_history import PNPM, is_whole, query, state, suggested, talk
 from unattended import ROOT, SAYONCE, eventually
 
@@ -66,7 +66,7 @@ def test_guard_waits_for_another_writer(desk, home, monkeypatch):
     [id] = suggested(desk, "pnpm")
     desk("accept", id)
     before, command = files_in(desk.project), ("guard", id, "--agent", "claude", "--yes")
-    monkeypatch.setattr(journal, "_LOCK_SECONDS", 0)
-    with FileLock(state() / journal.LOCK_FILE):
+    monkeypatch.setattr(changes, "_LOCK_SECONDS", 0)
+    with FileLock(state() / "guards.lock"):
         assert desk(*command).refused("another sayonce") and files_in(desk.project) == before
     assert desk(*command).status == 0 and files_in(desk.project) != before

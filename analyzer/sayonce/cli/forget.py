@@ -13,6 +13,7 @@ from sayonce.cli.output import full_path, paragraph, print_json, warn
 from sayonce.history.forget import Erasure, Request, forget, plan, reread
 from sayonce.history.placement import storable
 from sayonce.history.workspace import Workspace
+from sayonce.review.journal import settle_interrupted
 from sayonce.system.errors import UserError
 from sayonce.text.terminal import counted
 
@@ -61,7 +62,7 @@ def command(
     if again and (request.is_narrowed or keep_reviewed):
         raise click.UsageError("--reread takes a whole project, or --all")
     with opened() as here:
-        workspace = here.at(os.path.realpath(project)) if project else here
+        workspace = here.at(os.path.realpath(project)).followed() if project else here
         if again:
             _reread(workspace, all_projects, dry_run, as_json)
             return
@@ -69,6 +70,7 @@ def command(
         # With nothing to delete it still runs, to clear any remains of an earlier deletion.
         wanted = not dry_run and (yes or erasure.is_empty or _confirm(workspace, request, erasure))
         if wanted:
+            settle_interrupted(workspace)
             erasure = forget(workspace, request)
     if as_json:
         print_json(_document(workspace, request, erasure) | {"dry_run": not wanted})

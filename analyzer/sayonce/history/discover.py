@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from sayonce.agents.registry import formats
+from sayonce.logs.format import Locator
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
 
@@ -28,13 +29,19 @@ def may_hold_credentials(path: Path) -> bool:
     return any(_CREDENTIALS.fullmatch(name) for name in names)
 
 
-def default_logs(environment: Environment, project: Path | None, warn: Callable[[str], None]) -> list[Path]:
-    """The files in the agents' own folders that may be logs of `project`, or of any project."""
+def default_logs(
+    environment: Environment, project: Path | None, warn: Callable[[str], None], former: Sequence[Path] = ()
+) -> list[Path]:
+    """The files in the agents' own folders that may be logs of `project`, or of any project.
+
+    `former` are the other folders that it has had, by which some agents file their logs.
+    """
     found: dict[str, Path] = {}
     for log_format in formats():
         try:
-            for path in log_format.find(environment, project):
-                found[str(path)] = path
+            # A locator lists the logs of all folders anyway.
+            for folder in (project,) if former and isinstance(log_format, Locator) else (project, *former):
+                found |= {str(path): path for path in log_format.find(environment, folder)}
         except OSError as error:
             warn(f"cannot list {error.filename}: {error.strerror}")
     return [real_place(path, project) for path in found.values()]

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sayonce.history.placement import storable
-from sayonce.history.retention import delete_quoting_files
+from sayonce.history.quoting_files import delete_quoting_files
 from sayonce.history.workspace import Workspace
-from sayonce.review.journal import writing
-from sayonce.store import erase, forgotten
+from sayonce.store import erase, forgotten, projects
 from sayonce.store.database import transaction
 from sayonce.store.derived import SessionRow, list_sessions
 from sayonce.store.recovery import set_aside_stores
@@ -60,7 +59,7 @@ def plan(workspace: Workspace, request: Request) -> Erasure:
 def forget(workspace: Workspace, request: Request) -> Erasure:
     workspace.require_lasting_store()
     db = workspace.db
-    with writing(workspace), transaction(db):
+    with workspace.locking_files(), transaction(db):
         erasure = plan(workspace, request)
         for session in erasure.sessions:
             if session.project != str(workspace.environment.demo_project):  # or the demo would stay empty
@@ -69,6 +68,8 @@ def forget(workspace: Workspace, request: Request) -> Erasure:
         erase.drop_files(db, {session.source for session in erasure.sessions})
         erase.erase_copies(db)
         erase.drop_caches(db, everything=request.is_everything)
+        if request.is_everything:
+            projects.drop_unused(db)
         if request.is_everything or not erasure.is_empty:
             delete_quoting_files(workspace.environment)  # before the commit, after which nothing would call for it
     for folder in erasure.damaged_deleted:

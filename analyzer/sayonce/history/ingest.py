@@ -1,16 +1,20 @@
 """Bring the store up to date with the logs."""
 
+import math
 import os
 import sqlite3
 import stat
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from sayonce.agents.registry import recognise
 from sayonce.history.discover import default_logs, may_hold_credentials, named_logs, real_place
 from sayonce.history.placement import Placement, storable
+from sayonce.history.projects import follow
 from sayonce.history.retention import oldest_kept
 from sayonce.history.scan import Batch, Job, scan, scan_all
+from sayonce.history.strays import claim_strays, is_of_an_earlier_repository
 from sayonce.logs.format import Transcript
 from sayonce.logs.logfile import read_head
 from sayonce.logs.unpacking import UnreadableLog
@@ -18,6 +22,8 @@ from sayonce.model.logs import SessionFacts
 from sayonce.store.database import transaction
 from sayonce.store.files import known_file, load_cursor, save_file, settled_stamps
 from sayonce.store.logs import StoredSession, delete_session, move_session, save_session, sessions_in
+from sayonce.store.projects import folders_of, tenancies
+from sayonce.system.birth import birth_time
 from sayonce.system.config import Config
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
@@ -43,7 +49,7 @@ def ingest(
 
     With `pin`, logs given by path all count as the project's. `progress` gets the files done and their total.
     """
-    placement = Placement(environment.home, config.exclude, project, named=bool(paths), pin=pin)
+    follow(db, environment, project)
     if paths:
         named, inside = named_logs(paths, warn)
         if len(named) == 1 and not inside:
@@ -51,8 +57,14 @@ def ingest(
         logs = [path for path in named if _is_readable(db, path, warn)] + inside
     else:
         settled = settled_stamps(db)
-        logs = [log for log in default_logs(environment, project, warn) if not _has_stamp(log, settled.get(str(log)))]
-    _Ingestion(db, placement, _cutoff(environment, config, project), warn).run(logs, progress)
+        former = [Path(folder) for folder in folders_of(db, storable(project))] if project else []
+        found = default_logs(environment, project, warn, former)
+        logs = [log for log in found if not _has_stamp(log, settled.get(str(log)))]
+    ingestion = partial(_Ingestion, db, environment, config, project, warn)
+    reading = ingestion(named=bool(paths), pin=pin)
+    reading.run(logs, progress)
+    if project and not paths and (strays := claim_strays(db, project, reading.placement)):
+        ingestion(named=True, pin=True).run(strays, progress)
 
 
 def ingest_logs(
@@ -68,14 +80,8 @@ def ingest_logs(
 
     Files that are gone, or are no logs, are passed over.
     """
-    placement = Placement(environment.home, config.exclude, project)
-    _Ingestion(db, placement, _cutoff(environment, config, project), warn).run(
-        (real_place(log, project) for log in logs), None
-    )
-
-
-def _cutoff(environment: Environment, config: Config, project: Path | None) -> float | None:
-    return oldest_kept(config) if project != environment.demo_project else None
+    follow(db, environment, project)
+    _Ingestion(db, environment, config, project, warn).run((real_place(log, project) for log in logs), None)
 
 
 def _refuse(problem: str) -> None:
@@ -111,23 +117,44 @@ def _has_stamp(path: Path, stamp: str | None) -> bool:
         return False  # planning reports it
 
 
+def _began(log: Path, transcript: Transcript) -> float:
+    """When a session began on this machine: neither before its first event, nor before its log was made."""
+    first = next((event.time for event in transcript.events if event.time is not None), 0)
+    return max(first, birth_time(log)) or math.inf
+
+
 class _Ingestion:
-    def __init__(self, db: sqlite3.Connection, placement: Placement, cutoff: float | None, warn: Warn) -> None:
-        self._db, self._placement, self._cutoff, self._warn = db, placement, cutoff, warn
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        environment: Environment,
+        config: Config,
+        project: Path | None,
+        warn: Warn,
+        *,
+        named: bool = False,
+        pin: bool = False,
+    ) -> None:
+        self._db, self._environment, self._project, self._warn = db, environment, project, warn
+        self._named = named
+        self._cutoff = oldest_kept(config) if project != environment.demo_project else None
+        self.placement = Placement(environment.home, config.exclude, project, tenancies(db), named=named, pin=pin)
 
     def run(self, logs: Iterable[Path], progress: Progress | None) -> None:
         jobs = [job for job in map(self._plan, logs) if job]
-        for done, (job, batches) in enumerate(scan_all(jobs, self._placement), 1):
+        for done, (job, batches) in enumerate(scan_all(jobs, self.placement), 1):
             # Where another process stored the file meanwhile, go on from where it stopped.
             if not self._store(job, batches) and (again := self._plan(job.path)):
-                self._store(again, scan(again, self._placement))
+                self._store(again, scan(again, self.placement))
             if progress:
                 progress(done, len(jobs))
+        if jobs and self._project is None:
+            follow(self._db, self._environment, None)  # the logs may have named new ones
 
     def _plan(self, path: Path) -> Job | None:
         """The reading that a file needs, if any."""
         source = storable(path)
-        if self._placement.excludes(source):
+        if self.placement.excludes(source):
             return None
         try:
             status = path.stat()
@@ -141,7 +168,7 @@ class _Ingestion:
         stored = sessions_in(self._db, source)
         if stored and not self._claim(stored.values()) and not known.passed:
             return None
-        if known.stamp == stamp and not any(map(self._placement.takes, known.passed)):
+        if known.stamp == stamp and not any(map(self.placement.takes, known.passed)):
             return None
         if not stat.S_ISREG(status.st_mode) or may_hold_credentials(path):
             return None
@@ -153,9 +180,9 @@ class _Ingestion:
 
     def _claim(self, sessions: Iterable[StoredSession]) -> bool:
         """Move stored sessions to the project that this scan gives them, and tell whether it takes any."""
-        taken = [session for session in sessions if self._placement.takes(session.cwd, session.project)]
+        taken = [session for session in sessions if self.placement.takes(session.cwd, session.project)]
         for session in taken:
-            project = self._placement.project_of(session.cwd, session.project)
+            project = self.placement.project_of(session.cwd, session.project)
             if project != session.project:
                 with transaction(self._db):
                     move_session(self._db, session.id, project)
@@ -174,7 +201,7 @@ class _Ingestion:
                     return False
                 stored = sessions_in(self._db, job.source) if stored is None else stored
                 for transcript in batch.transcripts:
-                    facts = self._facts(transcript, batch.agent, stored.get(transcript.id))
+                    facts = self._facts(job.path, transcript, batch.agent, stored.get(transcript.id))
                     append = batch.resumed or transcript.id in seen
                     if not append and self._is_expired(transcript):
                         whole = False
@@ -195,10 +222,13 @@ class _Ingestion:
         times = (event.time for event in transcript.events if event.time is not None)
         return self._cutoff is not None and max(times, default=self._cutoff) < self._cutoff
 
-    def _facts(self, transcript: Transcript, agent: str, earlier: StoredSession | None) -> SessionFacts:
+    def _facts(self, log: Path, transcript: Transcript, agent: str, earlier: StoredSession | None) -> SessionFacts:
         cwd = transcript.cwd or (earlier.cwd if earlier else "")
         if earlier and earlier.cwd == cwd:
             home, project = earlier.home, earlier.project  # the folder may be gone by now
         else:
-            home, project = self._placement.home_of(cwd), self._placement.project_of(cwd)
+            began = _began(log, transcript) if self.placement.has_changed_hands(cwd) else math.inf
+            home, project = self.placement.home_of(cwd, began), self.placement.project_of(cwd, began=began)
+            if cwd and not self._named and is_of_an_earlier_repository(log, Path(home)):
+                home = project = f"{home} (earlier)"
         return SessionFacts(transcript.id, agent, cwd, home, project, transcript.headless, transcript.rendering)

@@ -4,12 +4,12 @@ import sqlite3
 import time
 from contextlib import suppress
 
+from sayonce.history.quoting_files import delete_quoting_files
 from sayonce.history.workspace import Workspace
 from sayonce.store import erase, redaction
 from sayonce.store.database import is_passing, transaction
 from sayonce.store.derived import list_sessions
 from sayonce.system.config import Config
-from sayonce.system.environment import Environment
 from sayonce.system.version import REDACTION_VERSION
 
 
@@ -40,16 +40,6 @@ def redact_stored(workspace: Workspace) -> None:
             with suppress(OSError):  # a sandbox may leave the state folder read-only
                 delete_quoting_files(workspace.environment)
     _scrub(workspace)
-
-
-def delete_quoting_files(environment: Environment) -> None:
-    """Delete the files beside the store that can quote a turn: reports, and the errors of the plugin's worker."""
-    from sayonce.report.saving import saved_reports
-
-    hooks = environment.state_folder / "hooks"
-    for file in (*saved_reports(environment.report_folder), hooks / "worker.log", hooks / "problem.txt"):
-        if not file.is_dir():
-            file.unlink(missing_ok=True)
 
 
 def _scrub(workspace: Workspace) -> None:

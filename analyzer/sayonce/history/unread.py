@@ -38,7 +38,7 @@ class Unread:
 def unread_logs(workspace: Workspace, selection: Selection) -> list[Unread]:
     """Judged from the store, so a run that reads nothing new tells the same. A log given by path is never too old."""
     selection = replace(selection, session="", since=None)
-    placement = Placement(workspace.environment.home, workspace.config.exclude, None)
+    placement = Placement(workspace.environment.home, workspace.config.exclude, None, {})
     last_for_each_file = {file: (agent, reason) for agent, reason, file in _findings(workspace, selection)}
     found: dict[tuple[str, str], list[str]] = defaultdict(list)
     for file, (agent, reason) in last_for_each_file.items():

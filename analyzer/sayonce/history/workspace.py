@@ -3,12 +3,16 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sayonce.history.placement import Placement, storable
+from sayonce.history.projects import follow
+from sayonce.history.strays import claim_strays
 from sayonce.model.events import Evidence
 from sayonce.store.derived import SessionRow, list_sessions
+from sayonce.store.projects import known_identity, last_tenant, tenancies
 from sayonce.store.recovery import open_store
 from sayonce.store.replays import originals
 from sayonce.store.snapshot import is_read_only, open_snapshot, read_only_error
@@ -16,6 +20,10 @@ from sayonce.system.config import Config, Sensitivity, load_config
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
 from sayonce.system.git import project_root
+from sayonce.system.locks import holding
+
+_LOCK_FILE = "memory.lock"
+_LOCK_SECONDS = 60
 
 Warn = Callable[[str], None]
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how much
@@ -72,6 +80,23 @@ class Workspace:
     def at(self, project: Path | str) -> "Workspace":
         """The same store and settings, for another project."""
         return replace(self, project=Path(project))
+
+    def followed(self) -> "Workspace":
+        """With all that the project had under other paths."""
+        name = storable(self.project)
+        is_new = known_identity(self.db, name) is None
+        follow(self.db, self.environment, self.project)
+        if not self.project.is_dir():  # a worktree goes on naming its repository by the old path
+            return self.at(last_tenant(self.db, name) or self.project)
+        if is_new:
+            placement = Placement(self.environment.home, self.config.exclude, self.project, tenancies(self.db))
+            claim_strays(self.db, self.project, placement)
+        return self
+
+    def locking_files(self) -> AbstractContextManager[None]:
+        """Be the only sayonce that changes the person's files, or the journal of those changes."""
+        busy = "another sayonce is still writing to a memory file; try again"
+        return holding(self.environment.state_folder / _LOCK_FILE, seconds=_LOCK_SECONDS, if_taken=busy)
 
     def require_lasting_store(self) -> None:
         """Refuse a change that would be lost with the temporary copy that stands in for a read-only store."""
@@ -136,4 +161,4 @@ def open_workspace(
     with open_snapshot(state) if read_only else open_store(state, warn) as db:
         if read_only:
             warn(f"the state folder {state} is read-only here; working on a temporary copy")
-        yield Workspace(environment, config, db, root, warn, progress)
+        yield Workspace(environment, config, db, root, warn, progress).followed()

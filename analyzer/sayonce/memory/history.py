@@ -1,22 +1,16 @@
 """What git knows about a memory file."""
 
-import os
 import re
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sayonce.model.suggestions import MemoryRule
+from sayonce.system.git import run_git
 
 MAX_COMMITS = 300
-TIMEOUT_SECONDS = 10
 
-# A repository's own config can name programs: a monitor, a pager, a signature checker, diff drivers, a transport.
 # `git blame` is not used because it runs the clean filter, which no flag turns off.
-_GIT = ("git", "--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "log.showRoot=true")
-_INERT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
-_REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_DIFF_OPTS")
 _LOG = ("log", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--no-color", "--text")
 
 
@@ -37,13 +31,13 @@ def written_at(rules: Iterable[MemoryRule]) -> dict[str, float]:
 
 
 def is_tracked(file: Path) -> bool:
-    return bool(_git(file.parent, "ls-files", "--", file.name))
+    return bool(run_git(file.parent, "ls-files", "--", file.name))
 
 
 def _changes(file: Path) -> Iterator[tuple[float, str, str]]:
     """Each commit's time, with the file's words before and after it, newest first."""
     whole_file = ("--patch", "--unified=1000000", "--follow", f"--max-count={MAX_COMMITS}")
-    log = _git(file.parent, *_LOG, *whole_file, "--format=%x00%at %D", "--", file.name)
+    log = run_git(file.parent, *_LOG, *whole_file, "--format=%x00%at %D", "--", file.name)
     for commit in ("\n" + log).split("\n\0")[1:]:
         header, _, patch = commit.partition("\n")
         time, _, labels = header.partition(" ")
@@ -61,19 +55,3 @@ def _essence(text: str) -> str:
 
 def _words(text: str) -> str:
     return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    """What git prints; nothing where it is missing, fails or finds no repository."""
-    variables = {name: value for name, value in os.environ.items() if name not in _REDIRECTING} | _INERT
-    try:
-        done = subprocess.run(
-            [*_GIT, "-C", str(folder), *arguments],
-            env=variables,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=TIMEOUT_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return done.stdout.decode(errors="replace") if done.returncode == 0 else ""

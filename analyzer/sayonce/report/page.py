@@ -12,11 +12,11 @@ from typing import Any, get_args
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from sayonce.history.quoting_files import SIGNATURE
 from sayonce.model.adherence import Verdict
 from sayonce.model.topics import Pattern, PatternKind
 from sayonce.report import charts, words
 from sayonce.report.contents import Contents, ProjectRule, SessionCount
-from sayonce.report.saving import SIGNATURE
 from sayonce.text.redact import mask_emails
 from sayonce.text.terminal import counted, printable
 

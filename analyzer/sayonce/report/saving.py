@@ -1,13 +1,12 @@
 """Save the page, which quotes the person: whole or not at all, for them alone, and never over another file."""
 
 import stat
-from contextlib import suppress
 from pathlib import Path
 
+from sayonce.history.quoting_files import SIGNATURE
 from sayonce.system.errors import UserError
-from sayonce.system.files import TEMPORARY_ENDING, real_path, write_private
+from sayonce.system.files import real_path, write_private
 
-SIGNATURE = "<!doctype html>\n<!-- sayonce report -->"
 # An agent would load the page as its memory or settings, or sayonce would read it as a log.
 _OTHER_ENDINGS = (".md", ".mdc", ".markdown", ".txt", "rules", ".json", ".jsonl", ".toml", ".yaml", ".yml")
 
@@ -29,20 +28,6 @@ def save(page: str, path: Path) -> None:
         write_private(check_destination(path), page.encode())
     except OSError as error:
         raise UserError(f"cannot write the report to {path}: {error.strerror}; choose another --out") from error
-
-
-def saved_reports(folder: Path) -> list[Path]:
-    """The pages in a folder, and what a killed `save` of any release left there. Any other file is the person's own."""
-    leftovers = (f".*{TEMPORARY_ENDING}", ".sayonce-*.tmp")
-    return [file for file in folder.glob("*") if any(map(file.match, leftovers)) or _is_report(file)]
-
-
-def _is_report(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(len(SIGNATURE)) == SIGNATURE.encode()
-    return False
 
 
 def _problem(path: Path, real: Path) -> str:

@@ -14,9 +14,11 @@ from sayonce.review.plan import Choice, Plan, Planner
 from sayonce.store import edits
 from sayonce.store import suggestions as stored
 from sayonce.store.database import transaction
+from sayonce.store.projects import tenancies
 from sayonce.store.suggestions import Record
 from sayonce.system.errors import UserError
 from sayonce.system.files import FileChanged, read_text, real_path
+from sayonce.system.git import git_folder
 
 AS_SUGGESTED = Choice()
 _ATTEMPTS = 3
@@ -152,9 +154,10 @@ def _carry_out(workspace: Workspace, plan: Plan) -> Plan:
 
 
 def _last_edit(workspace: Workspace, pin: bool) -> Edit | None:
-    """The last write made in or for this project. Outside any known project, the last write of all."""
+    """The last write made in or for this project. Outside any project, the last write of all."""
     here, undoable = str(workspace.project), edits.undoable_edits(workspace.db)
     own = {record.suggestion.id for record in stored.of_project(workspace.db, here)}
-    if pin or own or workspace.sessions():
+    took_over = len(tenancies(workspace.db).get(here, ())) > 1
+    if pin or own or took_over or git_folder(workspace.project) or workspace.sessions():
         undoable = [edit for edit in undoable if edit.project == here or edit.suggestion in own]
     return undoable[-1] if undoable else None

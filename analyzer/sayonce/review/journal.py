@@ -22,17 +22,12 @@ from sayonce.system.files import (
     remove_leftovers,
     replace_file,
 )
-from sayonce.system.locks import holding
-
-LOCK_FILE = "memory.lock"
-_LOCK_SECONDS = 60
 
 
 @contextmanager
 def writing(workspace: Workspace) -> Iterator[None]:
     """Be the only sayonce that changes the person's files, with every earlier write settled."""
-    busy = "another sayonce is still writing to a memory file; try again"
-    with holding(workspace.environment.state_folder / LOCK_FILE, seconds=_LOCK_SECONDS, if_taken=busy):
+    with workspace.locking_files():
         for edit in edits.unsettled_edits(workspace.db):
             _settle(workspace, edit)
         yield

@@ -1,15 +1,15 @@
 """Keep what was forgotten from coming back out of logs that still exist."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Collection
-
-import orjson
+from dataclasses import replace
 
 from sayonce.model.build import digest
 from sayonce.model.events import Event, Evidence
 from sayonce.model.logs import SessionFacts
-from sayonce.store.codec import AMONG
+from sayonce.store.codec import AMONG, id_list
 from sayonce.store.database import transaction
 from sayonce.store.marks import SPOKEN, WHOLE_SESSION, session_marks
 
@@ -69,14 +69,24 @@ def readmit(db: sqlite3.Connection, project: str | None) -> None:
 
 
 def _forgotten_until(db: sqlite3.Connection, source: str, name: str) -> float | None:
-    row = db.execute("SELECT until FROM forgotten_sessions WHERE key = ?", (digest(source, name),)).fetchone()
-    return float(row[0]) if row else None
+    # A log that lies in its project had another path before the project moved.
+    moved = db.execute(
+        """SELECT folder || substr(?1, length(project) + 1) FROM tenancies
+           WHERE is_root AND folder != project AND instr(?1, project || ?2) = 1""",
+        (source, os.sep),
+    )
+    keys = [digest(path, name) for (path,) in ((source,), *moved)]
+    (until,) = db.execute(f"SELECT max(until) FROM forgotten_sessions WHERE key {AMONG}", (id_list(keys),)).fetchone()
+    return None if until is None else float(until)
 
 
 def _copies(db: sqlite3.Connection, facts: SessionFacts, events: dict[int, Event]) -> set[int]:
     if not db.execute("SELECT 1 FROM forgotten_marks LIMIT 1").fetchone():
         return set()
-    marks = [mark for mark in session_marks(facts, events) if mark.seeks]
+    # Marks hold the path that the project had when they were made.
+    former = db.execute("SELECT folder FROM tenancies WHERE project = ? AND is_root", (facts.project,))
+    paths = {facts.project, *(folder for (folder,) in former)}
+    marks = [mark for path in paths for mark in session_marks(replace(facts, project=path), events) if mark.seeks]
     query = f"SELECT mark FROM forgotten_marks WHERE mark {AMONG}"
-    known = {value for (value,) in db.execute(query, (orjson.dumps([mark.value for mark in marks]).decode(),))}
+    known = {value for (value,) in db.execute(query, (id_list(mark.value for mark in marks),))}
     return {mark.seq for mark in marks if mark.value in known}

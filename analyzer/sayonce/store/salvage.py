@@ -15,7 +15,8 @@ from sayonce.store.database import FILE_NAME, HEADER_BYTES, connect_read_only, i
 from sayonce.store.logs import SELECT_FACTS, load_events, save_session
 from sayonce.store.status import UNREADABLE
 
-_COPIED = ("suggestions", "undone", "edits", "forgotten_sessions", "forgotten_marks")  # parents first
+# Parents first.
+_COPIED = ("suggestions", "undone", "edits", "forgotten_sessions", "forgotten_marks", "projects", "tenancies")
 _PAGE_COUNT = slice(28, 32)
 
 

@@ -21,7 +21,7 @@ _REFUSAL = "the store is a temporary copy"
 # What the person decides would be lost with the copy, so it is refused. All else can be derived again.
 _DECISIONS = (
     "INSERT ON edits",
-    "UPDATE ON edits",
+    "UPDATE OF state ON edits",
     "DELETE ON edits",
     "UPDATE OF status ON suggestions",
     "INSERT ON suggestions WHEN json_extract(CAST(new.body AS TEXT), '$.origin') = 'proposed'"

@@ -86,9 +86,10 @@ def _checkout_of(project: str, cwd: str) -> str | None:
 
 
 def _is_worktree(folder: str, project: str) -> bool:
-    link = os.path.join(folder, ".git")
-    if not os.path.isfile(link):
+    if not os.path.isfile(os.path.join(folder, ".git")):
         return False
-    with open(link, encoding="utf-8", errors="replace") as file:
-        target = os.path.join(folder, file.readline(4096).removeprefix("gitdir:").strip())
-    return os.path.dirname(os.path.realpath(target)) == os.path.join(project, ".git", "worktrees")
+    from pathlib import Path
+
+    from sayonce.system.git import project_root
+
+    return project_root(Path(folder)) == Path(project)
