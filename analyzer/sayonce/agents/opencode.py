@@ -19,7 +19,7 @@ from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import files_in
 from sayonce.logs.recorder import Recorder
-from sayonce.logs.sidecars import sidecar_json
+from sayonce.logs.sidecars import open_read_only, sidecar_json
 from sayonce.logs.unpacking import UnreadableLog
 from sayonce.logs.values import as_dict, as_list, as_text, dicts, dig, json_value
 from sayonce.model.build import digest
@@ -57,14 +57,14 @@ class OpenCodeDatabaseFormat(_OpenCodeFormat):
         if not head.startswith("SQLite format 3"):
             return False
         try:
-            with closing(_connect(path)) as db:
+            with closing(open_read_only(path)) as db:
                 return (tables := _tables(db)) >= _OLD_TABLES or "session_message" in tables
         except sqlite3.Error:
             return path.name.startswith("opencode")  # so that the damage is reported
 
     def read(self, log: Log) -> Iterator[Transcript]:
         try:
-            with closing(_connect(log.path)) as db:
+            with closing(open_read_only(log.path)) as db:
                 db.execute("BEGIN")  # one snapshot, however OpenCode writes meanwhile
                 tables = _tables(db)
                 for id, session in _stored_sessions(db, tables).items():
@@ -131,15 +131,6 @@ class OpenCodeExportFormat(ExportFormat):
         if not _SESSION_ID.fullmatch(as_text(session.get("id"))):
             session["id"] = digest(log.path.absolute(), dig(session, "time", "created"))
         yield session_transcript(log, session, messages, Recorder(by_position=True))
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    """Read-only. Even so SQLite would create a journal beside a closed database, unless told that it cannot change."""
-    mode = "mode=ro" if os.path.exists(f"{path}-wal") else "mode=ro&immutable=1"
-    db = sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True, timeout=5, isolation_level=None)
-    db.text_factory = lambda raw: raw.decode(errors="replace")
-    db.row_factory = sqlite3.Row
-    return db
 
 
 def _tables(db: sqlite3.Connection) -> set[str]:

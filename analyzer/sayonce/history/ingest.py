@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from sayonce.agents.registry import recognise
+from sayonce.agents.registry import format_named, recognise
 from sayonce.history.discover import default_logs, may_hold_credentials, named_logs, real_place
 from sayonce.history.placement import Placement, storable
 from sayonce.history.projects import follow
@@ -17,11 +17,22 @@ from sayonce.history.scan import Batch, Job, scan, scan_all
 from sayonce.history.strays import claim_strays, is_of_an_earlier_repository
 from sayonce.logs.format import Transcript
 from sayonce.logs.logfile import read_head
+from sayonce.logs.places import NO_PROJECT
+from sayonce.logs.prompt_history import PromptHistory
 from sayonce.logs.unpacking import UnreadableLog
 from sayonce.model.logs import SessionFacts
 from sayonce.store.database import transaction
 from sayonce.store.files import known_file, load_cursor, save_file, settled_stamps
-from sayonce.store.logs import StoredSession, delete_session, move_session, save_session, sessions_in
+from sayonce.store.forgotten import is_forgotten
+from sayonce.store.logs import (
+    StoredSession,
+    delete_session,
+    drop_stand_ins,
+    has_transcript,
+    move_session,
+    save_session,
+    sessions_in,
+)
 from sayonce.store.projects import folders_of, tenancies
 from sayonce.system.birth import birth_time
 from sayonce.system.config import Config
@@ -144,7 +155,8 @@ class _Ingestion:
         jobs = [job for job in map(self._plan, logs) if job]
         for done, (job, batches) in enumerate(scan_all(jobs, self.placement), 1):
             # Where another process stored the file meanwhile, go on from where it stopped.
-            if not self._store(job, batches) and (again := self._plan(job.path)):
+            # A history that was read on from its cursor may also have earlier prompts that this scan takes.
+            if (not self._store(job, batches) or (job.cursor and job.known.passed)) and (again := self._plan(job.path)):
                 self._store(again, scan(again, self.placement))
             if progress:
                 progress(done, len(jobs))
@@ -166,7 +178,8 @@ class _Ingestion:
             return None
         known = known_file(self._db, source)
         stored = sessions_in(self._db, source)
-        if stored and not self._claim(stored.values()) and not known.passed:
+        is_history = isinstance(format_named(known.format), PromptHistory)
+        if stored and not self._claim(stored.values()) and not known.passed and not is_history:
             return None
         if known.stamp == stamp and not any(map(self.placement.takes, known.passed)):
             return None
@@ -203,12 +216,15 @@ class _Ingestion:
                 for transcript in batch.transcripts:
                     facts = self._facts(job.path, transcript, batch.agent, stored.get(transcript.id))
                     append = batch.resumed or transcript.id in seen
-                    if not append and self._is_expired(transcript):
+                    if batch.stands_in:
+                        self._store_stand_in(job.source, facts, transcript, is_new=transcript.id not in stored)
+                    elif not append and self._is_expired(transcript):
                         whole = False
                     else:
                         retracted = set(transcript.retracted) - {""}
                         events = transcript.events
                         whole &= save_session(self._db, job.source, facts, events, append=append, retracted=retracted)
+                        drop_stand_ins(self._db, transcript.id, NO_PROJECT)
                     seen.add(transcript.id)
                 if batch.complete:
                     for name in stored.keys() - seen:
@@ -217,6 +233,12 @@ class _Ingestion:
                     # A cursor would hold the last prompts of what was left out.
                     save_file(self._db, job.source, batch.file, batch.cursor if whole else None)
         return True
+
+    def _store_stand_in(self, source: str, facts: SessionFacts, transcript: Transcript, *, is_new: bool) -> None:
+        if not transcript.events or (is_new and self._is_expired(transcript)):
+            return
+        if not has_transcript(self._db, facts.name) and not is_forgotten(self._db, facts.name):
+            save_session(self._db, source, facts, transcript.events, append=True)
 
     def _is_expired(self, transcript: Transcript) -> bool:
         times = (event.time for event in transcript.events if event.time is not None)

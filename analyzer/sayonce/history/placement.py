@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 
+from sayonce.logs.places import NO_PROJECT
 from sayonce.model.projects import Tenancy
 from sayonce.system.git import project_root, resolved
 
@@ -42,6 +43,8 @@ class Placement:
         """Whether to read a session, given the project that it was stored under, if any."""
         if self._is_excluded(cwd):
             return False
+        if self._exclude and cwd == NO_PROJECT and not self._named:
+            return False  # it may be from an excluded folder
         return self._named or not self._project or not cwd or earlier == self._project or self._is_inside(cwd)
 
     def is_stray(self, cwd: str) -> bool:

@@ -12,6 +12,7 @@ from sayonce.logs.format import Format, Locator, Transcript
 from sayonce.logs.limits import MIB
 from sayonce.logs.logfile import open_log, read_head
 from sayonce.logs.outline import shows_reply, shows_words
+from sayonce.logs.prompt_history import PromptHistory
 from sayonce.logs.unpacking import UnreadableLog
 from sayonce.model.logs import Cursor, KnownFile
 from sayonce.system.workers import parcels, spread, workers_for
@@ -43,6 +44,7 @@ class Batch:
     file: KnownFile | None = None  # on the last batch
     cursor: Cursor | None = None
     complete: bool = False  # whether the whole log was read, so that a session not seen is no longer in it
+    stands_in: bool = False  # whether it is from a prompt history
     problem: str = ""
 
 
@@ -88,24 +90,28 @@ def _read(log_format: Format, job: Job, placement: Placement) -> Iterator[Batch]
         if job.cursor and not log.resumed:
             yield from scan(replace(job, cursor=None), placement)  # rewritten, perhaps in another format
             return
-        batch, size = Batch(log_format.agent, log.resumed), 0
-        passed: dict[str, None] = {}
-        understood = bool(log.resumed and job.stored) or "subagents" in job.path.parts
+        stands_in = isinstance(log_format, PromptHistory)
+        batch, size = Batch(log_format.agent, log.resumed, stands_in=stands_in), 0
+        passed = dict.fromkeys(job.known.passed if log.resumed else ())
+        understood = stands_in or bool(log.resumed and job.stored) or "subagents" in job.path.parts
         for transcript in log_format.read(log):
             understood = understood or bool(transcript.events) or transcript.headless
             if log.partial and job.stored:
                 break  # it may be in the middle of a rewrite, and what is stored is whole
-            if transcript.id not in job.stored and not placement.takes(transcript.cwd):
-                passed[transcript.cwd] = None
+            needs_placing = stands_in or transcript.id not in job.stored
+            if needs_placing and (transcript.cwd in passed or not placement.takes(transcript.cwd)):
+                # In a history that has not changed, what was not passed over before has been stored.
+                if not stands_in or job.stamp != job.known.stamp or transcript.cwd in job.known.passed:
+                    passed[transcript.cwd] = None
                 continue
             batch.transcripts.append(clean_transcript(transcript))
             size += len(transcript.events)
             if size > _BATCH_EVENTS and not log_format.appends:
                 yield batch
                 batch, size = Batch(log_format.agent), 0
-        cursor = log.cursor() if log_format.appends and not passed else None
+        cursor = log.cursor() if log_format.appends and (stands_in or not passed) else None
         batch.cursor = cursor and replace(cursor, state=clean_state(cursor.state))
         mute = not understood and not passed and shows_reply(read_head(job.path))
         batch.file = KnownFile(job.stamp, log_format.name, log.skipped, tuple(passed), log.unknown_records, mute)
-        batch.complete = not log.resumed and not log.partial
+        batch.complete = not (log.resumed or log.partial or stands_in)
         yield batch

@@ -4,8 +4,7 @@ import shlex
 from functools import lru_cache
 from typing import Any
 
-from sayonce.logs.decoding import parse_json
-from sayonce.logs.values import as_dict, as_list, as_text, dicts
+from sayonce.logs.values import as_dict, as_list, as_text, dicts, json_value
 from sayonce.model.events import Tool
 from sayonce.text.patches import Call, deletion, patch_calls
 
@@ -55,14 +54,6 @@ def arguments_of(value: object) -> dict[str, Any]:
     if not isinstance(value, str):
         return as_dict(value)
     return {"input": value} if (parsed := json_value(value)) is None else as_dict(parsed)
-
-
-def json_value(text: str) -> Any:
-    """None if the text is not JSON."""
-    try:
-        return parse_json(text.encode(errors="replace"))
-    except ValueError:
-        return None
 
 
 def describe_calls(name: str, arguments: dict[str, Any]) -> list[Call]:

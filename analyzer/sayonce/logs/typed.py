@@ -58,6 +58,12 @@ def is_typed_command(line: str) -> bool:
     return bool(_FOR_THE_CLIENT.match(line))
 
 
+def typed_command(line: str) -> tuple[str, str] | None:
+    """The name and arguments of a slash command as it was typed, if it is one that sets the agent to work."""
+    name, *arguments = line.split(maxsplit=1)
+    return None if line.startswith("!") or _is_for_the_client(name[1:]) else (name[1:], "".join(arguments))
+
+
 def is_command(raw: str) -> bool:
     return raw.lstrip().startswith(("<command-name>", "<command-message>"))
 

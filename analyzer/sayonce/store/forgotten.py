@@ -11,13 +11,13 @@ from sayonce.model.events import Event, Evidence
 from sayonce.model.logs import SessionFacts
 from sayonce.store.codec import AMONG, id_list
 from sayonce.store.database import transaction
-from sayonce.store.marks import SPOKEN, WHOLE_SESSION, session_marks
+from sayonce.store.marks import SPOKEN, WHOLE_SESSION, name_mark, session_marks
 
 
 def mark_forgotten(db: sqlite3.Connection, session: int) -> None:
     """Call it inside a transaction, before the session is deleted. Turns that it only copied are not its to forget."""
-    query = "SELECT source, name, project, ended, replayed FROM sessions WHERE id = ?"
-    source, name, project, ended, replayed = db.execute(query, (session,)).fetchone()
+    query = "SELECT source, name, project, ended, replayed, rendering FROM sessions WHERE id = ?"
+    source, name, project, ended, replayed, rendering = db.execute(query, (session,)).fetchone()
     db.execute(
         "INSERT OR REPLACE INTO forgotten_sessions VALUES (?, ?, ?)",
         (digest(source, name), digest(project), max(time.time(), ended or 0)),
@@ -27,6 +27,13 @@ def mark_forgotten(db: sqlite3.Connection, session: int) -> None:
            WHERE session_id = ? AND offers AND seq NOT {AMONG}""",
         (digest(project), session, replayed),
     )
+    if not rendering:
+        db.execute("INSERT OR IGNORE INTO forgotten_marks VALUES (?, ?)", (name_mark(name), digest(project)))
+
+
+def is_forgotten(db: sqlite3.Connection, name: str) -> bool:
+    """Whether a session's own transcript was, in any project."""
+    return db.execute("SELECT 1 FROM forgotten_marks WHERE mark = ?", (name_mark(name),)).fetchone() is not None
 
 
 def without_forgotten(

@@ -91,6 +91,18 @@ def delete_session(db: sqlite3.Connection, id: int) -> None:
     db.execute("DELETE FROM sessions WHERE id = ?", (id,))
 
 
+def has_transcript(db: sqlite3.Connection, name: str) -> bool:
+    return db.execute("SELECT 1 FROM sessions WHERE name = ? AND NOT rendering", (name,)).fetchone() is not None
+
+
+def drop_stand_ins(db: sqlite3.Connection, name: str, cwd: str) -> None:
+    """If a session's own log is stored, remove its copies under `cwd`: marks do not reach across projects."""
+    copies = db.execute("SELECT id FROM sessions WHERE name = ? AND cwd = ? AND rendering", (name, cwd)).fetchall()
+    if copies and has_transcript(db, name):
+        for (id,) in copies:
+            delete_session(db, id)
+
+
 def _merge(merged: dict[int, Event], events: Iterable[Event]) -> dict[int, Event]:
     places = {(event.kind, event.native_id): seq for seq, event in merged.items() if event.native_id}
     end = max(merged, default=-1) + 1

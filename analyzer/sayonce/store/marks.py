@@ -45,6 +45,8 @@ def session_marks(facts: SessionFacts, events: Mapping[int, Event]) -> set[Mark]
     restamped = _restamped(exchanges) if facts.agent in _RESTAMPING_AGENTS and not rendering else set()
     marks = {Mark(WHOLE_SESSION, _hash(project, "native", name), not rendering, rendering)}
     said: Counter[str] = Counter()
+    # A text export has no ids or times, and shows the agent's prose reformatted.
+    earlier = _letters(next((event.text for event in events.values() if event.kind is EventKind.AGENT), ""))
     for exchange in exchanges:
         words = exchange.event.question + "".join(exchange.event.text.split())
         said[words] += 1
@@ -52,7 +54,24 @@ def session_marks(facts: SessionFacts, events: Mapping[int, Event]) -> set[Mark]
             marks.add(Mark(exchange.seq, _hash(project, words, proof), True, True))
         likeness = _hash(project, words, "likeness", exchange.prose_before)
         marks.add(Mark(exchange.seq, likeness, True, exchange.seq in restamped))
+        time = exchange.event.time
+        if rendering and time is not None:  # a prompt history's time is a moment off the transcript's
+            nearby = (f"time {int(time) + seconds}" for seconds in (-1, 1))
+            marks.update(Mark(exchange.seq, _hash(project, words, proof), False, True) for proof in nearby)
+        if facts.agent == "claude" and exchange.event.kind is EventKind.HUMAN:
+            if not rendering or time is None:
+                marks.add(Mark(exchange.seq, _hash(project, words, "follows", earlier), not rendering, rendering))
+            earlier = words
     return marks
+
+
+def name_mark(name: str) -> int:
+    """Stands for a session in whatever project."""
+    return _hash("name", name)
+
+
+def _letters(prose: str) -> str:
+    return "".join(filter(str.isalpha, prose[:300]))[:60]
 
 
 def _proofs(exchange: _Exchange, facts: SessionFacts, occurrence: int) -> Iterator[str]:

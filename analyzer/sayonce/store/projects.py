@@ -76,7 +76,8 @@ def unclaimed_logs(db: sqlite3.Connection) -> dict[str, dict[str, Checkout | Non
                SELECT json_extract(passed, '$[0]') AS folder, path FROM files
                WHERE passed != '' AND json_array_length(passed) = 1
                UNION ALL SELECT project, source FROM sessions WHERE project NOT IN (SELECT path FROM projects)
-           ) LEFT JOIN checkouts ON source = path"""
+           ) LEFT JOIN checkouts ON source = path
+           WHERE path NOT IN (SELECT path FROM files WHERE format LIKE '%-prompts')"""  # these hold every project's
     )
     logs: dict[str, dict[str, Checkout | None]] = defaultdict(dict)
     for folder, source, *facts in rows:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sayonce.agents.claude.export import ClaudeExportFormat
+from sayonce.agents.claude.history import ClaudeHistoryFormat
 from sayonce.agents.claude.host import claude_home
 from sayonce.agents.claude.queue import Queue
 from sayonce.agents.claude.tools import dialog_questions, record_result
@@ -91,7 +93,8 @@ class _Conversation:
         if record.get("isSidechain") is True:
             return
         if handler is None:
-            if dig(record, "message", "role") == "user":
+            # Copies of the requests to the model have no place in the chain of messages.
+            if "parentUuid" in record and dig(record, "message", "role") == "user":
                 self._log.not_understood()
             return
         if not self._state.get("cwd"):
@@ -201,4 +204,4 @@ def _may_be_typed(record: dict[str, Any]) -> bool:
     return as_text(dig(record, "origin", "kind")) in ("", "human")
 
 
-FORMATS = (ClaudeFormat(),)
+FORMATS = (ClaudeFormat(), ClaudeHistoryFormat(), ClaudeExportFormat())

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.codex.dialogs import Dialogs
+from sayonce.agents.codex.history import CodexHistoryFormat
 from sayonce.agents.codex.host import codex_home
 from sayonce.agents.codex.text import typed_words
 from sayonce.agents.codex.tools import Calls
@@ -278,4 +279,4 @@ class _Rollout:
             self._state["cwd"] = cwd
 
 
-FORMATS = (CodexFormat(), CodexDocumentFormat())
+FORMATS = (CodexFormat(), CodexDocumentFormat(), CodexHistoryFormat())

@@ -2,9 +2,8 @@
 
 import re
 
-from sayonce.logs.toolcalls import json_value
 from sayonce.logs.typed import typed_text, without_client_elements
-from sayonce.logs.values import as_list, as_text, content_text, dicts
+from sayonce.logs.values import as_list, as_text, content_text, dicts, json_value
 
 _INJECTED = re.compile(
     r"</?image\b[^<>]{0,500}>\s*\Z|The next image shows .{0,200}\bComment \d"
