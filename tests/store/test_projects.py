@@ -22,6 +22,7 @@ from unattended import configure
 PNPM, TABS = "Always use pnpm, never npm.", "Never use tabs for indentation, always use spaces."
 REMOTE = "git@example.com:team/shop.git"
 SCRIPTS = Path(__file__).parents[2] / "scripts"
+pytestmark = pytest.mark.slow
 
 
 class Person:
@@ -269,8 +270,24 @@ def test_codex_tells_of_a_predecessor_that_was_never_scanned(person, shop):
     git(shop, "remote", "add", "origin", REMOTE)
     moved = rename(shop)
     time.sleep(0.02)
-    assert person.sessions(repository(shop)) == 0
+    assert person.sessions(repository(shop, "git@example.com:team/blog.git")) == 0
     assert person.sessions(moved) == 1
+
+
+def test_a_worktrees_path_is_not_its_repositorys_for_ever(person, shop):
+    tree = shop.with_name("tree")
+    git(shop, "remote", "add", "origin", REMOTE)
+    git(shop, "worktree", "add", str(tree))
+    assert person.sessions(shop) == 0
+    git(shop, "worktree", "remove", str(tree))
+    person.say(tree, PNPM, git={"commit_hash": "1" * 40, "repository_url": "git@example.com:team/blog.git"})
+    assert person.sessions(shop) == 0
+
+
+def test_a_move_is_followed_where_the_state_folder_is_read_only(person, shop, monkeypatch):
+    person.review(shop)
+    monkeypatch.setattr("sayonce.history.workspace.is_read_only", lambda folder: True)
+    assert person.sessions(rename(shop)) == 3
 
 
 def test_a_suggestion_is_not_written_for_a_project_that_is_gone(person, shop):

@@ -14,7 +14,7 @@ from sayonce.history.placement import Placement, storable
 from sayonce.history.projects import follow
 from sayonce.history.retention import oldest_kept
 from sayonce.history.scan import Batch, Job, scan, scan_all
-from sayonce.history.strays import claim_strays, is_of_an_earlier_repository
+from sayonce.history.strays import claim_strays, is_of_another_repository
 from sayonce.logs.format import Transcript
 from sayonce.logs.logfile import read_head
 from sayonce.logs.places import NO_PROJECT
@@ -251,6 +251,6 @@ class _Ingestion:
         else:
             began = _began(log, transcript) if self.placement.has_changed_hands(cwd) else math.inf
             home, project = self.placement.home_of(cwd, began), self.placement.project_of(cwd, began=began)
-            if cwd and not self._named and is_of_an_earlier_repository(log, Path(home)):
-                home = project = f"{home} (earlier)"
+            if cwd and not self._named and is_of_another_repository(log, cwd, Path(home)):
+                home = project = f"{home} (another repository)"
         return SessionFacts(transcript.id, agent, cwd, home, project, transcript.headless, transcript.rendering)

@@ -3,6 +3,7 @@
 These are removed worktrees, and paths that it had before its first scan. Only the logs can tell whose they were.
 """
 
+import os
 import re
 import sqlite3
 from collections.abc import Collection
@@ -50,12 +51,12 @@ def claim_strays(db: sqlite3.Connection, project: Path, placement: Placement) ->
     return claimed
 
 
-def is_of_an_earlier_repository(log: Path, project: Path) -> bool:
-    """Whether a log is older than the repository in its folder, and names a commit and a remote that this lacks."""
-    if not 0 < birth_time(log) < birth_time(project / ".git"):
+def is_of_another_repository(log: Path, cwd: str, project: Path) -> bool:
+    """Whether a log comes from a repository that had the folder unseen, before the project or after it."""
+    if not git_folder(project) or (os.path.exists(cwd) and birth_time(log) >= birth_time(project / ".git")):
         return False
     checkout = _read_checkout(log)
-    return bool(checkout.head) and _Repository(project, {checkout.head}).never_had(checkout)
+    return _Repository(project, {checkout.head}).never_had(checkout)
 
 
 def _checkouts(db: sqlite3.Connection, noted: dict[str, Checkout | None]) -> dict[str, Checkout]:
@@ -99,9 +100,9 @@ class _Repository:
         self._root, self._asked = root, sorted(filter(None, commits))
 
     def never_had(self, checkout: Checkout) -> bool:
-        if checkout.remote in self._remotes or checkout.head in self._commits:
-            return False
-        return bool(run_git(self._root, "rev-parse", "--git-dir"))  # a git that cannot be run knows no commit either
+        """A remote alone may have been renamed."""
+        elsewhere = bool(checkout.remote and self._remotes) and checkout.remote not in self._remotes
+        return elsewhere and checkout.head not in self._commits
 
     def had(self, checkout: Checkout, folder: str) -> bool:
         """It takes two signs, since each alone is shared with other projects."""
@@ -115,7 +116,7 @@ class _Repository:
         return bool(branch) and (self._is_named_in(folder) or self._is_for_a_worktree(checkout.branch, branch))
 
     def _own_branch_log(self, branch: str) -> str:
-        return reflog(self._root, f"refs/heads/{branch}") if branch and branch not in _EVERYONES_BRANCHES else ""
+        return reflog(self._root, f"refs/heads/{branch}") if branch in self._own_branches else ""
 
     def _is_named_in(self, folder: str) -> bool:
         """As in `../shop-search`, or `worktrees/shop/search`."""
@@ -126,6 +127,11 @@ class _Repository:
         used = "\tbranch: Created from HEAD" in steps or "\tcommit" in steps
         checked_out = f" from {branch} to " in self._steps or f" to {branch}\n" in self._steps
         return used and not checked_out and "\tcommit (initial)" not in steps
+
+    @cached_property
+    def _own_branches(self) -> Collection[str]:
+        logs = self._root / ".git" / "logs" / "refs" / "heads"
+        return {log.relative_to(logs).as_posix() for log in logs.rglob("*")}.difference(_EVERYONES_BRANCHES)
 
     @cached_property
     def _commits(self) -> Collection[str]:
