@@ -130,8 +130,8 @@ def _some(lines: list[str]) -> Iterator[str]:
 def _print_memory(checkup: Checkup) -> None:
     click.secho("\nMemory files", bold=True)
     for file in checkup.memory_files:
-        readers = f", loaded by {', '.join(file.agents)}" if file.agents else ""
-        click.echo(f"  {short_path(file.path, checkup.project)} ({file.scope}): {counted(file.rules, 'rule')}{readers}")
+        loaded = f", loaded by {', '.join(file.agents)}" if file.agents else ""
+        click.echo(f"  {short_path(file.path, checkup.project)} ({file.scope}): {counted(file.rules, 'rule')}{loaded}")
     if checkup.target:
         none = "" if checkup.memory_files else "None yet. "
         click.echo(f"  {none}An accepted rule for this project goes to {short_path(checkup.target, checkup.project)}.")
