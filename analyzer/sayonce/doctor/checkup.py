@@ -23,6 +23,7 @@ from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
 from sayonce.system.files import read_for_writing
 from sayonce.system.programs import find_program
+from sayonce.text.redact import holds_secret
 
 _OTHERS_MAY_READ = 0o044
 
@@ -155,7 +156,14 @@ def _list_logs(inventory: Inventory, environment: Environment, project: Path, se
 
 def _check_memory(checkup: Checkup, environment: Environment, config: Config, sessions: list[SessionRow]) -> None:
     project = checkup.project
-    rules = Counter(rule.file for rule in read_rules(environment, project))
+    written = read_rules(environment, project)
+    for rule in written:
+        if holds_secret(rule.text):
+            checkup.warn(
+                f"{rule.file}:{rule.line} seems to hold a secret, which your agents send to their models",
+                "Take it out of the file, and change it if the file was ever shared.",
+            )
+    rules = Counter(rule.file for rule in written)
     for path, scope in scoped_files(environment, project).items():
         checkup.memory_files.append(
             MemoryFile(path, scope, rules[path], sorted(agents_loading(environment, project, path)))

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from sayonce.history.quoting_files import delete_quoting_files
 from sayonce.history.workspace import Workspace
-from sayonce.store import erase, redaction
+from sayonce.store import erase
 from sayonce.store.database import is_passing, transaction
 from sayonce.store.derived import list_sessions
 from sayonce.system.config import Config
@@ -30,13 +30,13 @@ def expire(workspace: Workspace) -> None:
 def redact_stored(workspace: Workspace) -> None:
     """Hide the secrets that an earlier version let through, in every project. Else one query."""
     db = workspace.db
-    if redaction.is_redacted(db, REDACTION_VERSION):
+    if erase.is_redacted(db, REDACTION_VERSION):
         return
-    from sayonce.text.redact import redact
+    from sayonce.store import redaction  # with all the patterns
 
-    sessions = redaction.sessions_with_secrets(db, redact)
+    sessions = redaction.sessions_with_secrets(db)
     with transaction(db):
-        if redaction.redact_again(db, sessions, redact, REDACTION_VERSION):
+        if redaction.redact_again(db, sessions, REDACTION_VERSION):
             with suppress(OSError):  # a sandbox may leave the state folder read-only
                 delete_quoting_files(workspace.environment)
     _scrub(workspace)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from sayonce.history.workspace import Workspace
 from sayonce.memory.diff import unified_diff
@@ -22,6 +23,7 @@ from sayonce.system.files import (
     remove_leftovers,
     replace_file,
 )
+from sayonce.text.redact import REDACTED, redact
 
 
 @contextmanager
@@ -85,7 +87,8 @@ def _reversed(edit: Edit, content: bytes | None) -> tuple[str | None, str | None
     document = Document.editable(edit.path, content)
     if fingerprint(content) == edit.before_hash:
         return document.text, document.text
-    if fingerprint(content) == edit.after_hash:
+    edit = _as_written(edit, document)
+    if fingerprint(content) == edit.after_hash and document.text.startswith(edit.splice.inserted, edit.splice.offset):
         return document.text, edit.splice.inverse.apply(document.text) if edit.before_hash else None
     splice = document.take_back(edit.entry, edit.splice)
     if splice is None:
@@ -94,6 +97,14 @@ def _reversed(edit: Edit, content: bytes | None) -> tuple[str | None, str | None
             "`sayonce undo --skip` passes over this write"
         )
     return document.text, splice.apply(document.text)
+
+
+def _as_written(edit: Edit, document: Document) -> Edit:
+    """The journal keeps no secret that an earlier version wrote, so the entry's words are taken from the file."""
+    if REDACTED not in edit.entry or not (rule := document.find_rule(edit.entry)):
+        return edit
+    splice = replace(edit.splice, inserted=edit.splice.inserted.replace(edit.entry, rule.words))
+    return replace(edit, entry=rule.words, splice=splice) if redact(rule.words) == edit.entry else edit
 
 
 def _settle(workspace: Workspace, edit: Edit) -> None:

@@ -116,6 +116,10 @@ def drop_caches(db: sqlite3.Connection, *, everything: bool) -> None:
         db.execute("DELETE FROM edits WHERE suggestion NOT IN (SELECT id FROM suggestions)")
 
 
+def is_redacted(db: sqlite3.Connection, version: int) -> bool:
+    return db.execute("SELECT 1 FROM redaction WHERE version >= ?", (version,)).fetchone() is not None
+
+
 def needs_scrubbing(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT 1 FROM unscrubbed").fetchone() is not None
 

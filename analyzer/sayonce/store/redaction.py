@@ -1,50 +1,92 @@
 """Put what is stored through a newer redaction. Reading the logs again would not do, since sessions outlive them."""
 
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import orjson
 
-from sayonce.model.events import Event, Tool
+from sayonce.model.build import build_session
+from sayonce.model.events import Event, Tool, Turn
 from sayonce.model.logs import SessionFacts
 from sayonce.model.suggestions import Suggestion
 from sayonce.store import codec, erase
-from sayonce.store.logs import SELECT_FACTS, load_events, save_session
-
-Redact = Callable[[str], str]
-
-
-def is_redacted(db: sqlite3.Connection, version: int) -> bool:
-    return db.execute("SELECT 1 FROM redaction WHERE version >= ?", (version,)).fetchone() is not None
+from sayonce.store.logs import SELECT_FACTS, load_events, load_session, save_session
+from sayonce.text.redact import REDACTED, redact, secrets_in
 
 
-def sessions_with_secrets(db: sqlite3.Connection, redact: Redact) -> list[int]:
+def sessions_with_secrets(db: sqlite3.Connection) -> list[int]:
     """This reads all of the store, so call it before the transaction."""
     ids = [id for (id,) in db.execute("SELECT id FROM sessions")]
-    return [id for id in ids if any(_event(event, redact) is not event for event in load_events(db, id).values())]
+    return [id for id in ids if any(_event(event) is not event for event in load_events(db, id).values())]
 
 
-def redact_again(db: sqlite3.Connection, sessions: Collection[int], redact: Redact, version: int) -> bool:
-    """Returns whether there was a secret. Call it inside a transaction, and `erase.scrub` afterwards.
-
-    What was written to a memory file is kept as it stands there, or `undo` would not find it.
-    """
+def redact_again(db: sqlite3.Connection, sessions: Collection[int], version: int) -> bool:
+    """Returns whether there was a secret. Call it inside a transaction, and `erase.scrub` afterwards."""
+    turns = _ChangedTurns()
     chosen = db.execute(f"{SELECT_FACTS} WHERE id {codec.AMONG}", (codec.id_list(sessions),))
     for id, source, *facts in chosen.fetchall():
-        events = [_event(event, redact) for event in load_events(db, id).values()]
-        save_session(db, source, SessionFacts(*facts), events, append=False)
+        old = load_session(db, id)
+        turns.add(old.turns, build_session(old.id, old.agent, source, map(_event, old.events)).turns)
+        save_session(db, source, SessionFacts(*facts), map(_event, load_events(db, id).values()), append=False)
         db.execute("DELETE FROM analyses WHERE session_id = ?", (id,))
-        erase.drop_files(db, [source])  # with its cursor, which holds the last few prompts
-    stored = [codec.suggestion(orjson.loads(body)) for (body,) in db.execute("SELECT body FROM suggestions")]
-    changed = [new for old in stored if (new := _suggestion(old, redact)) != old]
-    if found := bool(sessions or changed):
-        erase.erase(db, (), erase.Fallout({}, changed, 0))
+        erase.drop_files(db, [source])
+    fallout = _fallout(db, turns)
+    _redact_journal(db)
+    if sessions or db.execute("SELECT 1 FROM files UNION ALL SELECT 1 FROM suggestions").fetchone():
+        db.execute("UPDATE files SET cursor = ''")  # it can hold a prompt that is still queued
+        erase.drop_caches(db, everything=False)
+        erase.erase(db, (), fallout)
     db.execute("INSERT OR IGNORE INTO redaction VALUES (?)", (version,))
-    return found
+    return bool(sessions or fallout.trimmed or fallout.deleted)
 
 
-def _event(event: Event, redact: Redact) -> Event:
+class _ChangedTurns:
+    """A turn's key is a digest of its words, so what cites the turn has to follow, or a verdict would be lost."""
+
+    def __init__(self) -> None:
+        self._by_old_key: dict[str, tuple[Turn, Turn]] = {}
+
+    def add(self, old: Sequence[Turn], new: Sequence[Turn]) -> None:
+        self._by_old_key |= {was.key: (was, now) for was, now in zip(old, new, strict=True) if was.key != now.key}
+
+    def key(self, key: str) -> str:
+        """The new key of a turn, or of a mention: its turn's key and the place where its sentence starts."""
+        turn, colon, start = key.partition(":")
+        if turn not in self._by_old_key:
+            return key
+        was, now = self._by_old_key[turn]
+        return now.key + colon + (str(len(redact(was.text[: int(start)]))) if start.isdigit() else start)
+
+    def secrets(self, suggestion: Suggestion) -> list[str]:
+        """Those of the turns behind a suggestion, whose quotes may lack the words that gave them away."""
+        changed = (self._by_old_key[item.turn][0] for item in suggestion.evidence if item.turn in self._by_old_key)
+        return sorted({secret for turn in changed for secret in secrets_in(turn.text)}, key=len, reverse=True)
+
+
+def _fallout(db: sqlite3.Connection, turns: _ChangedTurns) -> erase.Fallout:
+    deleted, changed = {}, []
+    for id, status, body in db.execute("SELECT id, status, body FROM suggestions").fetchall():
+        old = codec.suggestion(orjson.loads(body))
+        new = _suggestion(old, turns)
+        if status == "pending" and REDACTED in new.text:
+            deleted[id] = status
+        elif new != old:
+            changed.append(new)
+    return erase.Fallout(deleted, changed, 0)
+
+
+def _redact_journal(db: sqlite3.Connection) -> None:
+    """`undo` finds an entry by its redacted words. The words that it replaced stay, as `undo` has to put them back."""
+    for id, entry in db.execute("SELECT id, entry FROM edits WHERE state IN ('done', 'kept')").fetchall():
+        if REDACTED in (hidden := redact(entry)):
+            query = "UPDATE edits SET entry = ?1, inserted = replace(inserted, entry, ?1) WHERE id = ?2"
+            db.execute(query, (hidden, id))
+    for id, text in db.execute("SELECT id, accepted_text FROM suggestions WHERE accepted_text != ''").fetchall():
+        db.execute("UPDATE suggestions SET accepted_text = ? WHERE id = ?", (redact(text), id))
+
+
+def _event(event: Event) -> Event:
     """The same object if it holds no secret."""
     paths = tuple(map(redact, event.paths)) if event.tool is Tool.WEB else event.paths
     texts = text, question, description = redact(event.text), redact(event.question), redact(event.description)
@@ -54,11 +96,21 @@ def _event(event: Event, redact: Redact) -> Event:
     return replace(event, text=text, question=question, options=options, description=description, paths=paths)
 
 
-def _suggestion(suggestion: Suggestion, redact: Redact) -> Suggestion:
+def _suggestion(suggestion: Suggestion, turns: _ChangedTurns) -> Suggestion:
+    secrets = turns.secrets(suggestion)
+
+    def hidden(text: str) -> str:
+        for secret in secrets:
+            text = text.replace(secret, REDACTED)
+        return redact(text)
+
+    written = suggestion.existing
     return replace(
         suggestion,
-        text=redact(suggestion.text),
-        evidence=tuple(replace(item, quote=redact(item.quote)) for item in suggestion.evidence),
-        replaces=suggestion.replaces if suggestion.existing else redact(suggestion.replaces),
-        reasons=tuple(map(redact, suggestion.reasons)),
+        text=hidden(suggestion.text),
+        keys=tuple(map(turns.key, suggestion.keys)),
+        evidence=tuple(replace(one, quote=hidden(one.quote), turn=turns.key(one.turn)) for one in suggestion.evidence),
+        existing=written and replace(written, text=redact(written.text)),
+        replaces=hidden(suggestion.replaces),
+        reasons=tuple(map(hidden, suggestion.reasons)),
     )

@@ -8,9 +8,12 @@ from sayonce.text.redact.search import Rules, Span
 from sayonce.text.redact.values import REDACTED, is_odd
 from sayonce.text.terminal import visible
 
+__all__ = ["REDACTED", "holds_secret", "mask_emails", "redact", "secrets_in"]
+
+# The wording of a rule may have taken the first half of an address for code.
 _EMAIL = re.compile(
-    r"(?<![a-zà-ÿ\d_.+'-])(?!git@)['.]*+(?P<address>[a-zà-ÿ\d_.+'-]++(?:@|%40)(?!\dx\.)(?:[a-zà-ÿ\d-]++\.)+[a-z]{2,})",
-    re.IGNORECASE,
+    r"(?i)(?<![a-zà-ÿ\d_.+'-])(?!git@)(?P<before>['.]*+)(?:`[\w.+-]++`|[a-zà-ÿ\d_.+'-]++)(?:@|%40)"
+    r"(?!\dx\.)(?:[a-zà-ÿ\d-]++\.)+[a-z]{2,}"
 )
 _RULES = Rules(*shapes.RULES, *named.RULES, *commands.RULES, *web.RULES)
 _MOST_ECHOES = 20  # each costs a pass over the text
@@ -43,7 +46,7 @@ def mask_emails(text: str) -> str:
     """Replace each e-mail address with `[email]`."""
     if "@" not in text and "%40" not in text:
         return text
-    return _EMAIL.sub(lambda match: match[0].removesuffix(match["address"]) + "[email]", text)
+    return _EMAIL.sub(r"\g<before>[email]", text)
 
 
 def _spans(text: str) -> list[Span]:
