@@ -3,7 +3,8 @@
 import pytest
 
 from conversations import agent, claude_log, shell
-from sayonce.logs import clean as cleaning
+from native_logs import claude, queue, write
+from sayonce.text import redact as redaction
 from stored_history import PNPM, files_with, is_whole, query, state, suggested, talk, typed
 
 SECRET = "tr0ub4dor99"
@@ -16,7 +17,7 @@ def earlier(desk, monkeypatch):
 
     def run(*commands):
         with monkeypatch.context() as patch:
-            patch.setattr(cleaning, "redact", str)
+            patch.setattr(redaction, "_spans", lambda text: [])
             for command in commands:
                 command()
         query("DELETE FROM redaction")
@@ -58,3 +59,35 @@ def test_a_store_with_none_keeps_its_analyses_and_reports(desk, home):
     query("DELETE FROM redaction")
     desk("analyze")
     assert query("SELECT id FROM analyses") == analyses and list((state() / "reports").iterdir())
+
+
+def test_a_rejection_holds_though_its_turn_changes(desk, home, earlier):
+    claude_log(home, desk.project, f"The password is {SECRET}abcdefgh. {PNPM}")
+    earlier(lambda: desk("reject", *suggested(desk, "pnpm")))
+    query("UPDATE suggestions SET body = CAST(replace(body, 'pnpm', 'a wording since changed') AS BLOB)")
+    assert suggested(desk, "pnpm") == [] and files_with(SECRET) == []
+
+
+def test_a_prompt_that_is_still_queued_is_cleaned(desk, home, earlier):
+    log = claude_log(home, desk.project, PNPM)
+    write(log, claude(PNPM, queue("enqueue", LINE), cwd=str(desk.project)))
+    earlier(lambda: desk("analyze"))
+    desk("analyze")
+    assert files_with(SECRET) == []
+
+
+def test_a_pending_rule_that_holds_one_is_withdrawn(desk, earlier):
+    earlier(lambda: desk.suggest(f"Log in with {LINE}"))
+    assert desk("analyze", "--json").json["suggestions"] == [] and files_with(SECRET) == []
+
+
+@pytest.mark.parametrize("added", ["", "Written by hand since.\n"])
+def test_one_that_was_written_is_named_by_doctor_and_can_be_undone(desk, earlier, added):
+    desk.put("# Shop\n")
+    earlier(lambda: desk("accept", desk.suggest(f"Log in with the password {SECRET} on staging.")))
+    desk.put(written := added + desk.read())
+    checkup = desk("doctor")
+    assert "seems to hold a secret" in checkup.words and SECRET not in checkup.words
+    assert desk.read() == written and files_with(SECRET) == []
+    assert SECRET not in desk("undo").words
+    assert desk.read() == added + "# Shop\n"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sayonce.text.redact.search import Rule, Span, secret_if
 from sayonce.text.redact.values import VALUE, is_literal, is_odd, is_strong
+from sayonce.text.redact.words import is_ordinary
 
 _PROGRAMS = {
     "-p": r"sshpass|mongo\w*|login|cqlsh|twine|rabbitmqadmin|ssh-keygen|useradd|winrm|crackmapexec|nxc|hydra",
@@ -40,11 +41,15 @@ def _secret_after(match: re.Match[str]) -> re.Match[str] | None:
     if flag == "-p" and not match["gap"]:
         return argument if _runs(_JOINED_PROGRAMS, match) else None
     is_port = value.replace(":", "").isdigit() and len(value.partition(":")[0]) <= 5
-    if is_port or not match["gap"]:
+    if is_port or not match["gap"] or is_ordinary(value):
         return None
     if _runs(_PROGRAMS[flag], match):
         return argument
-    return argument if flag in ("-p", "-P") and is_strong(value) and not _runs("mkdir|cargo", match) else None
+    return (
+        argument
+        if flag in ("-p", "-P") and is_strong(value) and not _runs("mkdir|cp|cargo|claude|gemini", match)
+        else None
+    )
 
 
 def _runs(programs: str, flag: re.Match[str]) -> bool:
@@ -67,7 +72,8 @@ RULES = (
         secret_if(is_literal),
     ),
     Rule(["htpasswd -"], rf"htpasswd -\w{{0,5}}b\w{{0,5}} +(?:{_WORD}){{1,2}}{VALUE}", secret_if(is_literal)),
-    Rule(["sqlplus "], r"sqlplus +(?:-\w+ +){0,3}\w{1,30}/(?P<secret>[^\s@/]{3,100})", secret_if(is_literal)),
+    Rule([" /p:"], rf" /p:{VALUE}", secret_if(lambda value: "=" not in value and is_odd(value))),
+    Rule(["sqlplus ", "thin:"], r"\w+[ :](?:-\w+ +){0,3}\w{1,30}/(?P<secret>[^\s@/]{3,100})", secret_if(is_literal)),
     Rule(["add_user ", "wpa_passphrase ", "/user:"], rf"/?\w+[ :]{_WORD}{VALUE}", secret_if(is_odd)),
     Rule(["identified "], rf"(?i)\w+ (?:with \w{{1,40}} )?by +(?=[\"']){VALUE}", secret_if(is_literal)),
     Rule(["securestring "], rf"(?i)\w+ +(?:-String +)?(?=[\"']){VALUE}", secret_if(is_literal)),

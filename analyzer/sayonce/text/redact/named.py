@@ -18,7 +18,8 @@ _GAP = r"[^\S\n]{0,40}"
 # What leads from a name to its value: a sign, the end of a tag, or the next field of a record of a name and a value.
 _SIGN = (
     rf"(?:\\?[\"'`]|\*\*)?\]?{_GAP}"
-    rf"(?:: ?(?:str|string|String|&str) ?=|:=|=>|[?!=]?==?|[:：＝](?!:))(?:\*\*(?= ))?{_GAP}"
+    rf"(?:: ?(?:str|string|String|&str) ?=|:=|:-(?=\w)|: [|>]-?\n|=>|[?!=]?==?|(?:\|\||\?\?)(?= ?[\"'])|"
+    rf"[:：＝](?!:))(?:\*\*(?= ))?{_GAP}"
     r"|(?: [^<>\n]{1,60})?>\s{0,40}(?:<!\[CDATA\[)?(?=[^<\n]{1,300}\s{0,40}</)|</key>\s{0,40}<string>"
     r"|[\"']?,?\s{1,40}[\"']?value[\"']? ?[:=] ?|[\"']\)?(?:, ?|\)?\.(?:fill|type)\()(?=[\"'])|\((?=[\"'])"
 )
@@ -27,13 +28,16 @@ _BELOW = re.compile(r"[^\n]{0,40}\n\s{0,40}(?:```\w{0,10}\s{1,40}|[-*>] )?")
 _VALUE = re.compile(VALUE)
 _ENDS_CLAUSE = re.compile(r"[.!]?[^\S\n]*(?:\n|$|#|</|\\n|[\"'`])|[.,;] |[。，、]|です")
 _ENDS_LINE = re.compile(r"[\"'`*]{0,2}[^\S\n]{0,40}(?:\n|$)")
-_PHRASE = re.compile(r"(?:[a-z]{3,12} ){2,23}[a-z]{3,12}(?=\.? ?(?:\n|$)|[.,] )")
+_PHRASE = re.compile(r"(?:[a-z]{3,12} ){3,23}[a-z]{3,12}(?=\.? ?(?:\n|$)|[.,] )")
 _SENTENCE = re.compile(r"(?:[^\n.。;]|[.;](?=\S)){0,100}\S{0,40}")
 _WORD = re.compile(r"[\"'`“«「]?(?P<secret>[A-Za-z\d$@#!%][!#-&*+\--9<-Z^_a-z~À-ÿ]*[A-Za-z\d!@#$%^&À-ÿ])")
 _PAIR = re.compile(
-    r"(?<=[\w\"'`])(?: ?/ ?|:| \| )[\"'`]?(?P<secret>[!#-&*+\-.\d?-Z^_a-z~]*[A-Za-z\d!@#$%^&])(?![\w/(])"
+    r"(?<=[\w\"'`])(?: ?/ ?|:| \| | (?:and|und|et|y|e|p:) |@[\w.-]+,? )[\"'`]?"
+    r"(?P<secret>[!#-&*+\-.\d?-Z^_a-z~]*[A-Za-z\d!@#$%^&])(?![\w/(])"
 )
-_LONG_WORD = re.compile(r"(?<![\w/.+-])[\w+-]{16,}+=*(?![/(]|\.\w)", re.ASCII)
+_LONG_WORD = re.compile(r"(?<![\w/.+-])[\w+-]{12,}+=*(?![/(]|\.\w)", re.ASCII)
+_GIVING = re.compile(r"(?i)\b(?:use|with|and)(?: the)? $")
+_SETTING = re.compile(r"(?i)\b(?:(?:re)?set|changed?|updated?) (?:\w+ ){0,2}$")
 _NO_KEY = re.compile(r"(?i)commit|sha|hash|(?<![a-z])(?:uu)?ids?\b|session|digest|checksum|\|")
 _HARMLESS_KEY = re.compile(
     r"(?i)(?:pub|public|publishable|primary|foreign|cache.{0,20}|idempotency|sort|partition|row)[ _-]?$"
@@ -51,7 +55,12 @@ def _named_by(name: re.Match[str]) -> Iterator[Span]:
         return
     assigned = _ASSIGNED.match(chars, end)
     if assigned and (value := _VALUE.match(chars, assigned.end())):
-        if kind == "password" and not assigned["suffix"] and (phrase := _phrase(chars, assigned.end())):
+        if (
+            kind == "password"
+            and not assigned["suffix"]
+            and name[0][-1] != "s"
+            and (phrase := _phrase(chars, assigned.end()))
+        ):
             yield phrase
         elif _is_assigned_secret(kind, assigned, value, before):
             yield value.span("secret")
@@ -63,7 +72,7 @@ def _named_by(name: re.Match[str]) -> Iterator[Span]:
         yield from _in_prose(name, sentence_end, before, sure=kind == "password")
     if kind in ("password", "login"):
         yield from (pair.span("secret") for pair in _PAIR.finditer(chars, end, sentence_end) if _is_paired(pair))
-    if kind != "login":
+    if kind != "login" and name[0].lower() != "pin":
         yield from _key_in_prose(chars, end, sentence_end)
     if (below := _BELOW.match(chars, end)) and (value := _VALUE.match(chars, below.end())):
         is_secret = is_key(secret := value["secret"]) or (kind != "key" and is_strong(secret))
@@ -96,7 +105,7 @@ def _is_assigned_secret(kind: str | None, assigned: re.Match[str], value: re.Mat
 
 def _is_literal_text(value: str) -> bool:
     """Whether a value that is surely text, and not code, is more than a label, a path or a placeholder."""
-    is_label = MENTION.match(value) or (" " in value and (MENTION.search(value) or not value[0].isalnum()))
+    is_label = MENTION.fullmatch(value.lower()) or (" " in value and (MENTION.search(value) or not value[0].isalnum()))
     is_switch = value.lower() in ("true", "false", "none", "null", "string", "required")
     return (
         len(value) >= 4 and is_literal(value) and not (is_label or is_switch or value.startswith(("/", "~/", ".", ")")))
@@ -123,22 +132,26 @@ def _phrase(chars: str, start: int) -> Span | None:
 def _in_prose(name: re.Match[str], end: int, before: str, *, sure: bool) -> Iterator[Span]:
     """The further a word stands from the name, the more it has to look like a password."""
     chars, start = name.string, name.end()
-    is_flag = bool(re.search(r"(?:^|\s)-[\w-]*$", before))
-    if chars[start : start + 1] == " " and (value := _VALUE.match(chars, start + 1)):
-        secret, is_stated = value["secret"], sure and (is_flag or (name[0].isupper() and value["quote"] == "'"))
-        if is_strong(secret) or (sure and is_odd(secret)) or (is_stated and _is_plain_password(value, anywhere=True)):
+    gap = int(chars[start : start + 1] == " ")
+    if (gap or not name[0].isascii()) and (value := _VALUE.match(chars, start + gap)):
+        secret = value["secret"]
+        is_flag = re.search(r"(?:^|\s)-[\w-]*$", before)
+        is_given = value["quote"] in ("'", '"') or (len(secret) >= 12 and _GIVING.search(before))
+        is_plain = (is_flag or is_given) and _is_plain_password(value, anywhere=True)
+        if is_strong(secret) or (sure and (is_odd(secret) or is_plain or (secret.isdigit() and len(secret) >= 6))):
             yield value.span("secret")
     for link in IS.finditer(chars, start, end):
         if not (value := _VALUE.match(chars, link.end())):
             continue
         secret, is_near = value["secret"], link.start() - start <= 1
+        is_told = link["is"] or (is_near and link[0] == "to " and _SETTING.search(before))
         if sure and link["is"] and "phrase" in name[0].lower() and (phrase := _phrase(chars, link.end())):
             yield phrase
         elif (
             is_strong(secret)
             or ((sure or is_near) and is_odd(secret))
             or (sure and secret.isdigit() and len(secret) >= (4 if is_near else 6))
-            or (sure and (link["is"] or value["quote"] in ("'", '"')) and _is_told(value, is_near))
+            or (sure and (is_told or value["quote"] in ("'", '"')) and _is_told(value, is_near))
         ):
             yield value.span("secret")
     if sure:

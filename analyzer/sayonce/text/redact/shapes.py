@@ -17,6 +17,7 @@ _PREFIXED = re.compile(
     | (?:sk[-_](?:[a-z\d]{1,6}[-_]){0,2}|key-|dapi|do[opr]_v1_|shp[a-z]{2}_|sbp_|sntry[su]_|lsv2_[a-z]{2}_|PMAK-|pul-
         |xkeysib-|rubygems_|pat-[a-z]{2}\d-|fc-|SK)(?=[a-f]*\d)[\da-f]{8}[\da-f-]{12,}[\w-]*
     | sk-(?=[A-Za-z]*\d)[A-Za-z\d]{16,} | [\da-f]{32}-us\d+
+    | (?=[A-Z-]*\d)(?:[A-Z\d]{5}-){4}[A-Z\d]{5}
     | eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w-]*
     )(?:\.[\w-]{16,})*""",
     re.ASCII,
@@ -24,14 +25,15 @@ _PREFIXED = re.compile(
 _RUN_BYTES = bytes(ord("x" if bytes([byte]).isalnum() or byte in b"_-+/." else " ") for byte in range(256))
 _SHORTEST_RUN = b"x" * 15
 _UNTELLING = (string.ascii_lowercase + "_-./").encode()
-_PART = re.compile(r"[\w+/-]{20,}=*", re.ASCII)
+_PART = re.compile(r"[\w+/-]{16,}=*", re.ASCII)
 _ID = re.compile(
     r"""(?x) (?:srv)?(?:toolu|tooluse|msg|call|req|resp|rs|fc|run|asst|thread|chatcmpl|file|ses|session|prt|evt|user|org
         |cus|sub|price|prod|pi|pm|ch|in|acct|prj|proj|dpl|team|wrun|task|pk|sha\d+|[A-Z]{1,5}(?=_kw))[-_](?!.*secret)
     | (?:\w+[-_])?0[\dA-HJKMNP-TV-Z]{25}$ | c[a-z\d]{24}$ | Qm\w{44}$ | (?:baf|k51|12D3Koo)\w+$ | AAAA[BCE]"""
 )
 _NAMED_AS_ID = re.compile(
-    r"(?:(?i:\b(?:id|uid|sha\d*|hash|digest|checksum|integrity|etag|commit|h1|base64)|[_-]id)|Id|ID)s?(?: is)?\W{1,6}$"
+    r"(?:(?i:\b(?:id|uid|sha\d*|hash|digest|checksum|integrity|etag|commit|h1|base64|list)|[_-]id)|Id|ID)"
+    r"s?(?: is)?\W{1,6}$"
 )
 _BOT_NUMBER = re.compile(r"(?<!\d)\d{6,12}:$")
 _WORD = re.compile(r"(?<![^\s\"'`(=:\x80-\U0010ffff])[A-Za-z\d!@#$%^&*_?-]{8,64}+(?![.:]?[\w/=+({\[\\])", re.ASCII)
@@ -88,6 +90,8 @@ def _random_keys(text: str, start: int, end: int) -> Iterator[Span]:
 def _is_random_key(part: str) -> bool:
     if "/" in part:  # base64, unless it is a path
         return len(part) >= 30 and not re.search(r"[_-]|(?:^|/)[a-z]{3,}/.*/", part) and _is_mixed(part)
+    if len(part) < 20:
+        return part.isalnum() and not part.isalpha() and _is_mixed(part)
     pieces = re.split(r"[_+-]", part)
     longest = max(pieces, key=len)
     if len(longest) >= 20 and not is_hex(longest):
@@ -102,7 +106,8 @@ def _is_mixed(part: str) -> bool:
 def _is_password(word: str) -> bool:
     """Whether a word has both cases, a digit and a symbol."""
     word = word.strip("*")
-    return bool(re.search(r".[!@#$^&]", word)) and word not in (word.lower(), word.upper()) and is_strong(word)
+    has_symbol = re.search(r".(?:[!@$^&]|#(?!\d+$))", word)  # `Shop#12` is an issue
+    return bool(has_symbol) and word not in (word.lower(), word.upper()) and is_strong(word)
 
 
 def _passes_luhn(number: str) -> bool:

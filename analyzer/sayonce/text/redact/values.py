@@ -26,23 +26,26 @@ _NATURAL_PAIRS = {tuple(spelled) for pair in _LETTER_PAIRS for spelled in (pair,
 _NATURAL_PAIRS |= {(first, second) for first in "0123456789" for second in "0123456789"}
 
 _PLACEHOLDER = re.compile(
-    r"""(?x) \[redacted | [\"\']\$ | \$[{(] | \{\{ | \#\{ | %[s(] | <[^>]*>?$ | \{[^}]*\}$ | \[[^\]]*\]$ | %\w+%$
-    | \$\d$ | \W*$
-    | \$(?:env:)?(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?)(?:$|[-.:/\[@]) | [A-Z][A-Z\d]*(?:_[A-Z\d]+)+$ | [\w-]*(?:\.\.\.|…)$
-    | (?i:[\w.-]{0,8}your[-_ ]|[\w*]*redacted|[\w-]*x{3,}$|[\w-]*[-_]here$)"""
+    r"""(?x) \W*$ | \[redacted | <[^>]*>?$ | \{[^}]*\}$ | \[[^\]]*\]$ | [\w-]*(?:\.\.\.|…)$
+    | (?i:[\w.-]{0,8}your[-_ ]|[\w*]*redacted|[\w-]*x{3,}$|[\w-]*[-_]here$)
+    | \$[{(] | \{\{ | \#\{ | %[s(] | %\w+%$ | [\"']\$ | [A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+(?:_\d)?$
+    | \$(?:env:\w+ | \d | [A-Z_]+\d*[A-Z_]* | [a-z]{1,9} | [a-z]+(?:_[a-z]+)+ | [a-z]+(?:Pass|Token|Key)[A-Za-z]*)
+        (?:$|[-.:/\[@])"""
 )
 _CODE = re.compile(
-    r"""(?x) [(\[{<);] | --?[A-Za-z] | (?:~|\.{0,2})/[\w.-]+(?:/|$) | (?:[a-z]+:)?//
-    | [A-Za-z_.:!?]+(?:\d{2,3}\w*)?[(\[<]
-    | [&*!@]?[A-Za-z_$]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+!?$ | [&*!@][A-Za-z_]+$
+    r"""(?x) [(\[{<);] | --?[A-Za-z] | [&*!@][A-Za-z_]+$ | [A-Za-z_.:!?]+(?:\d{2,3}\w*)?[(\[<]
+    | [&*!@]?[A-Za-z_$]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+!?$(?:(?<!\d\d)|(?<=32|64|56))
+    | (?:~|\.{0,2})/[\w.-]+(?:/|$) | (?:[a-z]+:)?//
     | [\w./@-]+\.[a-z]{1,5}(?:[:\#][L\d:-]+)?$ | (?:[a-z\d_.@-]+/)+[a-z\d_.-]*$"""
 )
-# Names that have digits and are at home beside the word "password".
+# Versions, amounts, tickets and the names of technologies.
 _TECHNICAL = re.compile(
-    r"""(?xi) v?\d+(?:[.:-]\d+)+\w{0,8}$ | \d+[-+]?[a-z]+$ | [a-z]+-\d+$ | \#\d
+    r"""(?xi) v?\d+(?:[.:-]\d+)+\w{0,8}$ | \d+(?:[-+][a-z]+|[a-z]{1,5})$ | (?-i:[A-Z]+)-\d+$ | \#\d
     | .*(?:@[v^~]?\d+(?:\.[\w-]+)+|@\d\d?x?|\$\d)$
-    | (?:argon|sha|md|pbkdf|aes|rsa|base|utf|oauth|auth|ed|ecdsa|secp|x|hs|rs|es|u?int|float|bytes|http|ipv|win|python
-        |sqlite|web|log|chacha|blake|bip|fido|e|i|k|s|ec|gpt|tls|pkcs)[-\#]?\d+(?:[a-z]{1,2}\d*|array|url)?(?:[-_/]\w+)*!?$"""
+    | (?:argon|sha|md|pbkdf|aes|rsa|base|utf|o?auth|ed|ecdsa|secp|x|[her]s|u?int|float|bytes|varchar|https?|ipv|chacha
+        |blake|bip|fido|e|i|k|s|ec|gpt|tls|pkcs|win(?:dows)?|iphone|ios|android|ubuntu|python|java|node|react
+        |angular|next|postgres|mysql|sqlite|web|log|line|step|phase|issue)
+        [-\#]?\d{1,3}(?:[a-z]{1,2}\d*|array|url)?(?:[-_/]\w+)*!?$"""
 )
 _SYMBOL = re.compile(r"[!@#$%^&*+=?~](?!$)|[@#$%^&]$")
 _HEX = re.compile(r"(?:0x)?[\da-fA-F-]+")
@@ -72,7 +75,8 @@ def is_strong(value: str) -> bool:
         return False
     has_both_cases = value not in (value.lower(), value.upper())
     is_made_up = len(value) <= 24 and has_both_cases and (re.search(r"\d\d.?$", value) or is_random(value, 0.6))
-    return bool(is_made_up or re.search(r"[!@#$%^&*]", value))
+    is_numbered_word = re.fullmatch(r"[a-z]{4,}\d{2,6}", value) and not is_hex(value)
+    return bool(is_made_up or is_numbered_word or re.search(r"[!@#$%^&*]", value))
 
 
 def is_hex(value: str) -> bool:
@@ -87,7 +91,7 @@ def is_random(value: str, natural: float = 0.5) -> bool:
 
 def is_key(value: str) -> bool:
     """Whether a value could be a machine's key, given that something names it as one."""
-    if len(value) < 16 or " " in value or not is_literal(value):
+    if len(value) < (12 if re.fullmatch(r"[^\W_]*\d[^\W_]*", value) else 16) or " " in value or not is_literal(value):
         return False
     if is_hex(value):
         return len(set(value)) > 5 and not value.replace("-", "").isdigit()

@@ -3,23 +3,24 @@
 import re
 
 _PASSWORD = "密码|密碼|口令|パスワード|パスフレーズ|暗証番号|пароль|비밀번호"
-_KEY = "密钥|秘钥|密鑰|金鑰|私钥|令牌|キー|トークン|シークレット|鍵|ключ|токен|clé|schlüssel|chave|jeton|key|token"
+_KEY = "密钥|秘钥|密鑰|金鑰|私钥|凭证|令牌|キー|トークン|シークレット|鍵|ключ|токен|clé|schlüssel|chave|jeton|key|token"
 _LOGIN = "登录|登入|账号|帐号|账户|ログイン|アカウント|認証情報|usuario|usuário|identifiant|sesión|einloggen"
 _STEMS = (
     "pass|pw|psk|pin|secret|segredo|contrase|senha|kennwort|mdp|clave|mnemonic|phrase|auth|cred|login|logon|log in|"
     "log on|logged|signin|sign in|account|user:|user |username|admin|root|anmeld|zugang|benutzer|connecte|entre com"
 )
 OPENINGS = f"{_STEMS}|{_PASSWORD}|{_KEY}|{_LOGIN}".split("|")  # where `NAME` is tried
-NAME = rf"""(?xi)
+NAME = rf"""(?xim)
       (?P<password>pass(?:words?|wd|wort|phrase|code)|(?<=mot.de.)passe|(?<=palavra.)passe|contrase[ñn]a|senha|kennwort
-        |mdp\b|\bpsk\b|pwd|mnemonic|(?:(?<=seed.)|(?<=recovery.))phrase|(?<=[a-z]_)secret(?![_ -]?key)|(?-i:\bPIN\b)
-        |{_PASSWORD})
+        |mdp\b|\bpsk\b|pwd|mnemonic|(?:(?<=seed.)|(?<=recovery.))phrase|(?<=[a-z]_)secret(?![_ -]?key)
+        |(?-i:\bPIN\b|(?<=[a-z])Secret\b)|\bsecret(?=:.\w+$)|\bpass(?==)|(?<=require)pass|{_PASSWORD})
     | (?P<maybe>pass|pw|\bpin|secret[oa]?(?![_ -]?key)|segredo|clave)
     | (?P<key>auth(?!or)|{_KEY})
     | (?P<login>cred(?:s|entials?|enciales|enciais)|(?:log|logged|sign).?[io]n\b|account\b|user(?:name)?\b
         |(?:admin|root)(?=.?[/:])|anmeld\w*|zugang\w*|benutzer\w*|connecte[rz]?\b|entre.com|(?:{_LOGIN})s?)"""
 MENTION = re.compile(
-    r"(?i)(?:(?<![a-z])|(?-i:(?=[A-Z])))(?:pass(?:w|e?$|phrase)|pwd?$|secret$|token|key$|contrase|senha)"
+    r"(?i)(?:(?<![a-z])|(?-i:(?=[A-Z])))"
+    r"(?:pass(?:w\w{1,3}|e?$|phrase)|pwd?$|secret$|token|key$|contraseña|senha)"
 )
 # What leads to the value in a sentence.
 IS = re.compile(
@@ -41,11 +42,12 @@ _DESCRIBING_WORDS = """
     flag option argument parameter prompt
     example dummy fake test todo type name field label error failure success unavailable sufficient irrelevant
     correcta incorrecta segura insegura correta incorreta errada fraca faible incorrecte obligatoire requis invalide
-    falsch korrekt leer sicher unsicher schwach abgelaufen"""
+    falsch korrekt leer sicher unsicher schwach abgelaufen mauvais garbage"""
 _ORDINARY = SMALL_WORDS.union(_DESCRIBING_WORDS.split())
 # The endings of participles, adjectives and abstract nouns.
 _ORDINARY_ENDING = re.compile(
-    r"(?:ed|ing|ly|[ai]ble|ive|[ao]ry|[ns]al|less|[ts]ion|[aiá]d[ao]s?|[aáoó]ri[ao]|ée?s?|lich|ig|iert)$|^(?:un)?ge\w+t$"
+    r"(?:ed|ing|ly|[ai]ble|ive|[ao]ry|[cnrst]al|less|ous|ful|[ts]ion|[ae]nte?|[aiá]d[ao]|[aáoó]ri[ao]|óne[ao]|ée?|aire"
+    r"|lich|ig|iert)s?$|^(?:un)?[bg]e\w+t$"
 )
 
 
