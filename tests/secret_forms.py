@@ -33,6 +33,9 @@ Das Datenbankkennwort ist §.
 パスワードは「§」です
 mysql -uroot -p§ shop
 mysqldump -h db -u root -p'§' shop
+run mysql `-uroot` `-p§` first
+run `sshpass` `-p` § first
+run it with `--password` § first
 sshpass -p '§' ssh deploy@host
 redis-cli -h cache -a § ping
 docker login -u sam -p § registry.example.com

@@ -39,7 +39,7 @@ def _secret_after(match: re.Match[str]) -> re.Match[str] | None:
     if not argument or not is_literal(value := argument["secret"]) or value.startswith("-") or len(value) < 3:
         return None
     if flag == "-p" and not match["gap"]:
-        return argument if _runs(_JOINED_PROGRAMS, match) else None
+        return argument if _runs(_JOINED_PROGRAMS, match) or (is_strong(value) and value[0].isupper()) else None
     is_port = value.replace(":", "").isdigit() and len(value.partition(":")[0]) <= 5
     if is_port or not match["gap"] or is_ordinary(value):
         return None
@@ -54,15 +54,15 @@ def _secret_after(match: re.Match[str]) -> re.Match[str] | None:
 
 def _runs(programs: str, flag: re.Match[str]) -> bool:
     """Whether the flag belongs to one of these programs: it is named earlier in the same command."""
-    before = flag.string[max(0, flag.start() - 300) : flag.start()].replace("\\\n", " ")
+    before = flag.string[max(0, flag.start() - 300) : flag.start()].replace("\\\n", " ").replace("`", "")
     command = re.split(r"\n|; | \| |&&", before)[-1] + " "
     return bool(re.search(rf"(?<![\w-])(?:{programs})(?:\.exe)? ", command))
 
 
 RULES = (
     Rule(
-        sorted({f" {flag.lower()}" for flag in (*_PROGRAMS, *_LOGIN_FLAGS)}),
-        r" (?P<flag>-\w|--[a-z-]+)(?P<gap>[ =]*)",
+        sorted({gap + flag.lower() for gap in " `" for flag in (*_PROGRAMS, *_LOGIN_FLAGS)}),
+        r"[ `](?P<flag>-\w|--[a-z-]+)(?P<gap>(?:` )?[ =]*)",
         _after_flag,
     ),
     Rule(

@@ -132,10 +132,10 @@ def _phrase(chars: str, start: int) -> Span | None:
 def _in_prose(name: re.Match[str], end: int, before: str, *, sure: bool) -> Iterator[Span]:
     """The further a word stands from the name, the more it has to look like a password."""
     chars, start = name.string, name.end()
-    gap = int(chars[start : start + 1] == " ")
+    gap = 2 if chars.startswith("` ", start) and "`-" in before else int(chars.startswith(" ", start))
     if (gap or not name[0].isascii()) and (value := _VALUE.match(chars, start + gap)):
         secret = value["secret"]
-        is_flag = re.search(r"(?:^|\s)-[\w-]*$", before)
+        is_flag = re.search(r"(?:^|[\s`])-[\w-]*$", before)
         is_given = value["quote"] in ("'", '"') or (len(secret) >= 12 and _GIVING.search(before))
         is_plain = (is_flag or is_given) and _is_plain_password(value, anywhere=True)
         if is_strong(secret) or (sure and (is_odd(secret) or is_plain or (secret.isdigit() and len(secret) >= 6))):
