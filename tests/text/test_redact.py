@@ -38,6 +38,7 @@ def test_any_secret_goes_from_any_form_and_the_words_around_it_stay(seed):
         ("password: §", "john.doe99"),
         ("mongodb://shop:§@db.example.com", "12345/abc"),
         ("https://rpc.example.com/v3/§", HEX),
+        ("DB_PASSWORD=§ make", "[redacted]&mQ2vLp8zz"),
         ("the PIN is §", "482913"),
         ("密码是§", "58203917"),
         ("login: sam / §", "hunter22"),

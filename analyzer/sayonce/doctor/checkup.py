@@ -21,9 +21,9 @@ from sayonce.sync import read_new
 from sayonce.system.config import Config, load_config
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
-from sayonce.system.files import read_for_writing
+from sayonce.system.files import read_for_writing, read_text
 from sayonce.system.programs import find_program
-from sayonce.text.redact import holds_secret
+from sayonce.text.redact import secrets_in
 
 _OTHERS_MAY_READ = 0o044
 
@@ -156,15 +156,9 @@ def _list_logs(inventory: Inventory, environment: Environment, project: Path, se
 
 def _check_memory(checkup: Checkup, environment: Environment, config: Config, sessions: list[SessionRow]) -> None:
     project = checkup.project
-    written = read_rules(environment, project)
-    for rule in written:
-        if holds_secret(rule.text):
-            checkup.warn(
-                f"{rule.file}:{rule.line} seems to hold a secret, which your agents send to their models",
-                "Take it out of the file, and change it if the file was ever shared.",
-            )
-    rules = Counter(rule.file for rule in written)
+    rules = Counter(rule.file for rule in read_rules(environment, project))
     for path, scope in scoped_files(environment, project).items():
+        _check_for_secrets(checkup, path)
         checkup.memory_files.append(
             MemoryFile(path, scope, rules[path], sorted(agents_loading(environment, project, path)))
         )
@@ -176,3 +170,12 @@ def _check_memory(checkup: Checkup, environment: Environment, config: Config, se
         checkup.warn(str(error), "Until then, accept with `--to FILE` or set `target`.")
     for warning in size_warnings(environment, project):
         checkup.warn(warning, "Shorten the file; `sayonce rules` lists its rules.")
+
+
+def _check_for_secrets(checkup: Checkup, file: Path) -> None:
+    for number, line in enumerate(read_text(file).split("\n"), 1):
+        if secrets_in(line):
+            checkup.warn(
+                f"{file}:{number} seems to hold a secret, which your agents send to their models",
+                "Take it out of the file, and change it if the file was ever shared.",
+            )

@@ -52,6 +52,8 @@ RULES = (
         r"(?:(?:[^-]|-(?!----))*+-----END [A-Z\d ]{1,50}-----|(?:(?:\s|\\n)*+[\w+/=]{16,})*))",
         secret_if(bool),
     ),
+    # Earlier versions hid a password only up to one of these signs.
+    Rule(["[redacted]"], r"(?P<secret>\[redacted\][&;,](?=[A-Za-z]*\d)[\w!@#$%^&]++(?!=))", secret_if(bool)),
 )
 
 
