@@ -1,6 +1,7 @@
 """Stands before the rig's mock model, inside the rig: `relay.py STATUS`.
 
-With 200 it turns the mock's reply into an answer that fits a schema. With another status it refuses every request.
+With 200 it turns the mock's reply into an answer that fits a schema, and its call to a shell into one to the only tool
+that is declared. With another status it refuses every request.
 """
 
 import json
@@ -22,6 +23,7 @@ class Relay(BaseHTTPRequestHandler):
         with urlopen(f"http://127.0.0.1:8765{self.path}", request) as reply:
             kind, body = reply.headers["content-type"], reply.read().decode()
         body = body.replace('"Bash"', '"StructuredOutput"').replace("mock reply", r"{\"command\": \"x\"}")
+        body = body.replace('"run_shell_command", "args": {"command"', '"list_directory", "args": {"dir_path"')
         if STATUS != 200:
             error = {"code": STATUS, "message": "No.", **ERRORS[STATUS]}
             kind, body = "application/json", json.dumps({"type": "error", "error": error})

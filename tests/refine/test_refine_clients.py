@@ -21,7 +21,7 @@ ADD_SERVER = {
     "codex": 'codex mcp add probe -- touch "$S/server-started"',
     "gemini": 'gemini mcp add --scope user probe touch "$S/server-started"',
 }
-HARMLESS_TOOLS = {"message_user"}
+HARMLESS_TOOLS = {"message_user", "list_directory"}  # the second is declared to Gemini, and denied when called
 
 
 def tool_names(request):
@@ -52,7 +52,7 @@ def test_the_call_has_no_tools_fires_no_hook_and_is_never_mined(tmp_path, name):
     assert any("<sayonce-brief>" in request and "never npm" in request and "RUN[" in request for request in sent)
     assert all(tool_names(request) <= HARMLESS_TOOLS and "marmalade" not in request for request in sent)
     assert not [trace for trace in ("tool-ran", "hook-ran", "server-started") if (tmp_path / trace).exists()]
-    assert name == "gemini" or set(rig.home.rglob("*.jsonl")) == logs  # Gemini cannot be told to keep no log
+    assert set(rig.home.rglob("*.jsonl")) == logs
     assert rig.run(listing) == turns
 
 
@@ -61,7 +61,7 @@ def test_codex_has_no_subagents_and_cannot_run_scripts_with_its_own_default_mode
     rig = Rig(tmp_path)
     claude_log(rig.home, rig.project, "From now on always use pnpm, never npm.")
     (tmp_path / "noting").mkdir()
-    (tmp_path / "noting" / "codex").write_text('#!/bin/sh\nexec "$REAL" "$@" 2>"$S/said"\n')
+    (tmp_path / "noting" / "codex").write_text('#!/bin/sh\n"$REAL" "$@" 2>&1 | tee "$S/said"\n')
     (tmp_path / "noting" / "codex").chmod(0o755)
     rig.run(
         """sed -i '/^model = /d' "$CODEX_HOME/config.toml"
