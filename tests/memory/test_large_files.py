@@ -24,4 +24,5 @@ def test_a_file_over_the_limit_is_refused_by_name(desk, home, name, command):
 def test_a_write_that_would_pass_the_limit_is_refused(desk):
     file = desk.put(f"<!--\n{PADDING * 19_999}{PADDING[20:]}-->\n")
     before = file.read_bytes()
-    assert desk("accept", desk.suggest()).refused("AGENTS.md would grow past 2 MB") and file.read_bytes() == before
+    result = desk("accept", desk.suggest())
+    assert result.status == 1 and "AGENTS.md would grow past 2 MB" in result.words and file.read_bytes() == before

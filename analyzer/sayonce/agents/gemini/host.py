@@ -42,10 +42,12 @@ def gemini_home(environment: Environment) -> Path:
 
 
 def _settings(folder: Path) -> dict[str, Any]:
+    if not (text := read_text(folder / "settings.json")):
+        return {}
     from sayonce.text import jsonedit
 
     try:
-        settings = jsonedit.parse(read_text(folder / "settings.json"), comments=True)
+        settings = jsonedit.parse(text, comments=True)
     except (ValueError, RecursionError):
         return {}
     return settings if isinstance(settings, dict) else {}

@@ -4,6 +4,7 @@ It runs before every tool call, so it imports little, and whatever goes wrong, i
 ahead.
 """
 
+import gc
 import json
 import os
 import sys
@@ -17,10 +18,12 @@ if TYPE_CHECKING:
 
 
 def main() -> None:
+    gc.disable()  # the process is too short-lived to gain from it
     with suppress(Exception):
         agent, guards_file, *options = sys.argv[1:]
         if answer := decide(agent, guards_file, json.loads(sys.stdin.buffer.read()), CONFINED in options):
             print(json.dumps(answer))
+    gc.freeze()
 
 
 def decide(agent: str, guards_file: str, request: Any, confined: bool) -> dict[str, Any] | None:
