@@ -242,4 +242,4 @@ def test_a_message_of_an_unknown_shape_is_counted(read):
     unknown = [user([{"type": "rich_text", "nodes": []}]), user({"words": "hi"}), user("hi", type="prompt")]
     request = user("hello", type="api-request-blob")
     store = read([*claude("hello", *unknown, user([{"type": "image"}])), request])
-    assert (store.texts, store.column("SELECT cursor ->> '$.state.not_understood' FROM files")) == (["hello"], [3])
+    assert (store.texts, store.column("SELECT not_understood FROM files")) == (["hello"], [3])

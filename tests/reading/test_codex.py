@@ -237,6 +237,16 @@ def test_answers_that_come_later_as_a_message(read, layout):
         ),
         pytest.param(
             [
+                script('await run({cmd: "serve"}); await run({cmd: "npm i"})'),
+                execution("ls", "exec-1"),
+                script_output("Script failed", '{"chunk_id":"a","session_id":7}', "Command blocked by PreToolUse hook"),
+                execution("serve", "exec-2", -1),
+            ],
+            [("call", "npm i", None), ("call", "ls", None), ("denial", "", None), ("call", "serve", None)],
+            id="a hook refuses while a server runs",
+        ),
+        pytest.param(
+            [
                 function("exec_command", cmd="make"),
                 execution("make", "call-1", 3, "broken"),
                 output("Process exited with code 3\nOutput:\nbroken"),
@@ -263,7 +273,7 @@ def test_each_command_counts_once(read, steps, expected, in_pieces):
 def test_a_message_of_an_unknown_shape_is_counted(read):
     unknown = {"type": "message", "role": "user", "content": [{"type": "rich_input", "nodes": ["use tabs"]}]}
     picture = {"type": "message", "role": "user", "content": [{"type": "input_image", "image_url": "data:"}]}
-    assert read(codex(unknown, picture)).column("SELECT cursor ->> '$.state.not_understood' FROM files") == [1]
+    assert read(codex(unknown, picture)).column("SELECT not_understood FROM files") == [1]
 
 
 def imported(original):

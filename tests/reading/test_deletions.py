@@ -3,9 +3,10 @@
 import pytest
 
 from sayonce.agents import agent_named
-from sayonce.agents.codex.tools import call_events
+from sayonce.agents.codex.tools import Calls
 from sayonce.checks.compile.compiler import compile_rule
 from sayonce.checks.files import Place
+from sayonce.logs.prompts import Prompts
 from sayonce.logs.recorder import Recorder
 from sayonce.model.events import Tool
 
@@ -19,9 +20,15 @@ def recorded(name, arguments):
     return recorder.events
 
 
+def by_codex(patch):
+    recorder = Recorder()
+    Calls({}, recorder, Prompts({})).begin({"name": "apply_patch", "input": patch, "call_id": "c1"})
+    return recorder.events
+
+
 READINGS = {
     "hook": lambda patch: list(agent_named("codex").guard.tools["apply_patch"]({"tool_input": {"command": patch}})),
-    "codex": lambda patch: call_events({"name": "apply_patch", "input": patch, "call_id": "c1"}, 1, None),
+    "codex": by_codex,
     "others": lambda patch: recorded("apply_patch", {"patchText": patch}),
 }
 

@@ -39,6 +39,8 @@ _FAILED = (
 )
 _SCRIPT = "exec"
 _POLLS = ("wait", "write_stdin")  # they tell again how an earlier command ended
+_STILL_RUNNING = ',"session_id":'  # in the result of a command that a script left in the background
+_KILLED = -1  # when the session ended
 _REMEMBERED = 32
 
 
@@ -80,8 +82,7 @@ class Calls:
             self._recorder.calls(parts, id)
         if item.get("status") == "declined":
             self._recorder.denial(id)
-        else:
-            output = as_text(item.get("aggregated_output"))
+        elif (output := as_text(item.get("aggregated_output"))) or item.get("exit_code") != _KILLED:
             self._recorder.result(id, output, item.get("status") == "failed", item.get("exit_code"))
 
     def end(self, id: str, output: object) -> None:
@@ -90,7 +91,8 @@ class Calls:
         unrun = [index for index, command in enumerate(call["commands"]) if command]
         is_told = self._state.get("has_executions")
         if _REFUSED.match(text):
-            self._recorder.denial(_part_id(id, unrun.pop(0)) if unrun else id)
+            running = min(text.count(_STILL_RUNNING), len(unrun) - 1)
+            self._recorder.denial(_part_id(id, unrun.pop(running)) if unrun else id)
         elif text.startswith("aborted") or "\naborted by user" in text[:60]:
             self._recorder.interrupt()
         elif call["ran"] or (is_told and call["name"] in (_SCRIPT, *_POLLS) and not text.startswith(_FAILED)):
