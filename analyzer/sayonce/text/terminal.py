@@ -1,6 +1,7 @@
 """Make text from logs safe to print."""
 
 import re
+import string
 
 # Whole sequences: a colour or a cursor move, a title or a link, and the short ones such as a change of character set.
 _ESCAPE_SEQUENCE = re.compile(
@@ -9,6 +10,7 @@ _ESCAPE_SEQUENCE = re.compile(
 # Control characters, the marks that reorder text, and tags and selectors, which can spell a hidden message.
 _UNSAFE_CHARACTERS = "\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e0fff"
 _BLANK_CHARACTERS = "\xad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u2060-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb"
+_PLAIN = string.printable.encode()
 _UNSAFE = re.compile(f"[{_UNSAFE_CHARACTERS}\v\f]")
 _INVISIBLE = re.compile(f"[{_UNSAFE_CHARACTERS}{_BLANK_CHARACTERS}]")
 # Persian, Indic scripts and emoji need joiners, and one selector at a time. Plain letters need neither.
@@ -18,7 +20,8 @@ _IDLE_JOINERS = re.compile(rf"(?s){_JOINER}(?:(?<![^\x00-\x7f].)(?!\u20e3)|(?<=[
 
 def visible(text: str) -> str:
     """The text without escape sequences and the characters that cannot be seen."""
-    if text.isascii() and text.replace("\n", "").isprintable():
+    unusual = text.encode(errors="surrogatepass").translate(None, _PLAIN).decode(errors="surrogatepass")
+    if not unusual or not (_INVISIBLE.search(unusual) or re.search(_JOINER, unusual)):  # far quicker than the passes
         return text
     return _IDLE_JOINERS.sub("", _INVISIBLE.sub("", _ESCAPE_SEQUENCE.sub("", text)))
 

@@ -35,6 +35,7 @@ _NAMED_AS_ID = re.compile(
     r"(?:(?i:\b(?:id|uid|sha\d*|hash|digest|checksum|integrity|etag|commit|h1|base64|list)|[_-]id)|Id|ID)"
     r"s?(?: is)?\W{1,6}$"
 )
+_PATH = re.compile(r"[_-]|(?:^|/)[a-z]{3,}/.*/")
 _BOT_NUMBER = re.compile(r"(?<!\d)\d{6,12}:$")
 _WORD = re.compile(r"(?<![^\s\"'`(=:\x80-\U0010ffff])[A-Za-z\d!@#$%^&*_?-]{8,64}+(?![.:]?[\w/=+({\[\\])", re.ASCII)
 _CARD = re.compile(
@@ -78,6 +79,8 @@ def find(text: str) -> list[Span]:
 def _random_keys(text: str, start: int, end: int) -> Iterator[Span]:
     for match in _PART.finditer(text, start, end + 2):
         place, part = match.start(), match[0].rstrip("=")
+        if text[place - 1 : place] not in (":", "\\") and not _is_random_key(part):
+            continue
         before = line_before(text, place, 20)
         if before.endswith("\\") and part[0] in "nt":
             place, part = place + 1, part[1:]
@@ -91,7 +94,7 @@ def _random_keys(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _is_random_key(part: str) -> bool:
     if "/" in part:  # base64, unless it is a path
-        return len(part) >= 30 and not re.search(r"[_-]|(?:^|/)[a-z]{3,}/.*/", part) and _is_mixed(part)
+        return len(part) >= 30 and not _PATH.search(part) and _is_mixed(part)
     if len(part) < 20:
         return part.isalnum() and not part.isalpha() and _is_mixed(part)
     pieces = re.split(r"[_+-]", part)
