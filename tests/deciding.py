@@ -19,13 +19,10 @@ def pick(question, chosen, *options, description=""):
     return Event(EventKind.PICK, 0, text=chosen, question=question, options=options, description=description)
 
 
-def found(*steps, score=None, **details):
-    """Every record. `score` is the model's for the last turn; the other turns then get 0."""
+def found(*steps, score=0.15, **details):
+    """Every record. `score` is the model's for the last turn; the other turns get 0."""
     made = session(*steps, **details)
-    scores = (
-        [TurnScores(decision=score * (turn is made.turns[-1])) for turn in made.turns] if score is not None else None
-    )
-    return find_decisions(made, scores)
+    return find_decisions(made, [TurnScores(decision=score * (turn is made.turns[-1])) for turn in made.turns])
 
 
 def shown(*steps, **details):
@@ -34,7 +31,7 @@ def shown(*steps, **details):
 
 
 def settled(*steps, **details):
-    """The one record of a form that must not depend on the model: the same with no score and with a score of 0."""
+    """The one record of a form that must not depend on the model: the same with a score of 0."""
     (decision,) = shown(*steps, **details)
     assert shown(*steps, score=0.0, **details) == [decision]
     return decision

@@ -8,9 +8,9 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from sayonce.reading.offline.choices.confidence import features
+from sayonce.reading.offline.choices.confidence import Clues
 from sayonce.reading.offline.choices.detect import DecisionLog
-from sayonce.reading.offline.choices.shapes.choice import Choice, Shape
+from sayonce.reading.offline.choices.picks import Choice, Shape
 from training.labelled import LabelledSession
 from training.measure import Judged
 
@@ -23,26 +23,23 @@ class Row:
     session: LabelledSession
     fold: int
     choice: Choice
-    score: float
+    clues: Clues
     true: bool
 
 
 def _rows(judged: Judged) -> list[Row]:
     rows = []
     for held, classified in judged:
-        labelled, chances = held.labelled, [scores.decision for scores in classified.scores]
-        log = DecisionLog(labelled.session, classified.scores)
-        for position, choices in log.weighed.items():
-            label = labelled.labels[position]
-            true = bool(label and label.decision)
-            rows += [Row(labelled, held.fold, choice, chances[position], true) for choice in choices[:1]]
+        for position, (choice, clues) in DecisionLog(held.labelled.session, classified.scores).weighed.items():
+            label = held.labelled.labels[position]
+            rows.append(Row(held.labelled, held.fold, choice, clues, bool(label and label.decision)))
     return rows
 
 
 def fit_and_measure(judged: Judged) -> None:
-    """Print the [weights] table of analyzer/sayonce/reading/offline/choices/data/weights.toml."""
+    """Print the [weights] table of analyzer/sayonce/reading/offline/choices/weights.toml."""
     rows, names = _rows(judged), DictVectorizer(sparse=False)
-    inputs = names.fit_transform([features(row.choice, row.score) for row in rows])
+    inputs = names.fit_transform([row.clues for row in rows])
     truth = np.array([row.true for row in rows])
     model = LogisticRegression(C=_STRENGTH, solver="newton-cholesky").fit(inputs, truth)
     print("[weights]")
@@ -60,6 +57,6 @@ def fit_and_measure(judged: Judged) -> None:
             right = [
                 row.true
                 for row, chance in zip(rows, chances, strict=True)
-                if row.session.has_log == has_log and (row.choice.certain or (chance >= cut and not row.choice.unclear))
+                if row.session.has_log == has_log and (row.choice.certain or chance >= cut)
             ]
             print(f"# cut {cut:.2f}: precision {np.mean(right):.3f}, recall {sum(right) / marked:.3f}")

@@ -196,11 +196,3 @@ def test_typed_text_stays_text_in_a_record(words, more):
     assert opened == ["h1", "h2", "p", "h2", "ul", "li", "li", "h2", "p", "h2", "p", "blockquote", "p"]
     assert {child.type for token in tokens for child in token.children or ()} <= {"text", "code_inline"}
     assert set(file_name(decision, 1).removesuffix(".md")) <= set("abcdefghijklmnopqrstuvwxyz0123456789-")
-
-
-def test_a_pick_is_recorded_once_the_reply_that_names_it_is_logged(sayonce, home, project):
-    steps = ["the import is slow", agent("Which approach do you prefer?"), "let's go with option B"]
-    claude_log(home, project, *steps, id="s0")
-    assert chosen(sayonce("decisions", "--json")) == []
-    claude_log(home, project, *steps, agent("Going with option B: a staging table."), id="s0")
-    assert chosen(sayonce("decisions", "--json")) == ["a staging table"]

@@ -4,8 +4,10 @@ import pytest
 
 from conversations import agent
 from deciding import OPTIONS, REPLY, chatter, found, pick, settled
+from sayonce.findings.decisions.build import make_decision
 from sayonce.findings.decisions.supersede import supersede
 from sayonce.findings.decisions.tags import tags_of
+from sayonce.model.events import Evidence
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
 from sayonce.suggest.decided import decision_suggestions
 
@@ -170,3 +172,20 @@ def test_a_long_reason_is_left_out_whole():
         chose("Postgres or MySQL?", "use Postgres because " + "we have many tables and " * 7 + "views")
     )
     assert text == "Use Postgres; MySQL was rejected." and len(text) <= MAX_ENTRY_LENGTH
+
+
+def test_any_readers_decisions_are_tagged_superseded_and_suggested():
+    def made(time, question, chosen, other, quote):
+        evidence = Evidence("log", 1, quote, time=time, turn=f"t{time}")
+        return make_decision(question, chosen, [other, chosen], "", "medium", "typed", [evidence])
+
+    old, for_today, new = supersede(
+        [
+            made(3, "What do we store orders in?", "MySQL", "Postgres", "the second, then"),
+            made(1, "Which database?", "Postgres", "MySQL", "the first"),
+            made(2, "Which database?", "SQLite", "DuckDB", "the small one for now"),
+        ]
+    )
+    assert (old.superseded_by, old.tags, old.alternatives) == (new.id, ("database",), ("MySQL",))
+    assert (for_today.lasting, for_today.superseded_by) == (False, "")
+    assert [each.text for each in decision_suggestions([old, for_today, new])] == ["Use MySQL; Postgres was rejected."]

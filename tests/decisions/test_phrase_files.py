@@ -2,13 +2,14 @@ from typing import get_args
 
 import pytest
 
-from sayonce.reading.offline.choices.lexicon import Role, fold, languages, phrase
+from sayonce.reading.offline.choices.phrases import Role, languages, phrase
+from sayonce.text.options import fold
 
 TABLES = [
     pytest.param(role, table, id=f"{code}-{role}")
     for code, language in languages().items()
     for role, table in language.items()
-    if isinstance(table, dict) and role not in ("abbreviations", "qualities")
+    if isinstance(table, dict)
 ]
 OPENS_A_CLAUSE = {"filler", "commit", "order", "tentative", "start", "polite", "verb", "weak_question", "assent"}
 

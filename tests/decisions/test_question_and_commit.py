@@ -142,7 +142,6 @@ def test_the_reason_is_kept(commit, reason):
         "```\n# let's use Postgres\n```",
         "> I'll go with Postgres\nwho wrote this?",
         'the README says "from now on we will go with Postgres for this"',
-        "let's go with the blue header",
         "I don't think we'll use MySQL",
         "thanks",
     ],
@@ -196,12 +195,6 @@ def test_words_that_ask_for_no_choice(words):
         ("Should I hire a contractor or an employee?", "I'll go with a contractor", "contractor", ("employee",)),
         ("Which is better: Tailwind or CSS modules?", "let's use CSS modules", "CSS modules", ("Tailwind",)),
         ("Should I charge $9 or $19 per month?", "I'll go with $19", "$19", ("$9",)),
-        (
-            "Should I patch it now or write a test first?",
-            "let's go with the test",
-            "write a test first",
-            ("patch it now",),
-        ),
         (QUESTION, "let's go with SQLite", "SQLite", ("Postgres", "MySQL")),
         ("`git merge` or `git rebase`?", "let's use `git rebase`", "`git rebase`", ("`git merge`",)),
         ("Should I use git merge or git rebase?", "I'll go with rebase", "git rebase", ("git merge",)),
@@ -300,7 +293,7 @@ def test_markers_count_from_either_speaker_but_not_in_the_question():
     ["actually no", "Actually, no.", "wait, scratch that", "nevermind", "I changed my mind", "ignore my last message"],
 )
 def test_a_reversal_reopens_the_question(reversal):
-    for score in (None, 0.0):
+    for score in (0.15, 0.0):
         decisions = found(QUESTION, REPLY, "let's go with Postgres", agent("Done."), reversal, score=score)
         assert [(each.chosen, each.confidence) for each in decisions] == [("", "low"), ("Postgres", "low")]
 

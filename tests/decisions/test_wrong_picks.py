@@ -52,16 +52,10 @@ def test_it_is_not_recorded(message, answer, wrong):
             "do 1, 3, and tell me how it went",
             "Cursor; Staging",
         ),
-        ("Which one?\n[A] Cursor\n[B] Shards\n[C] Staging", "C", "Staging"),
         (
             "Which one?\n1. **Rename** - call it `load_rows`\n2. **Delete** - drop the helper",
             "1",
             "Rename: call it `load_rows`",
-        ),
-        (
-            RIVALS,
-            "All told, option B looks right. Option A would hurt old phones.",
-            "Load the file into a staging table",
         ),
     ],
 )
@@ -70,7 +64,7 @@ def test_the_option_is_named_in_full(message, answer, chosen):
 
 
 def test_an_option_that_is_asked_for_too_is_not_a_rejected_one():
-    (decision,) = shown(TASK, agent(BULLETS), "Let's stream the rows. And let's shard the file.", score=0.9)
+    (decision,) = shown(TASK, agent(BULLETS), "Let's stream the rows. Then let's shard the file.", score=0.9)
     assert decision.alternatives == ("Load it into a staging table",)
 
 

@@ -1,221 +1,269 @@
-"""Which option the person's words point at: by label, by place or by name."""
+"""Which of the options in play a turn picks: by label, by name, or by agreeing to the one recommended."""
 
 import re
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from sayonce.reading.offline.choices.commits import Clause
-from sayonce.reading.offline.choices.lexicon import Role, numerals, phrase
-from sayonce.reading.offline.choices.questions import Option, Question
-from sayonce.reading.offline.choices.words import Words
-from sayonce.text.lexicon import word_class
-from sayonce.text.options import option_terms, specific_terms
+from sayonce.reading.offline.choices.clauses import Clause, ParsedTurn, own_sentences, read_clauses
+from sayonce.reading.offline.choices.offers import alternatives_in, sentences_of
+from sayonce.reading.offline.choices.phrases import Words
+from sayonce.reading.offline.choices.pointers import (
+    CAPITAL,
+    Naming,
+    Reference,
+    named_in,
+    options_in,
+    recommended_in,
+    reference_in,
+)
+from sayonce.reading.offline.choices.questions import LONGEST_NAME, LONGEST_QUESTION, Option, Question, name_in
+from sayonce.reading.offline.choices.threads import Thread, Threads
+from sayonce.text import prose
+from sayonce.text.options import is_name, known_names, option_terms, plain, specific_terms
 
-_PLACES: tuple[tuple[Role, int], ...] = (("first", 0), ("second", 1), ("third", 2), ("last", -1))
-_LABEL = r"[#(]?(\d\d?|[a-h]|i{1,3}(?! \w)|iv)(?![a-z0-9'_%]|/\S|\.\d|-[a-z]{2}|-[ai-z])\)?"
-_BARE_LABEL = re.compile(_LABEL)
-_RANGE_END = re.compile(r"[-–]([2-9b-h])(?![\w/%-]|\.\d)")
-_LABEL_END = re.compile(r" ?(?:$|[.,:;!(\n—–，。、]|-+>? |[>/] )|(?<=\))")
-_LATEST_LABEL = 80  # characters
-_ARTICLE = re.compile(r"(?:the|la|el|le|die|der|das|den|a|o) (?=\w\w|\d)")
+Shape = Literal["label", "name", "answer", "statement"]
+
+LONG_TURN = 600  # characters; such a turn may weigh one option at length before it takes another
+_MOST_ALTERNATIVES = 8
+_CHOOSING = ("commit", "order", "tentative", "proposal", "approval")
+_NUMBERED = re.compile(r"^ {0,3}q?(\d\d?|[a-h])(?:[.):]| -) +(\S.*)", re.MULTILINE | re.IGNORECASE)
+_AS_WELL = re.compile(r"\b(?:then(?! again)|also|as well|after(?! all)|once|later)\b")
+_MENU_KEY = re.compile(r"\[[C-Z]\]")  # "[C] Continue": moving through a menu decides nothing
 
 
 @dataclass(frozen=True, slots=True)
-class Reference:
-    """A pointer to options that does not name them."""
-
-    labels: tuple[str, ...] = ()
-    place: int | None = None
-    every: int = 0  # "both" and "all": the most options that the word can cover
-    worded: bool = False  # "option 2", not just "2"
-
-    def resolve(self, question: Question) -> tuple[Option, ...]:
-        options = question.options
-        if len(options) < 2 and not (self.labels and options and options[0].label):
-            return ()
-        if self.every:
-            own = tuple(option for option in options if Words.of(option.name).opens_with("every"))
-            return own[:1] or (options if len(options) <= self.every else ())
-        if self.place is not None:
-            return (options[self.place],) if self.place < len(options) else ()
-        by_label = {option.label: option for option in options}
-        if not options[0].label and question.invites:
-            by_label = dict(zip("12345678", options, strict=False))
-            by_label |= {} if question.listed else dict(zip("ab", options, strict=False))
-        return tuple(by_label[label] for label in self.labels) if by_label.keys() >= set(self.labels) else ()
+class Choice:
+    shape: Shape
+    chosen: str
+    alternatives: tuple[str, ...] = ()
+    question: str = ""
+    detail: str = ""  # what was said of the option when it was put forward
+    sentence: int = 0  # the one that settles it
+    thread: Thread | None = None
+    certain: bool = False  # a decision by its form alone, whatever the model says
 
 
-@cache
-def _worded_label() -> re.Pattern[str]:
-    return re.compile(rf"(?:{phrase('label').pattern}|\boptions?(?=\d| \d)) ?(?={_LABEL})")
+def numbered_answers(parsed: ParsedTurn) -> dict[str, str]:
+    """The lines of "1. yes", "2. the second", by their labels."""
+    lines = _NUMBERED.findall(prose.own_words(parsed.turn.text))
+    return {label.lower(): line for label, line in reversed(lines)}
 
 
-@cache
-def _spelled_label() -> re.Pattern[str]:
-    numeral = rf"(?:{'|'.join(numerals())})(?![a-z])"
-    return re.compile(
-        rf"(?:{phrase('label').pattern}|\boptions) ?(?P<numerals>{numeral}(?:{_joiner().pattern}{numeral})*)"
-    )
+def picked_in_answer(parsed: ParsedTurn, threads: Threads) -> Choice | None:
+    """The answer to one of several numbered questions. One record for a turn is enough."""
+    answers = numbered_answers(parsed)
+    items = (item for question in threads.offer.questions for item in question.options if item.label in answers)
+    choices = filter(None, (_answered(item, own_sentences(answers[item.label]), parsed) for item in items))
+    return max(choices, key=lambda choice: bool(choice.alternatives), default=None)
 
 
-@cache
-def _joiner() -> re.Pattern[str]:
-    return re.compile(rf"(?: ?(?:,|、|{phrase('also').pattern}) ?){{1,2}}(?:(?:{phrase('label').pattern}) ?)?")
+def _answered(item: Option, said: list[Words], parsed: ParsedTurn) -> Choice | None:
+    asked = next(filter(None, map(alternatives_in, sentences_of(item.question))), Question(""))
+    clauses = [clause for sentence in said for clause in read_clauses(sentence, 0)]
+    if not (item.question and asked.invites) or not clauses or clauses[0].refuses or clauses[0].asks:
+        return None
+    clause, question = clauses[0], plain(item.question, LONGEST_QUESTION)
+    number = next((at for at, each in enumerate(parsed.sentences) if said[0].text in each.text), 0)
+    reference, naming = reference_in(clause.wanted), named_in(clause.wanted.text, asked)
+    named = (naming.option,) if naming and max(naming.focus, naming.coverage) >= 0.5 else ()
+    if picked := reference.resolve(asked) if reference else named:
+        doubted = is_contested(picked, asked, clause, replace(parsed, clauses=clauses))
+        thread = Thread(replace(asked, text=question), parsed.turn.position)
+        return None if doubted else _among("answer", picked, thread, number)
+    # An answer that is one clause can stand in its own words.
+    stands = len(clauses) == 1 and not reference and len(specific_terms(clause.words.text)) > 1
+    return Choice("answer", plain(clause.words.text, LONGEST_NAME), (), question, "", number) if stands else None
 
 
-def reference_in(words: Words, anywhere: bool = False) -> Reference | None:
-    """Read "2", "option B", "1 and 3", "the latter" or "both" at the start of the words; "option B" may come later."""
-    article = _ARTICLE.match(words.shape)
-    start = article.end() if article else 0
-    if labels := _after_label_word(words, None if anywhere else start):
-        return Reference(labels, worded=True)
-    labels, end = _labels(words.shape, start if words.shape[start : start + 1].isdigit() else 0)
-    if labels and _ends_label(words, end):
-        return Reference(labels)
-    rest = words.cut(article.end()) if article else words
-    for role, place in _PLACES:
-        if (found := rest.opens_with(role)) and _ends_place(rest.cut(found.end()), found[0]):
-            return Reference(place=place)
-    if (found := words.opens_with("every")) and _ends_label(words, found.end()):
-        return Reference(every=4 if found[0].startswith("all") else 2)
+def picked_by_label(parsed: ParsedTurn, threads: Threads) -> list[Choice] | None:
+    """None where the turn points at no option, and no choice where it does but leaves doubt."""
+    if len(parsed.turn.text.strip()) == 1 and _MENU_KEY.search(parsed.turn.agent_text[-LONG_TURN:]):
+        return []
+    for reference, clause, firm in _references(parsed):
+        for thread in _pointed_into(parsed, threads, reference, clause.number, firm):
+            picked = reference.resolve(thread.question)
+            if not picked or not all(option.name for option in picked):
+                continue
+            if any(option.question for option in picked) or is_contested(picked, thread.question, clause, parsed):
+                return []
+            near = reference.worded or thread.asked is not None or thread in threads.fresh()
+            certain = firm and near and len(picked) == 1 and thread.offers_rivals
+            return [_among("label", picked, thread, clause.number, certain, _also_wanted(parsed, thread.question))]
     return None
 
 
-def _after_label_word(words: Words, start: int | None) -> tuple[str, ...]:
-    """The labels of "option B" or "options two and three", at that place or else near the start."""
-
-    def find(pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return pattern.search(words.shape, 0, _LATEST_LABEL) if start is None else pattern.match(words.shape, start)
-
-    if worded := find(_worded_label()):
-        labels, end = _labels(words.shape, worded.end())
-        is_article = labels == ("a",) and words.text[end - 1] == "a" and not _ends_label(words, end)
-        return () if is_article else labels
-    if (spelled := find(_spelled_label())) and _ends_label(words, spelled.end()):
-        return tuple(numerals()[word] for word in re.findall("|".join(numerals()), spelled["numerals"]))
-    return ()
-
-
-def widened(reference: Reference, clause: Clause) -> Reference:
-    """With the labels that follow in the sentence, since "do 1, 2 and 3" is split into clauses."""
-    start = clause.sentence.text.find(clause.wanted.text)
-    wider = reference_in(clause.sentence.cut(start)) if start >= 0 and reference.labels else None
-    return wider if wider and wider.labels[:1] == reference.labels[:1] else reference
-
-
-def worded_labels(words: Words) -> list[str]:
-    """The labels that follow a word such as "option"."""
-    references = (reference_in(words.cut(found.start())) for found in _worded_label().finditer(words.shape))
-    return [label for reference in references if reference for label in reference.labels]
+def _references(parsed: ParsedTurn) -> Iterator[tuple[Reference, Clause, bool]]:
+    """Each pointer with its clause, and whether it is plainly meant as a pick."""
+    for clause in parsed.clauses:
+        opens = clause is parsed.clauses[0] or (clause.force != "bare" and not clause.number)
+        against = clause.refuses or clause.wanted.opens_with("dropping")
+        if against or clause.asks or not (opens or clause.force in (*_CHOOSING, "start")):
+            continue
+        if reference := reference_in(clause.wanted, anywhere=clause.force != "bare"):
+            # "Do 1, 2 and 3" is split into clauses.
+            wider = reference_in(clause.sentence.cut(max(clause.sentence.text.find(clause.wanted.text), 0)))
+            reference = wider if wider and reference.labels and wider.labels[:1] == reference.labels[:1] else reference
+            yield reference, clause, clause.force not in ("start", "proposal", "request")
+        elif clause.force != "bare" and len(letters := CAPITAL.findall(clause.wanted.text)) == 1:  # "allow B"
+            yield Reference((letters[0].lower(),)), clause, False
+    # The "2" of "2. It is simpler" is left out of the sentences, as a bullet.
+    opening = Words.of(prose.own_words(parsed.turn.text).strip()[:LONG_TURN])
+    reference = reference_in(opening) if opening.shape[1:2] in (".", ")") or opening.shape.startswith("(") else None
+    remarks = (clause for clause in parsed.clauses[:1] if clause.refuses or clause.asks)
+    if reference and not parsed.reverses and not any(remarks):
+        label = opening.cut(0, 2)
+        yield reference, Clause("order", label, label, Words("", ""), False, label, 0, False), len(opening.text) <= 40
 
 
-def _labels(shape: str, start: int) -> tuple[tuple[str, ...], int]:
-    labels: list[str] = []
-    end = start
-    while (label := _BARE_LABEL.match(shape, start)) and len(labels) < 9:
-        if labels and (label[1].isdigit() != labels[0].isdigit() or label[1] in labels):
-            break
-        labels.append(label[1])
-        end = label.end()
-        if (span := _RANGE_END.match(shape, end)) and (between := _up_to(label[1], span[1])):
-            labels += between
-            end = span.end()
-        if not (joiner := _joiner().match(shape, end)):
-            break
-        start = joiner.end()
-    return tuple(labels), end
+def _pointed_into(
+    parsed: ParsedTurn, threads: Threads, reference: Reference, sentence: int, firm: bool
+) -> Iterator[Thread]:
+    """The latest offer, then earlier ones that are still open. A list that bears the label goes before a bare one."""
+    fresh = [thread for thread in threads.fresh() if thread.precedes(parsed.turn, sentence)]
+    labelled = [thread for thread in fresh if thread.is_labelled]
+    yield from (thread for thread in (labelled if reference.labels else fresh) if thread.invites)
+    # After a list of steps or findings, "3. Cache the index" comments on an item, and "option 2" is said of none.
+    if not reference.worded and not any(len(specific_terms(line)) > 1 for line in numbered_answers(parsed).values()):
+        yield from labelled
+    # A label that the last message uses for itself is not that of an older list.
+    if (firm or reference.worded) and not any(f"({label})" in parsed.turn.agent_text for label in reference.labels):
+        again = reference_in(Words.of(threads.offer.closing), anywhere=True)  # "That failed. Shall I try option 1?"
+        earlier = [thread for thread in threads.earlier() if thread.invites and (again or not thread.root.chosen)]
+        yield from (thread for thread in earlier if thread.is_labelled)
+        if not labelled or reference.place is not None:
+            yield from (thread for thread in fresh if thread.invites)
+            yield from (thread for thread in earlier if thread.asked)
 
 
-def _up_to(first: str, last: str) -> list[str]:
-    """The "2" and "3" of "1-3"."""
-    counts = len(first) == 1 and first.isdigit() == last.isdigit()
-    return list(map(chr, range(ord(first) + 1, ord(last) + 1))) if counts else []
+def picked_by_name(parsed: ParsedTurn, threads: Threads) -> list[Choice] | None:
+    """Each question that the turn plainly settles, or else the option that its opening names. None as above."""
+    certain: dict[Thread, Choice] = {}
+    likely: list[Choice] = []
+    doubted = False
+    for clause in parsed.clauses:
+        if clause.refuses or not clause.wanted or (clause.asks and clause.force != "start"):
+            continue
+        said = clause.words.text if clause.force == "start" and not clause.rejected else clause.wanted.text
+        taken: set[str] = set()
+        for thread in dict.fromkeys([*threads.fresh(), *threads.naming(clause.wanted.text)]):
+            naming = named_in(said, thread.question) if thread.precedes(parsed.turn, clause.number) else None
+            if naming is None or naming.option.question or option_terms(naming.option.name) & taken:
+                continue
+            picked, own = (naming.option,), option_terms(naming.option.name)
+            is_certain = _is_certain(clause, naming, thread, parsed)
+            if own & option_terms(thread.root.chosen):
+                taken, doubted = taken | own, True  # saying it again decides nothing
+            elif not (is_certain or _is_likely(clause, naming, thread, parsed)):
+                continue
+            elif _drops(clause, naming.option) or is_contested(picked, thread.question, clause, parsed):
+                doubted = True
+            elif is_certain:
+                certain.setdefault(thread.root, _among("name", picked, thread, clause.number, True))
+                taken |= own
+            else:
+                wanted = _also_wanted(parsed, thread.question)
+                likely.append(_among("name", picked, thread, clause.number, False, wanted))
+    return list(certain.values()) or ([] if doubted else likely[:1] or None)
 
 
-def _ends_label(words: Words, end: int) -> bool:
-    if _LABEL_END.match(words.shape, end):
-        return True
-    following = words.cut(end)
-    if words.text[:end] == "A" and following.without("verb").opens_with("determiner"):
-        return True  # "A update the docs", where no article could stand
-    if words.text[:end] == "a" and following.shape.startswith(("first", "for")):
+def _is_certain(clause: Clause, naming: Naming, thread: Thread, parsed: ParsedTurn) -> bool:
+    name, own = naming.option.name, thread.root.asked is not None
+    by_product = len(option_terms(name)) <= 4 and known_names(name) & known_names(clause.wanted.text)
+    if not (naming.coverage == 1 or by_product or (own and naming.focus >= 0.5)):
         return False
-    return bool(following.opens_with("after_label") or following.opens_with("commit_after"))
+    if thread.root.chosen:  # a change of mind
+        return clause.force in ("commit", "order") and naming.focus >= 0.5 and is_name(name)
+    if clause.force == "commit":
+        return naming.focus >= (0.25 if own or (thread.invites and is_name(name)) else 0.5)
+    if not thread.invites or not (own or known_names(name)):
+        return False
+    if clause.force in _CHOOSING:
+        return naming.focus >= 0.5 or name_in(clause.wanted) == name
+    if len(thread.question.options) < 2:
+        return False
+    if clause.force != "bare":  # getting down to work on it
+        return is_name(name) and (clause.force == "start" or naming.focus == 1)
+    answers = (parsed.turn.position - thread.position <= 1 or thread.reopened) and not parsed.only_assents
+    return answers and (own or is_name(name)) and naming.focus == 1 and clause is parsed.clauses[0]
 
 
-def _ends_place(following: Words, ordinal: str) -> bool:
-    if not following or ordinal in ("former", "latter") or not ordinal.isascii():
-        return True
-    return bool(following.opens_with("label") or following.opens_with("after_label")) or following.shape.startswith(
-        ("one", "suggestion", "recommendation", "idea")
-    )
+def _is_likely(clause: Clause, naming: Naming, thread: Thread, parsed: ParsedTurn) -> bool:
+    """Any remark on the subject has a word or two in common with an option, so a pick must be mostly its name."""
+    if not (thread.invites and thread.is_fresh(parsed.turn)) or parsed.only_assents:
+        return False
+    if clause.number > (clause.force != "bare") or (clause.force == "bare" and len(parsed.turn.text) > LONG_TURN):
+        return False
+    most = naming.hits > 1 and naming.coverage >= 0.6 and (clause.force != "bare" or naming.focus >= 0.5)
+    return most or naming.focus >= (0.65 if naming.hits > 1 else 1) or min(naming.coverage, naming.focus) >= 0.5
 
 
-@dataclass(frozen=True, slots=True)
-class Naming:
-    option: Option
-    hits: int
-    coverage: float  # of the option's terms
-    focus: float  # the share of the person's terms that are the option's
-
-
-def named_in(text: str, question: Question) -> Naming | None:
-    """The one option that the text names, if it tells it from the others."""
-    said = option_terms(text)
-    if not said:
-        return None
-    meant = said | {f"{term}~" for term in said & word_class("everyday", "options")}
-    named = sorted(
-        ((meant & option_terms(option.name), option) for option in question.options if meant & _own_terms(option)),
-        key=lambda pair: (-len(pair[0]), len(option_terms(pair[1].name))),
-    )
-    if not named:
-        return None
-    (hits, option), *others = named
-    if len(quoted := [each for _, each in named if _opens_with(text, each.name)]) == 1 and quoted[0] is not option:
-        count = len(option_terms(quoted[0].name))
-        return Naming(quoted[0], count, 1, count / len(said))
-    whole = hits == option_terms(option.name) or (
-        ": " in option.name and hits == option_terms(option.name.partition(": ")[0])
-    )
-    for other_hits, other in others:
-        rival = other_hits - hits and (other_hits == option_terms(other.name) or len(other_hits) == len(hits))
-        if rival or (other_hits == hits and not (whole and option_terms(other.name) != hits)):
-            return None
-    if not whole and not (
-        hits & specific_terms(option.name) or len(hits) > 1 or (hits == said and len(question.options) == 2)
-    ):
-        return None
-    # One who pastes an option pastes what is said of it too.
-    own = said & option_terms(option.detail) | hits if whole and len(hits) > 1 else hits
-    return Naming(option, len(hits), 1 if whole else len(hits) / len(option_terms(option.name)), len(own) / len(said))
-
-
-def _own_terms(option: Option) -> frozenset[str]:
-    """To say "delegate" is not to pick "do it myself instead of delegating"."""
+def _drops(clause: Clause, option: Option) -> bool:
+    """To "drop the cache" is to pick "Remove the cache" or "No cache", but not "Cache"; to "keep it" is the reverse."""
     name = Words.of(option.name)
-    rival = name.find("contrast")
-    return option_terms(name.cut(0, rival.start()).text if rival and not rival[0].endswith("not") else option.name)
+    if name.find("dropping") or name.opens_with("negation"):
+        return clause.wanted.opens_with("keeping") is not None
+    return clause.wanted.opens_with("dropping") is not None
 
 
-def _opens_with(text: str, name: str) -> bool:
-    """Whether the text starts with the whole of a name of several words."""
-    name = name.rpartition("] ")[2].casefold()
-    return " " in name and text.casefold().startswith(f"{name} ")
-
-
-def recommended_in(message: str, question: Question) -> Option | None:
-    """The option that the agent says it would take."""
-    words = Words.of(message[-4000:].replace("**", ""))
-    leads = [words.cut(found.end(), found.end() + 120) for found in phrase("proposal").finditer(words.shape)]
-    passages = [lead.first_clause().before("reason").before("contrast") for lead in reversed(leads[-3:])]
-    for found in list(phrase("recommended").finditer(words.shape))[-2:]:
-        start = max(words.shape.rfind(mark, 0, found.start()) for mark in ("\n", ", ", "。"))
-        passages.append(words.cut(max(start + 1, found.start() - 120), found.start()))
-    for passage in passages:
-        reference = reference_in(passage)
-        if reference and len(options := reference.resolve(question)) == 1:
-            return options[0]
-        if naming := named_in(passage.text, question):
-            return naming.option
+def agreed_to_recommendation(parsed: ParsedTurn, threads: Threads) -> Choice | None:
+    """A bare "ok" or "let me scaffold this", where the agent had said which option it would take."""
+    first = parsed.clauses[0] if parsed.clauses else None
+    starts = first and first.force == "start" and not first.asks and not specific_terms(first.wanted.text)
+    if not (parsed.only_assents or (starts and len(parsed.clauses) == 1)) or parsed.reverses:
+        return None
+    closing = Words.of(threads.offer.closing)
+    for thread in threads.fresh():
+        if thread.root.chosen or not thread.invites or not thread.precedes(parsed.turn, -1):
+            continue
+        # A yes is to the question that the agent ended on, which may be about a rival.
+        option = recommended_in(parsed.turn.agent_text, thread.question)
+        if option and is_name(option.name) and options_in(closing, thread.question) <= {option}:
+            return _among("name", (option,), thread, 0, thread.root.asked is not None or bool(known_names(option.name)))
     return None
+
+
+def is_contested(picked: tuple[Option, ...], question: Question, clause: Clause, parsed: ParsedTurn) -> bool:
+    """Whether the rest of the turn may be against the pick. A record of the wrong option is worse than none."""
+    rivals = set(question.options) - set(picked)
+    reference = reference_in(clause.wanted, anywhere=True)
+    if not (reference or clause.force == "commit") and options_in(clause.wanted, question) & rivals:
+        return True
+    is_brief = clause.words.shape.count(" ") < 2
+    # Bullets are easily counted wrongly, so "the second one" gives way to the words after it.
+    outright = (is_brief or clause.force in ("commit", "order")) and not (reference and reference.place is not None)
+    later = parsed.clauses[parsed.clauses.index(clause) + 1 :] if clause in parsed.clauses else parsed.clauses
+    for other in (other for other in later if not other.asks):
+        named = options_in(other.wanted, question) or (rivals if reference_in(other.wanted) else set())
+        if other.refuses:
+            about = specific_terms(other.wanted.without("negation").text)
+            about_it = named == set(picked) or (not named and other.number == clause.number)
+            if about_it and about <= option_terms(picked[0].name):
+                return True  # "the cache, no way"
+        elif named & rivals and not _AS_WELL.search(other.sentence.shape) and (other.force != "bare" or not outright):
+            return True
+    if len(parsed.turn.text) <= LONG_TURN or (is_brief and reference):
+        return False
+    # Pasted and quoted text counts here, since the verdict may be in it.
+    rest = prose.normalise(parsed.turn.text).replace(clause.sentence.text, "")
+    return any(options_in(Words.of(each), question) & rivals for each in sentences_of(rest))
+
+
+def _also_wanted(parsed: ParsedTurn, question: Question) -> set[Option]:
+    """After "A, and then also do B", B is no rejected alternative."""
+    adding = (each for each in parsed.clauses if _AS_WELL.search(each.sentence.shape) and each.force != "bare")
+    return {option for clause in adding if not clause.negated for option in options_in(clause.wanted, question)}
+
+
+def _among(
+    shape: Shape,
+    picked: tuple[Option, ...],
+    thread: Thread,
+    sentence: int,
+    certain: bool = False,
+    wanted: set[Option] | None = None,
+) -> Choice:
+    others = [each.name for each in thread.question.options if each.name and each not in {*picked, *(wanted or ())}]
+    chosen, detail = "; ".join(option.name for option in picked), picked[0].detail if len(picked) == 1 else ""
+    question = thread.root.question.text
+    return Choice(shape, chosen, tuple(others[:_MOST_ALTERNATIVES]), question, detail, sentence, thread, certain)

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from sayonce.reading.offline.choices.lexicon import Role, phrase, word_list
-from sayonce.reading.offline.choices.words import Words
+from sayonce.reading.offline.choices.phrases import Role, Words, phrase
+from sayonce.text.lexicon import word_class
 from sayonce.text.options import is_name, kinds_of, known_names, option_terms, plain
 
 LONGEST_QUESTION = 200
+LONGEST_NAME = 140
+LONGEST_DETAIL = 200
 _CLAUSE_BREAK = re.compile(r"[,;:，、：—–]| - |\.\.\.")
 _TOKEN = re.compile(r"`[^`]*`|[-.@]{0,2}[a-z0-9$](?:[a-z0-9+#$_/@'-]|\.(?=[a-z0-9]))*(?:\(\))?|\S")
 _LIST_COMMA = re.compile(r"[,、，]")
@@ -22,7 +24,6 @@ class Option:
     label: str = ""  # its number or lower-case letter in a list
     detail: str = ""
     question: str = ""  # where the item asks something, and so is to be answered rather than picked
-    within: "Question | None" = None  # what is asked or offered under the item
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +48,7 @@ def read_question(sentence: Words) -> Question | None:
     if names and (role or _plainly_a_choice(sentence, names, marked)):
         return Question(text, options)
     if names:
-        # "The difference between main.go and util.go" sets up no choice, unless the two are of a kind.
-        opposed = sentence.find("either") or kinds_of(names[0]) & kinds_of(names[1])
-        return Question(text, options, invites=False) if marked and opposed and all(map(is_name, names)) else None
+        return None
     if role == "question" or (role == "weak_question" and marked):
         name = name_in(rest)
         return Question(text, (Option(name),) if name else ())
@@ -151,7 +150,7 @@ def _run(words: Words, tokens: list[re.Match[str]]) -> list[re.Match[str]]:
     for token in tokens[:_LONGEST_OPTION]:
         if token[0][0] in "`$":
             return run or [token]
-        if token[0] in word_list("stopwords") or not (token[0].isascii() and any(map(str.isalnum, token[0]))):
+        if token[0] in word_class("glue", "options") or not (token[0].isascii() and any(map(str.isalnum, token[0]))):
             break
         written = words.text[token.start() : token.end()]
         if run and words.text[run[0].start()].isupper() and written.islower() and written.isalpha():

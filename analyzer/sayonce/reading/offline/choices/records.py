@@ -2,50 +2,37 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from sayonce.findings.decisions.build import make_decision
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Event, Session, Turn
 from sayonce.model.signals import Level
-from sayonce.reading.offline.choices.commits import own_sentences, reason_in
+from sayonce.reading.offline.choices.clauses import ParsedTurn, own_sentences, reason_in
 from sayonce.reading.offline.choices.confidence import weighs_tradeoffs
-from sayonce.reading.offline.choices.context import context_of, outcome_of, source_of, topic_of
-from sayonce.reading.offline.choices.options import LONGEST_DETAIL, MOST_LISTED, one_of
-from sayonce.reading.offline.choices.phrasing import question_for
-from sayonce.reading.offline.choices.questions import LONGEST_QUESTION
-from sayonce.reading.offline.choices.reading import Reading
-from sayonce.reading.offline.choices.shapes.answers import dialog_name, dialog_question
-from sayonce.reading.offline.choices.shapes.choice import Choice
+from sayonce.reading.offline.choices.offers import without_praise
+from sayonce.reading.offline.choices.picks import Choice
+from sayonce.reading.offline.choices.questions import LONGEST_DETAIL, LONGEST_NAME, LONGEST_QUESTION, Option, Question
 from sayonce.reading.offline.choices.threads import Thread
-from sayonce.reading.offline.choices.words import Words, is_english, is_prose
 from sayonce.text.options import plain, specific_terms
 
-_ID_BYTES = 4
 _LONGEST_QUOTE = 400
-_LONGEST_TITLE = 140
-_TELLING = 3  # terms
+_MOST_LISTED = 4
 _ABOUT_LABELS = re.compile(r"\b[a-e1-5] (?:and|or|vs\.?) [b-e2-5]\W*$", re.IGNORECASE)  # "pros and cons of a and b"
 _LEAD_IN = re.compile(r"\b(?:to|we|I|me|you mean|either|could|can)$")  # which the items of a list complete
 
 
-def of_choice(choice: Choice, level: Level, reading: Reading, session: Session, reply: str = "") -> Decision:
-    turn, thread = reading.turn, choice.thread
+def of_choice(choice: Choice, level: Level, parsed: ParsedTurn, session: Session) -> Decision:
+    turn, thread = parsed.turn, choice.thread
     asked = thread.root.asked if thread else None
-    said = "".join(sentence.text for sentence in reading.sentences[choice.sentence : choice.sentence + 1])
-    telling = asked or choice.shape != "label" or len(specific_terms(choice.question)) > 1
-    question = choice.question if telling and choice.question else _topic(choice, turn, session) or choice.question
-    if not question or (choice.alternatives and _ABOUT_LABELS.search(question)):
-        question = _either(choice)
-    elif choice.alternatives and _LEAD_IN.search(question):
-        question = plain(f"{question}: {_either(choice)}", 2 * LONGEST_QUESTION)
+    previous = session.turns[turn.position - 1].text if turn.position and not asked else ""
+    question = _question_of(choice, previous)
     start = min(thread.root.position + bool(asked), turn.position) if thread else turn.position
     if level == "medium" and weighs_tradeoffs(session.turns, start, turn.position, asked.quote if asked else ""):
         level = "high"
-    rationale = reason_in(reading.sentences, choice.sentence) or choice.detail
+    rationale = reason_in(parsed.sentences, choice.sentence) or choice.detail
+    said = "".join(sentence.text for sentence in parsed.sentences[choice.sentence : choice.sentence + 1])
     settled = turn.evidence(turn.text if len(turn.text) <= _LONGEST_QUOTE else said or turn.text[:_LONGEST_QUOTE])
-    record = " , ".join((question, choice.chosen, *choice.alternatives, rationale))
-    decision = make_decision(
+    return make_decision(
         question,
         choice.chosen,
         choice.alternatives,
@@ -53,16 +40,15 @@ def of_choice(choice: Choice, level: Level, reading: Reading, session: Session, 
         level,
         "typed",
         (asked, settled) if asked and asked.turn != turn.key else (settled,),
-        "" if asked else _context(choice, question, record, session.turns[: turn.position + 1], reply),
+        context=_context(previous, question, choice.chosen, *choice.alternatives),
     )
-    return replace(decision, lasting=False) if choice.restated else decision
 
 
-def of_pick(event: Event, occurrence: int, session: Session, earlier: Sequence[Turn] = ()) -> Decision:
+def of_pick(event: Event, occurrence: int, session: Session, previous: Turn | None) -> Decision:
     dialog = dialog_question(event)
-    picked = [dialog_name(label) for label in _picked_labels(event)]
-    chosen, others = ", ".join(picked), tuple(option.name for option in dialog.options if option.name not in picked)
-    question = dialog.text or one_of([chosen, *others])
+    picked = [_dialog_name(label) for label in _picked_labels(event)]
+    chosen, others = ", ".join(picked), [option.name for option in dialog.options if option.name not in picked]
+    question = dialog.text or _one_of([chosen, *others])
     return make_decision(
         question,
         chosen,
@@ -70,10 +56,26 @@ def of_pick(event: Event, occurrence: int, session: Session, earlier: Sequence[T
         plain(event.description, LONGEST_DETAIL),
         "high" if others else "medium",
         "dialog",
-        (session.evidence(event),),
-        context_of(" , ".join((question, chosen, *others)), "", earlier),
-        (session.id, event.question, event.text, occurrence),
+        [session.evidence(event)],
+        context=_context(previous.text if previous else "", question, chosen, *others),
+        identity=(session.id, event.question, event.text, occurrence),
     )
+
+
+def of_open_question(thread: Thread) -> Decision:
+    assert thread.asked
+    names = [option.name for option in thread.question.options]
+    identity = (thread.asked.turn, thread.sentence)
+    return make_decision(thread.question.text, "", names, "", "low", "typed", [thread.asked], identity=identity)
+
+
+def dialog_question(dialog: Event) -> Question:
+    options = tuple(Option(_dialog_name(label)) for label in dialog.options)
+    return Question(plain(dialog.question, LONGEST_QUESTION), options)
+
+
+def _dialog_name(label: str) -> str:
+    return plain(without_praise(label), LONGEST_NAME)
 
 
 def _picked_labels(event: Event) -> list[str]:
@@ -85,45 +87,36 @@ def _picked_labels(event: Event) -> list[str]:
     return sorted((label for label in places if places[label] >= 0), key=places.__getitem__) or [event.text]
 
 
-def of_open_question(thread: Thread) -> Decision:
-    assert thread.asked
-    text, names = thread.question.text, tuple(option.name for option in thread.question.options)
-    return make_decision(text, "", names, "", "low", "typed", (thread.asked,), "", (thread.asked.turn, thread.sentence))
+def _question_of(choice: Choice, previous: str) -> str:
+    """Options that came with no telling question go under the person's own, or else make one by themselves."""
+    offered = choice.thread.question.options if choice.thread else ()
+    question = choice.question
+    if len(specific_terms(question)) < (2 if choice.shape == "label" else 1):
+        about = specific_terms(" , ".join((choice.chosen, *choice.alternatives, *(each.detail for each in offered))))
+        asked = [
+            each.text
+            for each in own_sentences(previous)
+            if each.shape.endswith("?") and (each.find("open_question") or each.find("either"))
+            if len(each.text) <= LONGEST_NAME and len(own := specific_terms(each.text)) > 1 and own & about
+        ]
+        question = max(asked, key=lambda text: len(specific_terms(text) & about), default=question)
+    names = [each.name for each in offered if each.name]
+    either = _one_of(names if 1 < len(names) <= _MOST_LISTED else [choice.chosen, *choice.alternatives])
+    if not question or _ABOUT_LABELS.search(question):
+        return either
+    return plain(f"{question}: {either}" if _LEAD_IN.search(question) else question, 2 * LONGEST_QUESTION)
 
 
-def _context(choice: Choice, question: str, record: str, turns: Sequence[Turn], reply: str) -> str:
-    *earlier, turn = turns
-    own_wording = choice.shape == "statement" and not choice.alternatives
-    source = source_of(choice.chosen, question, turn.agent_text) if own_wording else ""
-    # A question that only repeats the options does not say what they are options for.
-    told = specific_terms(question) - specific_terms(" , ".join((choice.chosen, *choice.alternatives)))
-    context = source or context_of(record, turn.agent_text, earlier) or outcome_of(choice.chosen, record, reply)
-    return context or ("" if len(told) >= _TELLING else topic_of(record, turn.agent_text))
+def _one_of(options: Sequence[str]) -> str:
+    options = options[:_MOST_LISTED]
+    brief = all(option.count(" ") < 3 for option in options)
+    return plain((" or " if brief else ", or ").join(options), LONGEST_QUESTION - 1) + "?"
 
 
-def _topic(choice: Choice, turn: Turn, session: Session) -> str:
-    """The question in the person's previous turn that the choice is about, for options that came with no question."""
-    if not turn.position:
-        return ""
-    details = [option.detail for option in choice.thread.question.options] if choice.thread else []
-    about = specific_terms(" , ".join((choice.chosen, *choice.alternatives, *details)))
-    fresh = choice.thread is not None and choice.thread.position == turn.position
-    sentences = own_sentences(session.turns[turn.position - 1].text)
-    asked = [each.text for each in sentences if each.shape.endswith("?") and _makes_a_title(each)]
-    topic = max(asked, key=lambda text: len(specific_terms(text) & about), default="")
-    return plain(topic, LONGEST_QUESTION) if len(specific_terms(topic) & about) > (0 if fresh else 1) else ""
-
-
-def _makes_a_title(sentence: Words) -> bool:
-    """Options answer "how?" and "which?", but not a question that takes yes or no."""
-    brief = len(sentence.text) <= _LONGEST_TITLE and len(specific_terms(sentence.text)) > 1
-    is_open = sentence.find("open_question") or sentence.find("either")
-    errand = sentence.without("filler").without("polite").opens_with("errand")
-    return brief and bool(is_open) and is_prose(sentence.text) and not errand
-
-
-def _either(choice: Choice) -> str:
-    if not choice.alternatives and choice.shape == "label" and "; " not in choice.chosen and is_english(choice.chosen):
-        return question_for(choice.chosen)
-    offered = [option.name for option in choice.thread.question.options if option.name] if choice.thread else []
-    return one_of(offered if 1 < len(offered) <= MOST_LISTED else [choice.chosen, *choice.alternatives])
+def _context(previous: str, *record: str) -> str:
+    """The sentence of the person's previous turn that shares most terms with the record, and adds to them."""
+    recorded = specific_terms(" , ".join(record))
+    sentences = [each.text for each in own_sentences(previous) if len(each.text) <= LONGEST_QUESTION]
+    nearest = max(sentences, key=lambda text: len(specific_terms(text) & recorded), default="")
+    own = specific_terms(nearest)
+    return plain(nearest, LONGEST_QUESTION) if len(own & recorded) > 1 and own - recorded else ""

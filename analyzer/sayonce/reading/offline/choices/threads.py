@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 from sayonce.model.events import Evidence, Turn
 from sayonce.reading.offline.choices.offers import Offer, read_offer
+from sayonce.reading.offline.choices.phrases import Words
 from sayonce.reading.offline.choices.questions import Question
-from sayonce.reading.offline.choices.words import Words
 from sayonce.text.options import option_terms
 
 WINDOW = 6  # typed turns within which a pick need not name its option
-_MOST_NAME_TERMS = 4
-_THREADS_PER_TERM = 3
-_OPENING = 400  # characters
+_MOST_IN_PLAY = 100
 
 
 @dataclass(slots=True, eq=False)
@@ -52,8 +50,6 @@ class Thread:
 
 
 class Threads:
-    """The agent's messages are parsed only when a turn may point into them, since most turns do not."""
-
     def __init__(self, turns: Sequence[Turn]) -> None:
         self.asked: list[Thread] = []
         self._turns = turns
@@ -61,17 +57,20 @@ class Threads:
         self._asked_at: dict[int, list[Thread]] = {}
         self._offers: dict[int, tuple[Offer, list[Thread]]] = {}
         self._reopened: Thread | None = None
-        self._by_term: dict[str, deque[Thread]] = {}
-        self._indexed = 0
+        self._in_play: deque[tuple[Thread, frozenset[str]]] = deque(maxlen=_MOST_IN_PLAY)
 
-    def move_to(self, turn: Turn) -> None:
+    def move_to(self, turn: Turn, dialog: Question | None) -> None:
+        """A free answer in a dialog replies to that, and not to the agent's last message."""
         self._position = turn.position
+        if dialog:
+            self._offers[turn.position] = Offer((dialog,), dialog.text), [Thread(dialog, turn.position)]
 
     def add(self, thread: Thread) -> None:
         if thread.asked:
             self.asked.append(thread)
             self._asked_at.setdefault(thread.position, []).append(thread)
-        self._index(thread)
+        names = (option_terms(option.name) for option in thread.question.options if option.name.count(" ") < 4)
+        self._in_play.appendleft((thread, frozenset[str]().union(*names)))
 
     def reopen(self, thread: Thread) -> None:
         thread.chosen = thread.root.chosen = ""
@@ -99,22 +98,10 @@ class Threads:
         positions = range(self._position, self._position - WINDOW - 1, -1)
         return [thread for at in positions for thread in self._asked_in(at) if not thread.chosen]
 
-    def awaits(self, text: str) -> bool:
-        """Whether the text may answer one of the person's own questions."""
-        if not self.asked:
-            return False
-        return self._position - self.asked[-1].position <= 2 or bool(self.naming(text[:_OPENING], with_offers=False))
-
-    def naming(self, text: str, with_offers: bool) -> list[Thread]:
-        """The threads, however old, with an option that shares a term with the text: newest first."""
-        while with_offers and self._indexed < self._position:
-            for thread in self._offer(self._indexed)[1]:
-                if thread.invites:
-                    self._index(thread)
-            self._indexed += 1
-        found = dict.fromkeys(thread for term in sorted(option_terms(text)) for thread in self._by_term.get(term, ()))
-        wanted = (thread for thread in found if with_offers or thread.asked)
-        return sorted(wanted, key=lambda thread: -thread.position)
+    def naming(self, text: str) -> list[Thread]:
+        """The person's questions and dialogs, however old, with an option that shares a term with the text."""
+        said = option_terms(text)
+        return [thread for thread, named in self._in_play if said & named]
 
     def _asked_in(self, position: int) -> list[Thread]:
         return self._asked_at.get(position, [])[::-1]
@@ -122,7 +109,7 @@ class Threads:
     def _offer(self, position: int) -> tuple[Offer, list[Thread]]:
         if position not in self._offers:
             offer = read_offer(self._turns[position].agent_text)
-            asked = [thread for thread in self._asked_in(position - 1) if thread.question.invites]
+            asked = self._asked_in(position - 1)
             self._offers[position] = (
                 offer,
                 [
@@ -131,12 +118,6 @@ class Threads:
                 ],
             )
         return self._offers[position]
-
-    def _index(self, thread: Thread) -> None:
-        for option in thread.question.options:
-            if len(option_terms(option.name)) <= _MOST_NAME_TERMS:
-                for term in option_terms(option.name):
-                    self._by_term.setdefault(term, deque(maxlen=_THREADS_PER_TERM)).append(thread)
 
 
 def _replies(offered: Question, asked: Thread) -> bool:

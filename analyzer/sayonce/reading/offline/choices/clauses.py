@@ -1,29 +1,25 @@
-"""What the person's clauses commit to."""
+"""Take a typed turn apart: its questions, and what each clause commits to."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
-from sayonce.reading.offline.choices.lexicon import Role, phrase
-from sayonce.reading.offline.choices.questions import name_in
-from sayonce.reading.offline.choices.words import Words
+from sayonce.model.events import Turn
+from sayonce.reading.offline.choices.phrases import Role, Words, phrase
+from sayonce.reading.offline.choices.questions import LONGEST_DETAIL, Question, name_in, read_question
 from sayonce.text import prose
 from sayonce.text.options import option_terms, plain
 
 Force = Literal["commit", "order", "tentative", "start", "proposal", "approval", "request", "bare"]
 
-LONGEST_REASON = 200
 _MOST_SENTENCES = 10
-MOST_CHARACTERS = 3000
 _MOST_CLAUSES = 6
 _CLAUSE_BREAK = re.compile(
-    r"[,;](?!\d)|[，、；—–]| -{1,2}>? |\.\.\.+|…"
+    r"[,;](?!\d)|[，、；—]| –| -{1,2}>? |\.\.\.+|…"
     r"|(?<!\banything)(?<!\beverything)(?<!^all) (?=(?:but|so(?! that)|(?:and )?then) "
     r"|(?:and )?(?:let'?s|i'll|we'll|(?:i|we)(?:'ve)? (?:decided|settled)) )"
 )
-_TERMINAL = re.compile(r"^[❯$] \S.*(?:\n.+)*", re.MULTILINE)  # a command, and its output up to an empty line
 _QUESTION_ENDS = ("?", "か", "か。", "吗", "嗎", "怎么样", "怎麼樣")
-_REMARK = re.compile(r"(?:\S+ ){1,2}[-—–] (?!but |and )(?=[^?]*$)")  # "2 - no new servers"
 _RESOLVE = re.compile(r"let'?s |(?:i|we)(?:'ll| will) ")
 _WHY_NOT = re.compile(r"why (?:not|don'?t we) ")
 _FILE_NAME = re.compile(r"\w+[./]\w")  # "update.sh" is no order
@@ -48,17 +44,65 @@ class Clause:
     number: int  # of the sentence
     asks: bool
 
+    @property
+    def refuses(self) -> bool:
+        """Whether it is against what it names: "not 2", "2 is too slow", "instead of polling"."""
+        return self.negated or bool(self.wanted.find("objection") or self.words.opens_with("contrast"))
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedTurn:
+    turn: Turn
+    sentences: list[Words]
+    questions: dict[int, Question]  # by sentence
+    clauses: list[Clause]  # those after the last reversal, outside the questions
+    reverses: bool  # takes back the choice of an earlier turn
+    assents: bool  # opens by agreeing, and does not go on to disagree
+
+    @property
+    def only_assents(self) -> bool:
+        rests = (clause.words.without("assent").without("filler").without("assent") for clause in self.clauses)
+        return self.assents and not any(rests)
+
+
+def parse_turn(turn: Turn) -> ParsedTurn:
+    sentences = _before_handover(own_sentences(turn.text))
+    first = sentences[0] if sentences else Words("", "")
+    if len(sentences) > 1 and not first.without("filler"):
+        del sentences[0]  # a "Yes." or "No." is not counted
+    if len(sentences) > _MOST_SENTENCES:
+        del sentences[_MOST_SENTENCES - 2 : -2]
+    questions: dict[int, Question] = {}
+    clauses: list[Clause] = []
+    reverses = False
+    for number, sentence in enumerate(sentences):
+        if reversals := list(phrase("reversal").finditer(sentence.shape)):
+            # After a commit in the same turn, it is that one that is taken back.
+            earlier = [*clauses, *read_clauses(sentence.cut(0, reversals[0].start()), number)]
+            reverses = reverses or not any(clause.force == "commit" for clause in earlier)
+            clauses, end = [], reversals[-1].end()
+            sentence = sentences[number] = Words(sentence.text[end:], sentence.shape[end:])
+        found = read_clauses(sentence, number)
+        if question := read_question(sentence):
+            questions[number] = question
+            found = [clause for clause in found[1:] if clause.force == "commit" and not clause.asks]
+        clauses += found
+    agrees = first.cut().opens_with("assent") or first.without("filler").opens_with("assent")
+    doubts = first.shape.endswith("?") or any(clause.negated for clause in clauses[:1])
+    return ParsedTurn(turn, sentences, questions, clauses, reverses, bool(agrees) and not doubts)
+
 
 def own_sentences(text: str) -> list[Words]:
-    """The first sentences of the person's own prose. A choice that is buried deeper is not looked for."""
-    if len(text) > MOST_CHARACTERS and "```" not in text:
-        text = text[:MOST_CHARACTERS]
-    text = _TERMINAL.sub(lambda pasted: " " * len(pasted[0]), text) if "❯" in text or "$ " in text else text
-    spans = prose.sentences(text)
-    if len(spans) > _MOST_SENTENCES:
-        spans = [*spans[: _MOST_SENTENCES - 2], *spans[-2:]]
     written, masked = prose.normalise(text), prose.mask(text)
-    return [Words(written[start:end], Words.of(masked[start:end]).shape) for start, end in spans]
+    return [Words(written[start:end], Words.of(masked[start:end]).shape) for start, end in prose.sentences(text)]
+
+
+def _before_handover(sentences: list[Words]) -> list[Words]:
+    """What follows "review this:" is put up for judgement, and commits the person to nothing."""
+    for at, sentence in enumerate(sentences):
+        if (found := sentence.find("second_opinion")) and (found[0].endswith(":") or not at):
+            return [*sentences[:at], Words(sentence.text[: found.end()], sentence.shape[: found.end()])]
+    return sentences
 
 
 def read_clauses(sentence: Words, number: int) -> list[Clause]:
@@ -77,8 +121,6 @@ def read_clauses(sentence: Words, number: int) -> list[Clause]:
         if force == "commit" and not wanted and following:  # "final answer, Postgres"
             wanted = following
         wanted, rejected = _contrast(wanted, following)
-        if at == 1 and not rejected:
-            rejected = _rejected_ahead(parts[0])
         suggests = _WHY_NOT.match(words.shape)
         negation = phrase("negation").search(words.shape, suggests.end() if suggests else 0)
         negated = negation is not None and _negates(negation, words, wanted, rejected)
@@ -141,13 +183,6 @@ def _contrast(wanted: Words, following: Words | None) -> tuple[Words, Words]:
     return wanted, Words("", "")
 
 
-def _rejected_ahead(opening: Words) -> Words:
-    """The "polling" of "instead of polling, use a webhook"."""
-    words = opening.without("filler")
-    rejects = words.opens_with("contrast") and not words.opens_with("negation")
-    return words.without("contrast") if rejects else Words("", "")
-
-
 def _negates(negation: re.Match[str], words: Words, wanted: Words, rejected: Words) -> bool:
     """Whether the negation is about what is wanted, not about what is rejected or a detail after it."""
     if phrase("condition").search(words.shape, 1, negation.start()):  # "fall back if it is not there"
@@ -163,12 +198,12 @@ def reason_in(sentences: list[Words], number: int) -> str:
         if sentence.shape.endswith("?"):
             break
         if not sentence.shape.isascii() and (found := sentence.find("reason_after")):
-            return plain(sentence.cut(0, found.start()).without("filler").text, LONGEST_REASON)
+            return plain(sentence.cut(0, found.start()).without("filler").text, LONGEST_DETAIL)
         found = sentence.opens_with("reason") if at else sentence.find("reason")
         if found:
             reason = sentence.cut(found.end())
             leading = not at and not sentence.cut(0, found.start()).without("filler")
-            return plain((reason.split(_CLAUSE_BREAK)[0] if leading else reason).text, LONGEST_REASON)
+            return plain((reason.split(_CLAUSE_BREAK)[0] if leading else reason).text, LONGEST_DETAIL)
         starts = [0] if at else [part.end() for part in _CLAUSE_BREAK.finditer(sentence.shape)]
         for rest in map(sentence.cut, starts):
             if (
@@ -176,11 +211,5 @@ def reason_in(sentences: list[Words], number: int) -> str:
                 and len(option_terms(rest.text)) > 0
                 and not rest.opens_with("commit_after")
             ):
-                return plain(rest.text, LONGEST_REASON)
-    return _remark(sentences[number]) if number < len(sentences) else ""
-
-
-def _remark(sentence: Words) -> str:
-    dash = _REMARK.match(sentence.shape)
-    rest = sentence.cut(dash.end()) if dash else None
-    return plain(rest.text, LONGEST_REASON) if rest and _force(rest.without("filler"))[0] == "bare" else ""
+                return plain(rest.text, LONGEST_DETAIL)
+    return ""

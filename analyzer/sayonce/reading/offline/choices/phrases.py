@@ -1,23 +1,21 @@
-"""The phrases and names of data/, read and compiled on first use."""
+"""The phrases of languages/, and the stretches of text in which they are looked for."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from sayonce.text.options import CODE, EDGES, fold
+
 Role = Literal[
     "filler",  # opens a clause and says nothing: "okay, so"
     "assent",  # agrees without naming anything
-    "deferral",  # agrees to the agent's advice, which may be a no to its question
-    "dissent",  # a plain no
-    "no_opinion",  # answers a question without choosing
     "commit",  # settles on what follows it
     "commit_after",  # settles on what precedes it
     "order",  # asks for what follows, which is a choice only if that was in play
     "approval",  # likes what precedes it
-    "objection",  # dislikes what precedes it
+    "objection",  # is against what the clause names
     "tentative",  # gives what follows a try
     "start",  # begins work on what follows
     "proposal",  # suggests what follows
@@ -29,6 +27,7 @@ Role = Literal[
     "either_question",  # does so only with two options
     "open_question",  # asks for more than a yes or no
     "dropping",  # does away with what follows it
+    "keeping",  # holds on to it
     "either",  # stands between options
     "between",  # makes `also` stand between options
     "also",
@@ -36,12 +35,7 @@ Role = Literal[
     "offer",  # opens an agent's question
     "auxiliary",  # opens a question that asks for a fact
     "pronoun",  # leans on what was said before
-    "determiner",  # opens the object of a verb
     "invitation",  # shows that a list is there to choose from
-    "open_choice",  # opens a statement of options with "or" between them
-    "one_way",  # opens a sentence that states an option
-    "other_way",  # opens one that states its rival
-    "report_part",  # a heading that names no option
     "label",  # the word before an option's number or letter
     "item",  # the word before the number of a question
     "after_label",  # may follow a bare number or letter
@@ -49,7 +43,6 @@ Role = Literal[
     "second",
     "third",
     "last",
-    "every",
     "contrast",  # rejects what follows it
     "contrast_after",  # rejects what precedes it
     "preferred_to",  # rejects what follows it, if that is a name
@@ -63,59 +56,80 @@ Role = Literal[
     "condition",  # opens a clause that commits to nothing
     "reversal",
     "tradeoff",  # each pattern counts as one distinct marker
-    "drawback",  # turns from what is good about an option to what is not
-    "temporary",
     "errand",  # a step of the work, as against a way of doing it
     "next_task",  # asks what to do next, not how
     "service",  # offers to do something
-    "hold_off",  # the other side of an offer that holds no real alternative
-    "weighing",  # shows that alternatives are being weighed
-    "stance",  # keeps or drops something
-    "narrowing",  # takes less than was offered
     "second_opinion",  # hands over someone else's words to be judged
-    "making_do",  # settles for something until later
-    "acknowledgement",  # opens the agent's reply to a decision
-    "undertaking",  # opens what the agent says that it will do
-    "groundwork",  # what it does before it changes anything
 ]
 
-_DATA = Path(__file__).with_name("data")
+_CLAUSE_END = re.compile(r"[.,;:!?](?: |$)|[\n—–，。(]| - ")
 _WORD_START = r"(?:(?<![a-z0-9_'])|(?=['(+&]|(?m:^)))"
 _WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9_]|'[a-z]))"
 
 
 @dataclass(frozen=True, slots=True)
-class Technologies:
-    spellings: dict[str, str]  # every spelling, to the first
-    kinds: dict[str, str]
-    everyday: frozenset[str]
+class Words:
+    """Text as it was written, beside the folded copy with code masked in which phrases are looked for."""
+
+    text: str
+    shape: str
+
+    @staticmethod
+    def of(text: str) -> "Words":
+        masked = CODE.sub(lambda code: f"`{'x' * (len(code[0]) - 2)}`", text) if "`" in text else text
+        return Words(text, fold(masked))
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+    def cut(self, start: int = 0, end: int | None = None) -> "Words":
+        """A part, without the spaces and punctuation at its ends."""
+        part = self.shape[start:end]
+        kept = part.lstrip(EDGES)
+        start += len(part) - len(kept)
+        kept = kept.rstrip(EDGES)
+        return Words(self.text[start : start + len(kept)], kept)
+
+    def find(self, role: Role) -> re.Match[str] | None:
+        return phrase(role).search(self.shape)
+
+    def opens_with(self, role: Role) -> re.Match[str] | None:
+        return phrase(role).match(self.shape)
+
+    def without(self, role: Role) -> "Words":
+        """What follows the phrases of that role at the start."""
+        rest = self.cut()
+        for _ in range(8):
+            if not (opening := rest.opens_with(role)):
+                break
+            rest = rest.cut(opening.end())
+        return rest
+
+    def before(self, role: Role) -> "Words":
+        found = self.find(role)
+        return self.cut(0, found.start()) if found else self
+
+    def first_clause(self) -> "Words":
+        return self.split(_CLAUSE_END)[0]
+
+    def split(self, separator: re.Pattern[str]) -> list["Words"]:
+        parts, start = [], 0
+        for found in separator.finditer(self.shape):
+            parts.append(self.cut(start, found.start()))
+            start = found.end()
+        return [*parts, self.cut(start)]
 
 
-@cache
-def data(name: str) -> dict[str, Any]:
+def read_data(name: str) -> dict[str, Any]:
     import tomllib
 
-    return tomllib.loads((_DATA / f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((Path(__file__).parent / name).read_text(encoding="utf-8"))
 
 
 @cache
 def languages() -> dict[str, dict[str, Any]]:
-    entries = (_DATA / "phrases").iterdir()
-    codes = sorted(entry.name.removesuffix(".toml") for entry in entries if entry.name.endswith(".toml"))
-    return {code: data(f"phrases/{code}") for code in codes}
-
-
-@cache
-def _folding() -> dict[int, str]:
-    latin = map(chr, [*range(0x41, 0x5B), *range(0xC0, 0x250)])
-    table = {ord(letter): unicodedata.normalize("NFD", letter)[0].lower()[0] for letter in latin}
-    ornate = zip("０１２３４５６７８９①②③④⑤⑥⑦⑧⑨？！’", "0123456789123456789?!'", strict=True)
-    return table | {ord(sign): plain for sign, plain in ornate}
-
-
-def fold(text: str) -> str:
-    """Lower case without accents, at the same offsets."""
-    return text.lower() if text.isascii() else text.translate(_folding())
+    files = sorted(Path(__file__).with_name("languages").glob("*.toml"))
+    return {file.stem: read_data(f"languages/{file.name}") for file in files}
 
 
 @cache
@@ -144,29 +158,3 @@ def _compile(roles: tuple[Role, ...], group: str) -> re.Pattern[str]:
     return re.compile(
         f"{_WORD_START}(?:{'|'.join(spaced) or '(?!)'}){_WORD_END}|(?![ -~])(?:{'|'.join(unspaced) or '(?!)'})"
     )
-
-
-@cache
-def word_list(name: Literal["stopwords", "vague"]) -> frozenset[str]:
-    return frozenset(word for language in languages().values() for word in fold(language[name]).split())
-
-
-def abbreviations() -> dict[str, str]:
-    return {short: words for each in languages().values() for short, words in each.get("abbreviations", {}).items()}
-
-
-@cache
-def numerals() -> dict[str, str]:
-    """The digit for each number that may be spelled out, as in "option two"."""
-    lists = (fold(language.get("numerals", "")).split() for language in languages().values())
-    return {word: str(number) for words in lists for number, word in enumerate(words, 1)}
-
-
-@cache
-def qualities() -> dict[str, re.Pattern[str]]:
-    """What an option may be picked for, with the words that say it in any language."""
-    words: dict[str, list[str]] = {}
-    for language in languages().values():
-        for quality, forms in language.get("qualities", {}).items():
-            words.setdefault(quality, []).extend(map(re.escape, fold(forms).split()))
-    return {quality: re.compile(f"{_WORD_START}(?:{'|'.join(forms)}){_WORD_END}") for quality, forms in words.items()}
