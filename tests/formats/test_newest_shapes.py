@@ -217,6 +217,11 @@ def test_copilots_button(tmp_path, build):
     assert typed(save(tmp_path / "a.jsonl", build(turns))) == turns[2:]
 
 
+def test_specstorys_copy_of_a_prompt_from_the_codex_app(tmp_path):
+    prompt = "# Files mentioned by the user:\n\n## a.md: /srv/a.md\n\n## My request:\nuse bun"
+    assert typed(save(tmp_path / "a.md", formats.specstory([prompt], "Codex CLI"))) == ["use bun"]
+
+
 def failed_logs():
     """By format: a log whose one command exits 3, as that agent shows it."""
     state = {"output": ERROR, "metadata": {"exit": 3}, "content": [text(ERROR)]}

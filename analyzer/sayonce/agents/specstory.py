@@ -1,12 +1,14 @@
 """SpecStory's Markdown copies of other agents' conversations, in `.specstory/history`."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from sayonce.agents.base import Agent
+from sayonce.agents.codex.text import typed_words as codex_words
 from sayonce.agents.specstory_replies import record_reply
 from sayonce.logs.editors import copilot_text, editor_text
 from sayonce.logs.format import Log, Transcript
@@ -164,15 +166,9 @@ def _record_user(recorder: Recorder, text: str, origin: str) -> None:
             recorder.typed(arguments, via=Via.COMMAND)
         recorder.command(command_name(text))
     elif not _LOCAL_COMMAND.match(text):
-        typed_words = copilot_text if origin in ("copilot", "") else editor_text
-        recorder.typed(typed_words(_without_codex_context(text)))
-
-
-def _without_codex_context(text: str) -> str:
-    if text.startswith("# Context from my IDE setup:"):
-        return text.partition("## My request for Codex:")[2]
-    injected = ("# AGENTS.md instructions for", "<user_instructions>", "<turn_aborted>", "<session_context>")
-    return "" if text.startswith(injected) else text
+        if origin == "codex" or text.startswith("# "):  # Codex puts its context under headings
+            text = codex_words(text)
+        recorder.typed(copilot_text(text) if origin in ("copilot", "") else editor_text(text))
 
 
 def _time(text: str) -> float | None:
@@ -197,15 +193,9 @@ def _subprojects(folder: Path, depth: int) -> Iterator[Path]:
 
 def _output_folders(environment: Environment, project: Path) -> list[Path]:
     """Where the project's own SpecStory settings send its history instead."""
-    settings = [
-        line for line in sidecar_lines(project / ".specstory" / "cli" / "config.toml") if not line.startswith("#")
-    ]
-    if not any("output_dir" in line for line in settings):
-        return []
-    import tomllib
-
+    settings = "\n".join(sidecar_lines(project / ".specstory" / "cli" / "config.toml"))
     try:
-        folder = as_text(dig(tomllib.loads("\n".join(settings)), "local_sync", "output_dir"))
+        folder = as_text(dig(tomllib.loads(settings), "local_sync", "output_dir"))
     except tomllib.TOMLDecodeError:
         return []
     if folder.startswith("~/"):

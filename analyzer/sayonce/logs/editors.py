@@ -40,8 +40,7 @@ def editor_text(raw: str) -> str:
     if "DOM Path: " in text:
         text = _PICKED_ELEMENT.sub("", text)
     text = text.strip()
-    cut_short = query is None and _CONTEXT.fullmatch(text.partition("\n")[0])
-    return "" if cut_short or text.startswith(_BUTTON_OPENINGS) or _PLAN_BUTTON.match(text) else text
+    return "" if text.startswith(_BUTTON_OPENINGS) or _PLAN_BUTTON.match(text) else text
 
 
 def copilot_text(raw: str) -> str:
