@@ -4,12 +4,18 @@ import json
 import subprocess
 from dataclasses import dataclass
 
+from conversations import claude_log
+from sayonce.analysis import analyse, sync
 from sayonce.cli.main import run
-from sayonce.history.workspace import open_workspace
+from sayonce.history.workspace import Selection, open_workspace
 from sayonce.memory.rules import read_rules
+from sayonce.model.build import digest
 from sayonce.model.events import Evidence
+from sayonce.model.readings import Reading, Statement, turn_id
 from sayonce.model.suggestions import Suggestion
 from sayonce.store import suggestions as stored
+from sayonce.store.logs import load_session
+from sayonce.store.readings import save_readings
 from sayonce.system.environment import Environment
 
 RULE = "Use `bun`, not `npm`."
@@ -73,9 +79,21 @@ class Desk:
         with open_workspace(self.project) as workspace:
             id = stored.new_id(workspace.db, text)
             evidence = (Evidence("/logs/s1.jsonl", 1, text, "s1", "claude"),)
-            fields = {"project": str(self.project), "origin": "proposed"} | fields
+            fields = {"project": str(self.project), "worded_by": "llm"} | fields
             stored.save(workspace.db, [Suggestion(id, text, 0.9, evidence, (id,), **fields)])
         return id
+
+    def heard(self, home, text, standing=0.9, wording=None):
+        """Have the person say a rule that a model is this sure of, and return its suggestion's id."""
+        name = digest(text)
+        claude_log(home, self.project, text, id=name)
+        with open_workspace(self.project) as workspace:
+            sync(workspace, Selection())
+            [turn] = next(load_session(workspace.db, row.id) for row in workspace.sessions() if row.name == name).turns
+            said = Statement(f"{turn.key}:0", turn.evidence(), text if wording is None else wording, standing, "llm")
+            save_readings(workspace.db, [Reading(name, turn_id(turn.key), statements=(said,))])
+            sync(workspace, Selection())
+            return next(item.id for item in analyse(workspace, Selection()).suggestions if item.text == text)
 
     def status(self, id):
         with open_workspace(self.project) as workspace:

@@ -1,14 +1,11 @@
-"""Made-up mentions and written rules, for tests of grouping and suggesting."""
-
-from pathlib import Path
+"""Made-up statements and written rules, for tests of grouping and suggesting."""
 
 from conversations import DAY, START
 from sayonce.findings.directives import parse_directive
 from sayonce.findings.lasting import is_one_off
 from sayonce.model.build import digest
 from sayonce.model.events import Evidence
-from sayonce.model.suggestions import MemoryRule
-from sayonce.model.topics import Mention
+from sayonce.model.readings import Statement
 from sayonce.reading.offline.statements.wording import word_rule
 
 
@@ -20,13 +17,8 @@ def said(text, standing=0.9, day=0, minute=0, turn=None, **fields):
     )
     wording = word_rule(text, 0, len(text))
     key = f"{turn}:{digest(text)}"
-    return Mention(key, evidence, minute, standing, parse_directive(text), wording, one_off=is_one_off(text), **fields)
-
-
-def written(text, scope="project", day=None):
-    return MemoryRule(
-        digest(text), text, Path("AGENTS.md"), 1, scope, written=None if day is None else START + day * DAY
-    )
+    fields = {"wording": wording, "one_off": is_one_off(text)} | fields
+    return Statement(key, evidence, standing=standing, directive=parse_directive(text), position=minute, **fields)
 
 
 def vector(*values):

@@ -10,12 +10,11 @@ from sklearn.metrics import precision_recall_curve
 
 from sayonce.model.signals import TURN_KINDS
 from sayonce.reading.offline.encoder.calibration import Calibration, Logistic
-from sayonce.reading.offline.encoder.inputs import encoder_input
 from sayonce.reading.offline.encoder.network import Encoder
 from sayonce.reading.offline.encoder.ngrams import NgramModel
-from sayonce.reading.offline.features import Reading, Vector, sentence_features, turn_features
-from sayonce.reading.offline.signals.cues import find_signals
-from sayonce.reading.offline.statements.mentions import LEAST_LOGIT, ranked
+from sayonce.reading.offline.features import Scored, Vector, sentence_features, turn_features
+from sayonce.reading.offline.reader import score_turns
+from sayonce.reading.offline.statements.finding import LEAST_LOGIT, ranked
 from sayonce.reading.offline.statements.wording import word_rule
 from training.labelled import LabelledSession
 from training.sample import TURN_OUTPUTS
@@ -31,30 +30,26 @@ class HeldOut:
 
     labelled: LabelledSession
     fold: int
-    readings: list[Reading]
+    scored: list[Scored]
     turn_rows: list[tuple[Vector, list[bool]]]
     sentence_rows: list[tuple[Vector, list[bool]]]
 
 
 def held_out(labelled: LabelledSession, fold: int, encoder: Encoder, ngrams: NgramModel) -> HeldOut:
-    readings, turns = [], labelled.session.turns
-    for turn, cues in zip(turns, find_signals(turns), strict=True):
-        shown = encoder_input(turn)
-        readings.append(Reading(turn, shown, encoder.encode(shown), ngrams.score(shown), cues))
-    return _with_rows(labelled, fold, readings)
+    return _with_rows(labelled, fold, score_turns(labelled.session, {}, encoder, ngrams)[0])
 
 
-def _with_rows(labelled: LabelledSession, fold: int, readings: list[Reading]) -> HeldOut:
-    session = HeldOut(labelled, fold, readings, [], [])
-    for reading, features, label in zip(readings, turn_features(readings), labelled.labels, strict=True):
+def _with_rows(labelled: LabelledSession, fold: int, scored: list[Scored]) -> HeldOut:
+    session = HeldOut(labelled, fold, scored, [], [])
+    for turn, features, label in zip(scored, turn_features(scored), labelled.labels, strict=True):
         if label is None:
             continue
         session.turn_rows.append((features, [*(kind in label.kinds for kind in TURN_KINDS), label.decision]))
-        for index in ranked(reading)[:1]:
-            if reading.encoding.rules[index, 0] >= LEAST_LOGIT:
-                wording = word_rule(reading.turn.text, *reading.shown.spans[index])
+        for index in ranked(turn)[:1]:
+            if turn.encoding.rules[index, 0] >= LEAST_LOGIT:
+                wording = word_rule(turn.turn.text, *turn.shown.spans[index])
                 grade = max((rule.grade for rule in label.rules), default=0)
-                session.sentence_rows.append((sentence_features(reading, index, wording), [grade >= 1, grade == 2]))
+                session.sentence_rows.append((sentence_features(turn, index, wording), [grade >= 1, grade == 2]))
     return session
 
 

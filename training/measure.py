@@ -2,24 +2,42 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from sayonce.findings.temporal import topic_patterns
-from sayonce.findings.topics import group_mentions
-from sayonce.model.signals import MEDIUM, TURN_KINDS, Family
+from sayonce.findings.topics import find_topics
+from sayonce.model.readings import Statement
+from sayonce.model.scores import TurnScores
+from sayonce.model.signals import MEDIUM, TURN_KINDS, Family, Signal
 from sayonce.model.suggestions import Suggestion
-from sayonce.reading.offline.session import Classified, classify
-from sayonce.suggest.stated import suggest
+from sayonce.reading.combine import combine
+from sayonce.reading.offline.encoder.calibration import Calibration
+from sayonce.reading.offline.reader import read_session, weigh
+from sayonce.suggest.confidence import rank
+from sayonce.suggest.stated import likely_rules
 from sayonce.system.config import Config, Sensitivity
 from training.calibrate import HeldOut, fit_calibration
 from training.labelled import Label
 from training.sample import FOLDS
+
+
+class Classified(NamedTuple):
+    signals: list[list[Signal]]
+    scores: list[TurnScores]
+    statements: list[Statement]
+
 
 Judged = Sequence[tuple[HeldOut, Classified]]
 
 
 def judge(sessions: Sequence[HeldOut]) -> list[tuple[HeldOut, Classified]]:
     layers = [fit_calibration([each for each in sessions if each.fold != fold]) for fold in range(FOLDS)]
-    return [(each, classify(each.readings, layers[each.fold])) for each in sessions]
+    return [(each, _classified(each, layers[each.fold])) for each in sessions]
+
+
+def _classified(held: HeldOut, layer: Calibration) -> Classified:
+    session = held.labelled.session
+    analysis = combine(session, read_session(session, held.scored, layer), {})
+    return Classified(*weigh(held.scored, layer), analysis.statements)
 
 
 def signal_figures(judged: Judged) -> dict[str, float]:
@@ -72,9 +90,8 @@ def labels_by_turn(project: Judged) -> dict[str, Label]:
 
 
 def suggestions_for(project: Judged, sensitivity: Sensitivity) -> list[Suggestion]:
-    topics = group_mentions([mention for _, classified in project for mention in classified.mentions])
-    patterns = [pattern for topic in topics for pattern in topic_patterns(topic, Config())]
-    return suggest(topics, patterns, [], None, sensitivity)
+    topics = find_topics((statement for _, classified in project for statement in classified.statements), Config())
+    return sorted((suggestion for _, suggestion in likely_rules(topics, sensitivity)), key=rank)
 
 
 def rule_figures(judged: Judged, sensitivity: Sensitivity) -> dict[str, float]:

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from conversations import DAY, START, agent, claude_log, edit, shell
-from sayonce.checks import rule_checks
+from sayonce.checks import results as rule_checks
 from sayonce.cli.main import run
 
 RULE = "Use `bun`, not `npm`."

@@ -78,7 +78,7 @@ def test_a_command_is_found_however_it_is_started(script):
         "docker run node npm i",
     ],
 )
-def test_a_mention_is_no_command(script):
+def test_a_statement_is_no_command(script):
     assert "npm" not in programs(script)
 
 

@@ -4,15 +4,14 @@ import pytest
 
 from conversations import session
 from sayonce.model.signals import Family
-from sayonce.reading.offline.encoder.calibration import calibration
-from sayonce.reading.offline.session import classify, read_session
+from sayonce.reading.combine import analyse_session
 from taxonomy_cases import CASES, RISING, WORK
 
 
 def signals_of(*steps):
     """The signals of the conversation's last turn. Every test here goes through this."""
-    readings, _ = read_session(session(*steps), {})
-    return classify(readings, calibration()).signals[-1]
+    analysis, _ = analyse_session((session(*steps), {}, {}))
+    return analysis.signals[-1]
 
 
 def is_met(expectation, signals):

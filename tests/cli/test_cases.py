@@ -132,7 +132,7 @@ def test_its_own_output_is_no_evidence(judge):
 
 def test_a_secret_is_not_stored_shown_or_written(judge):
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "F6g7H8"
-    judge.say(*WORK, f"no, never commit tokens like {secret} to the repo")
+    judge.say(*WORK, f"no, never commit tokens to the repo. You left {secret} in there")
     (suggestion,) = judge.pending()
     shown = (
         judge("explain", suggestion["id"]).out + judge("accept", suggestion["id"], "--text", "Never commit tokens.").out

@@ -12,8 +12,8 @@ from other_agents import save
 from sayonce.history.ingest import ingest
 from sayonce.logs.places import slug
 from sayonce.store.database import open_database
-from sayonce.store.derived import list_sessions
 from sayonce.store.logs import load_session
+from sayonce.store.sessions import list_sessions
 from sayonce.system.config import Config
 from sayonce.system.environment import Environment
 

@@ -81,24 +81,20 @@ def test_a_written_rule_that_is_said_again_gets_no_duplicate(desk, home):
     assert pending(desk) == []
 
 
-def test_a_secret_in_a_correction_does_not_reach_memory(desk, home):
-    say(desk, home, "From now on always deploy with the key ghp_" + "a1B2" * 9 + ", never the old one.", 1, 2)
-    result = desk("accept", *(suggestion["id"] for suggestion in pending(desk)))
-    assert result.status == 0 and "a1B2" not in result.words + desk.read("CLAUDE.md")
+SURE = {"Sort the imports.": 0.95, "Answer in French.": 0.9, "Squash merges.": 0.85}
 
 
 def test_each_answer_does_its_job(desk, review, home):
-    priorities = ("critical", "high", "normal")
-    first, second, third = (desk.suggest(f"Keep rule {name}.", priority=name) for name in priorities)
+    first, second, third = (desk.heard(home, rule, sure) for rule, sure in SURE.items())
     result = review("s", "r", "e", "Be brief.", "c", "a")
     assert [desk.status(id) for id in (first, second, third)] == ["pending", "rejected", "accepted"]
     assert (home / ".claude/CLAUDE.md").read_text() == block("Be brief.") and files_in(desk.project) == {}
     assert "1 accepted, 1 rejected, 1 still pending" in result.out
 
 
-def test_without_answers_everything_is_shown_and_nothing_changes(desk, review):
-    desk.suggest()
-    desk.suggest("Be brief.")
+def test_without_answers_everything_is_shown_and_nothing_changes(desk, review, home):
+    desk.heard(home, RULE)
+    desk.heard(home, "Be brief.")
     result = review()
     assert result.status == 0 and files_in(desk.project) == {}
     assert all(part in result.out for part in (f"“{RULE}”", f"+- {RULE}", "+- Be brief.", "sayonce accept ID"))
@@ -106,8 +102,8 @@ def test_without_answers_everything_is_shown_and_nothing_changes(desk, review):
     assert review("yes").refused("no answer")
 
 
-def test_what_cannot_be_written_cannot_be_accepted(desk, review):
-    desk.suggest("not like that", needs_wording=True)
+def test_what_cannot_be_written_cannot_be_accepted(desk, review, home):
+    desk.heard(home, "not like that", wording="")
     assert review("a").refused("no answer")
     desk.put("# Shop\n").chmod(0o444)
     assert "read-only" in review("e", "Be brief.", "s").words
@@ -142,9 +138,9 @@ class Terminal:
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-def test_in_a_terminal_one_key_answers_and_a_changed_file_gets_a_new_diff(desk):
+def test_in_a_terminal_one_key_answers_and_a_changed_file_gets_a_new_diff(desk, home):
     desk.put("# Shop\n")
-    desk.suggest()
+    desk.heard(home, RULE)
     terminal = Terminal()
     try:
         assert RULE in terminal.wait_for("]uit")

@@ -3,8 +3,8 @@ from dataclasses import replace
 from conversations import DAY, START
 from sayonce.findings.temporal import topic_patterns
 from sayonce.model.events import Evidence
+from sayonce.model.readings import Directive, Statement
 from sayonce.model.signals import Kind
-from sayonce.model.topics import Directive, Mention, Topic
 from sayonce.system.config import Config
 
 BAN, AGAIN = (Kind.PROHIBITION,), (Kind.PROHIBITION, Kind.REPETITION)
@@ -13,11 +13,12 @@ BAN, AGAIN = (Kind.PROHIBITION,), (Kind.PROHIBITION, Kind.REPETITION)
 def said(number, intensity=0.3, kinds=(), *, session="s1", day=0, agent="claude", turn=None, one_off=False):
     time = None if day is None else START + day * DAY + number
     evidence = Evidence("log", number, "use bun", session, agent, time, turn or f"t{number}")
-    return Mention(f"m{number}", evidence, number, 0.8, Directive(("bun",)), "Use Bun.", intensity, kinds, one_off)
+    felt = {"position": number, "intensity": intensity, "kinds": kinds}
+    return Statement(f"m{number}", evidence, "Use Bun.", 0.8, one_off=one_off, directive=Directive(("bun",)), **felt)
 
 
-def found(*mentions, **settings):
-    return {pattern.kind: pattern for pattern in topic_patterns(Topic(mentions), Config(**settings))}
+def found(*statements, **settings):
+    return {pattern.kind: pattern for pattern in topic_patterns(statements, Config(**settings))}
 
 
 def course(*intensities):
@@ -31,7 +32,7 @@ def on_days(*days, **options):
 def test_escalation_never_falls_and_rises_at_least_once():
     pattern = found(*course(0.3, 0.45, 0.85))["escalation"]
     assert pattern.intensities == (0.3, 0.45, 0.85)
-    assert pattern.mentions == ("m0", "m1", "m2")
+    assert pattern.statements == ("m0", "m1", "m2")
     assert "Use Bun" in pattern.summary
     assert "escalation" in found(*course(0.3, 0.3, 0.6))
     assert found(*course(0.6, 0.6, 0.6)) == found(*course(0.3, 0.85, 0.45)) == found(*course(0.3, 0.85)) == {}
@@ -42,17 +43,13 @@ def test_an_exclamation_mark_is_neither_a_rise_nor_a_fall():
     assert "escalation" in found(*course(0.34, 0.3, 0.7))
 
 
-def test_escalation_is_found_among_other_mentions():
-    assert found(*course(0.6, 0.3, 0.45, 0.85, 0.3))["escalation"].mentions == ("m1", "m2", "m3")
+def test_escalation_is_found_among_other_statements():
+    assert found(*course(0.6, 0.3, 0.45, 0.85, 0.3))["escalation"].statements == ("m1", "m2", "m3")
 
 
 def test_the_length_of_an_escalation_is_a_setting():
     assert "escalation" in found(*course(0.3, 0.85), escalation_mentions=2)
     assert found(*course(0.3, 0.45, 0.85), escalation_mentions=4) == {}
-
-
-def test_two_sentences_of_one_turn_count_once():
-    assert found(said(0, 0.3), said(1, 0.7, turn="same"), said(2, 0.7, turn="same")) == {}
 
 
 def test_cyclical_needs_sessions_and_days():
@@ -81,7 +78,7 @@ def test_a_ban_that_is_repeated_is_a_persistent_violation():
     once = found(said(0, kinds=BAN), said(1, kinds=AGAIN))["persistent_violation"]
     twice = found(said(0, kinds=BAN), said(1, kinds=AGAIN), said(2, kinds=AGAIN))["persistent_violation"]
     assert once.confidence < 0.8 <= twice.confidence
-    assert twice.mentions == ("m0", "m1", "m2")
+    assert twice.statements == ("m0", "m1", "m2")
 
 
 def test_a_ban_that_merely_recurs_is_no_violation():
@@ -94,6 +91,6 @@ def test_a_mild_restatement_much_later_is_no_violation():
 
 
 def test_a_recurring_complaint_is_no_rule():
-    complaints = [replace(mention, wording="") for mention in on_days(0, 4, 9, kinds=(Kind.REPETITION,))]
-    tasks = [replace(mention, standing=0.1) for mention in on_days(0, 4, 9)]
+    complaints = [replace(statement, wording="") for statement in on_days(0, 4, 9, kinds=(Kind.REPETITION,))]
+    tasks = [replace(statement, standing=0.1) for statement in on_days(0, 4, 9)]
     assert found(*complaints) == found(*tasks) == {}

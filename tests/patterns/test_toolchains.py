@@ -15,13 +15,17 @@ def tasks(calls, times):
     return [step for _ in range(times) for step in ("next task", *calls, agent("Done."))]
 
 
+def patterns(*sessions):
+    return chain_patterns((one.source, one.id, one.agent, chain) for one in sessions for chain in session_chains(one))
+
+
 def summaries(*sessions):
-    return [pattern.summary for pattern in chain_patterns(chain for one in sessions for chain in session_chains(one))]
+    return [pattern.summary for pattern in patterns(*sessions)]
 
 
 @pytest.mark.parametrize(("times", "level"), [(2, "low"), (3, "medium"), (4, "medium"), (5, "high")])
 def test_confidence_follows_the_count(times, level):
-    (pattern,) = chain_patterns(session_chains(session(*tasks(LOOP, times))))
+    (pattern,) = patterns(session(*tasks(LOOP, times)))
     assert pattern.summary == f"read → edit → test, {times} times"
     assert level_of(pattern.confidence) == level
     assert [evidence.quote for evidence in pattern.evidence] == ["pytest -q"]

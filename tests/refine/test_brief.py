@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations import agent, claude_log, interrupt, session, shell
+from sayonce.reading.base import KnownRule, Unread
 from sayonce.reading.llm import pages
-from sayonce.reading.llm.candidates import Candidate, Page, quote_turn
+from sayonce.reading.llm.excerpts import excerpts
 from sayonce.reading.llm.prompt import render_page
 from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA, rule
 
@@ -20,17 +21,32 @@ def ids(candidates):
     return [candidate["id"] for candidate in candidates]
 
 
-def test_a_candidate_comes_with_its_context_place_and_the_memory(judge):
+def test_a_turn_comes_with_its_context_place_and_the_memory(judge):
     judge.put("# Rules\n\n- Write commit subjects in the imperative.\n")
-    log = judge.say("Add the left-pad package.", agent("Installing it."), shell("npm i left-pad"), interrupt(), PNPM)
+    judge.say("Add the left-pad package.", agent("Installing it."), shell("npm i left-pad"), interrupt(), PNPM)
     judge.say("What time is it?")
     [suggestion], text = judge.pending(), judge("brief").out
-    assert f"id {suggestion['id']}, draft" in text and f'typed "{PNPM}"' in text
-    assert 'agent said "Installing it."' in text and 'agent did "ran npm i left-pad; was interrupted"' in text
-    assert "Write commit subjects in the imperative." in text and "What time is it?" not in text
-    [(name, line)] = re.findall(r"(log-\w+) line (\d+)[^\n]*\n(?:    agent.*\n)*    typed \"From now", text)
-    assert line == "5" and f'{name} "{log}"' in text
+    assert f' agent "Installing it."\n agent did "ran npm i left-pad; was stopped"\n5 "{PNPM}"' in text
+    assert 'written "Write commit subjects in the imperative."' in text
+    assert text.index("What time is it?") < text.index("Add the left-pad") and str(judge.home) not in text
+    name = re.findall(r"# (log-\w+)", text)[1]
     assert judge.propose(rule(REWORDED, name, 5)).json["proposed"][0]["id"] == suggestion["id"]
+
+
+def test_the_dismissal_that_a_page_gives_marks_just_its_turns_as_read(judge):
+    judge.say("Fix the login page.", agent("Done."), PNPM)
+    judge.say(SCHEMA)
+    spans = json.loads(re.search(r'"dismiss": (.*)', judge("brief").out)[1])
+    judge.say(SCHEMA, agent("Yes."), ITALIAN)
+    assert judge.propose(dismiss=spans).json["dismissed"] == spans and quotes(judge.candidates()) == [SCHEMA, ITALIAN]
+
+
+def test_a_pick_comes_with_the_options_and_a_paste_is_marked(judge):
+    offer = "Ways:\n1. **Poll** every second\n2. Use a socket\n\nWhich one?"
+    judge.say("Why?\n```\nnever call init twice\n```\n" + "word " * 400 + "end", agent(offer), "2")
+    long, pick = (candidate["evidence"][0] for candidate in judge.candidates())
+    assert pick["agent_said"] == "1. Poll every second | 2. Use a socket | Which one?"
+    assert re.fullmatch(r"Why\? ⟦never call init twice⟧ (word )+word… …(word )+end", long["quote"])
 
 
 def test_a_single_session_is_given_whole_and_in_order(judge):
@@ -51,19 +67,16 @@ def test_turns_in_other_languages_are_passed_on_until_they_are_judged(judge):
     assert not {ITALIAN, other} & set(quotes(judge.candidates()))
 
 
-@pytest.mark.parametrize("verdict", ["accept", "reject", "dismiss", "propose"])
+@pytest.mark.parametrize("verdict", ["dismiss", "propose"])
 def test_what_was_judged_is_left_out(judge, verdict):
     log = judge.say(PNPM)
     [id] = ids(judge.candidates())
-    if verdict in ("accept", "reject"):
-        judge(verdict, id)
-    else:
-        judge.propose(*[rule(REWORDED, log)] * (verdict == "propose"), dismiss=[id] * (verdict == "dismiss"))
-    assert judge.candidates() == [] and "Nothing is left to judge" in judge("brief").out
+    judge.propose(*[rule(REWORDED, log)] * (verdict == "propose"), dismiss=[id] * (verdict == "dismiss"))
+    assert judge.candidates() == [] and "Nothing is left to read" in judge("brief").out
 
 
 def test_pages_stay_put_while_earlier_ones_are_judged(judge, monkeypatch):
-    monkeypatch.setattr(pages, "PAGE_BYTES", 900)
+    monkeypatch.setattr(pages, "PAGE_BYTES", 300)
     judge.say(*(step for number in range(20) for step in (f"What is in drawer {number}?", agent("Socks."))))
     last = judge("brief", "--json").json["pages"]
     before = [ids(judge.candidates("--page", number)) for number in range(1, last + 1)]
@@ -93,8 +106,10 @@ def test_each_project_has_its_own_pages_and_memory(judge, tmp_path):
 def test_secrets_are_not_passed_on(judge):
     key = "ghp_" + "a1B2c3D4e5F6" * 3
     judge.say("Log in.", shell(f"gh auth login --with-token {key}"), agent(f"Used {key}."), f"{PNPM} The key is {key}")
-    text = judge("brief").out
-    assert "pnpm" in text and key[:12] not in text
+    judge.say("Mail ana@example.org about it.")
+    for form in ([], ["--json"]):
+        text = judge("brief", *form).out
+        assert "pnpm" in text and key[:12] not in text and "ana@" not in text
 
 
 @pytest.mark.parametrize("form", [[], ["--json"]])
@@ -133,8 +148,8 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 def test_quoted_text_cannot_leave_its_frame(text):
     def lines(words):
-        [turn] = session(shell(words), agent(words), words).turns
-        return render_page(Page("/p", 1, (Candidate("abc123", (quote_turn(turn),), words),), ())).splitlines()
+        talk = session(shell(words), agent(words), interrupt(), f"this is said: {words}")
+        return render_page(list(excerpts(Unread(talk, talk.turns))), [KnownRule(words, "written")], "").splitlines()
 
     hostile, plain = lines(f"a{text}"), lines("a")
     assert len(hostile) == len(plain) and "\x1b" not in "".join(hostile)

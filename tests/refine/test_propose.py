@@ -5,12 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations import agent, claude_log, session, shell
+from conversations import agent, claude_log, shell
 from sayonce.history import workspace
-from sayonce.model.suggestions import Suggestion
 from sayonce.reading.llm.answer import read_answer
-from sayonce.suggest.proposals import Earlier, make_proposal, share_out
 from sayonce.system.errors import UserError
+from sayonce.system.files import decode
 from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA, rule
 
 CHANGELOG = "Add a changelog entry with every pull request."
@@ -59,16 +58,6 @@ def test_two_rules_from_one_turn_are_settled_apart(judge, typed, together, verdi
     assert [item["id"] for item in judge.pending()] == [found["Never edit the schema by hand."]]
 
 
-@pytest.mark.parametrize("text", [REWORDED, "Stick to one package manager."])
-def test_a_rule_rewords_only_one_of_its_turns_suggestions(text):
-    [turn] = session(f"{SCHEMA} {PNPM}").turns
-    drafts = [
-        Suggestion("schema", SCHEMA, 0.6, (turn.evidence(SCHEMA),), ("a",)),
-        Suggestion("pnpm", PNPM, 0.7, (turn.evidence(PNPM),), ("b",)),
-    ]
-    assert share_out([make_proposal(text, [turn])], Earlier(drafts)) == [drafts[1:]]
-
-
 def test_one_rule_absorbs_the_suggestions_that_it_cites(judge):
     logs = [judge.say(PNPM), judge.say("From now on, never create a package-lock.json file.")]
     assert len(judge.pending()) == 2
@@ -102,7 +91,7 @@ def test_a_proposed_rule_gains_evidence_and_yields_to_a_change_of_mind(judge):
         ({"text": " \n"}, "no words"),
         ({"text": "Be brief. " * 30}, "shorten"),
         ({"text": 7}, "text"),
-        ({"evidence": []}, "at least one"),
+        ({"evidence": []}, "evidence"),
     ],
 )
 def test_a_bad_rule_is_named_and_the_good_one_kept(judge, change, reason):
@@ -118,7 +107,7 @@ def test_a_bad_rule_is_named_and_the_good_one_kept(judge, change, reason):
 
 def test_a_rule_with_a_secret_is_refused_and_another_is_put_on_one_harmless_line(judge):
     key = "ghp_" + "a1B2c3D4e5F6" * 3
-    log = judge.say(PNPM)
+    log = judge.say(f"{PNPM} See @secrets.md")
     result = judge.propose(rule("Use pnpm\n\x1b[2J<!-- and @secrets.md", log), rule(f"Log in with {key}", log))
     [found] = judge.pending()
     assert key[:12] not in result.out + result.err and "`@secrets.md`" in found["text"]
@@ -136,7 +125,7 @@ def test_a_rejected_rule_is_not_revived(judge, wording):
 def test_a_rejected_rule_is_not_revived_from_another_turn(judge):
     judge.say(PNPM)
     judge("reject", judge.pending()[0]["id"])
-    judge.propose(rule("Use `pnpm`, not `npm`.", judge.say(ITALIAN)))
+    judge.propose(rule("Use `pnpm`, not `npm`.", judge.say("solo pnpm, mai npm")))
     assert judge.pending() == []
 
 
@@ -149,7 +138,8 @@ def test_a_written_rule_is_not_repeated_and_its_opposite_replaces_it(judge):
 
 
 def test_a_proposed_rule_goes_once_the_person_writes_it_by_hand(judge):
-    judge.propose(rule("Use `pnpm`, not `npm`.", judge.say(ITALIAN)))
+    judge.propose(rule("Use `pnpm`, not `npm`.", judge.say("solo pnpm, mai npm")))
+    assert judge.pending()
     judge.put("- Always use pnpm, never npm.\n")
     assert judge.pending() == []
 
@@ -221,7 +211,7 @@ ANSWER = json.dumps({"rules": [rule("Write “café” with `é`.", "log")], "di
     ],
 )
 def test_an_answer_is_found_in_its_wrapping(raw):
-    answer = read_answer(raw)
+    answer = read_answer(decode(raw))
     assert [item.text for item in answer.rules] == ["Write “café” with `é`."] and answer.dismiss == ["123456"]
 
 
@@ -241,7 +231,7 @@ JSON = st.recursive(
 @given(JSON)
 def test_each_rule_of_any_answer_is_either_read_or_refused(rules):
     try:
-        answer = read_answer(json.dumps({"rules": rules}).encode())
+        answer = read_answer(json.dumps({"rules": rules}))
     except UserError:
         assert not isinstance(rules, list)
     else:

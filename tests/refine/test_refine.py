@@ -21,9 +21,9 @@ with open(notes / "calls", "a") as calls:
     print(json.dumps(call), file=calls)
 """
 REWORDING = f"""
-places = re.findall(r'(log-\\w+) line (\\d+).*\\n +typed ".*pnpm', prompt)
+places = re.findall(r'# (log-\\w+).*\\n(\\d+) ".*pnpm', prompt)
 rules = [dict(text={REWORDED!r}, evidence=[dict(source=log, line=int(line))]) for log, line in places]
-print("```json", json.dumps(dict(rules=rules, dismiss=re.findall(r"id (\\w+), draft .*schema", prompt))), "```")
+print("```json", json.dumps(dict(rules=rules)), "```")
 """
 HANGING = """
 child = subprocess.Popen(["sh", "-c", "trap '' TERM; sleep 99"])
@@ -126,9 +126,9 @@ def test_stopping_sayonce_ends_the_command(model, number):
 
 def test_pages_answered_before_a_failure_are_kept(judge, model, monkeypatch):
     monkeypatch.setattr(pages, "PAGE_BYTES", 1)
-    model.does("if 'pulsante' in prompt: sys.exit(1)" + REWORDING)
-    assert "Request 2 of 3" in judge("analyze", "--refine").err
-    assert [item["text"] for item in judge.pending()] == [REWORDED] and len(judge.candidates()) == 1
+    model.does("if 'pnpm, never' in prompt: sys.exit(1)" + REWORDING)
+    assert "the offline reader stands in" in judge("analyze", "--refine").words and len(model.calls) == 3
+    assert [item["origin"] for item in judge.pending()] == ["classifier"] and len(judge.candidates()) == 1
 
 
 def test_a_model_can_dismiss_only_what_it_was_shown(judge, model):

@@ -51,7 +51,7 @@ def test_answers_add_no_suggestion_and_no_evidence(judge):
     answers = ("Accept 1: from now on always use pnpm, never npm.", "Reject that. From now on, never suggest tabs.")
     judge.say("Review my suggestions.", *SHOWN, answers[0], agent("And this?"), answers[1])
     assert [(item["id"], item["evidence"]) for item in judge.pending()] == [(before[0]["id"], before[0]["evidence"])]
-    assert "Reject that" not in judge("brief").out
+    assert f'"{answers[1]}" (a verdict on suggested rules' in judge("brief").out
 
 
 def test_a_new_rule_after_a_review_still_counts(judge):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from conversations import DAY, START, claude_log, shell
-from sayonce.model.adherence import Period, RuleReport, SessionTally
+from sayonce.model.checks import Period, RuleReport, SessionTally
 from sayonce.model.decisions import Decision
 from sayonce.model.events import Evidence
 from sayonce.model.signals import Kind

@@ -8,7 +8,7 @@ import pytest
 
 from conversations import agent, claude_log, shell
 from memory_desk import Desk
-from sayonce.checks import rule_checks
+from sayonce.checks import results as rule_checks
 from sayonce.history import scan
 from sayonce.reading import run as derive
 from sayonce.system import workers

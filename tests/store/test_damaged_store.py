@@ -33,8 +33,8 @@ DAMAGE = {
     "header": lambda: overwrite(0, b"\xff" * 100),
     "no version": lambda: overwrite(60, bytes(4)),
     "schema": lambda: overwrite(100, b"\xff" * 3000),
-    "a table's page": lambda: spoil_table("summaries"),
-    "within JSON": lambda: garble(b"[false,", b"\0"),  # the start of a mention's gist
+    "a table's page": lambda: spoil_table("statements"),
+    "within JSON": lambda: garble(b'"directive"', b"\0"),
     "within text": lambda: garble(b"s2.jsonl", b"\xff"),
     "cut short": lambda: os.truncate(store_file(), store_file().stat().st_size - 3 * PAGE - 7),
     "cut to a stub": lambda: os.truncate(store_file(), 50),
@@ -65,14 +65,6 @@ def test_it_is_set_aside_and_the_run_goes_on(desk, healthy, kind):
     assert is_whole() and desk("analyze").err == ""
     if os.name == "posix":
         assert [path.stat().st_mode & 0o077 for path in (aside, store_file())] == [0, 0]
-
-
-@pytest.mark.parametrize("damage", [lambda: spoil_table("mentions"), lambda: garble(b'"directive"', b"\0")])
-def test_damaged_mentions_are_met_by_the_first_run_that_needs_them(desk, healthy, damage):
-    damage()
-    assert desk("analyze", "--json").json == healthy and set_aside_stores(state()) == []
-    result = desk("analyze", "--json", "--sensitivity", "high")
-    assert result.status == 0 and result.json["suggestions"] and len(set_aside_stores(state())) == 1 and is_whole()
 
 
 def test_no_damaged_page_ends_in_a_traceback(desk, healthy):
@@ -152,7 +144,7 @@ def test_processes_that_meet_it_together_set_it_aside_once(desk, healthy, kind):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_a_running_watcher_moves_to_the_new_store(desk, home, healthy, tmp_path):
-    spoil_table("dismissed_turns")
+    spoil_table("brief_pages")
     printed = tmp_path / "printed"
     with printed.open("w") as output, subprocess.Popen([SAYONCE, "watch"], stdout=output, stderr=output) as watcher:
         try:

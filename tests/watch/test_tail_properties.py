@@ -11,11 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conversations import agent, claude_lines, shell
-from sayonce.analysis import analyse
+from sayonce.analysis import analyse, sync
 from sayonce.cli.documents import analysis_document, turn_document
 from sayonce.history.workspace import Selection, open_workspace
 from sayonce.reading.turns import scored_turns
-from sayonce.sync import sync
 from sayonce.system.environment import Environment
 from sayonce.watch.places import Survey
 from sayonce.watch.tail import Tail

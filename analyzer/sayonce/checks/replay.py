@@ -10,7 +10,7 @@ from sayonce.checks.check import Check
 from sayonce.checks.files import Place
 from sayonce.checks.orders import Step
 from sayonce.checks.outcome import Breach
-from sayonce.model.adherence import Replay
+from sayonce.model.checks import Replay
 from sayonce.model.events import Event, EventKind, Session, Tool, Via
 
 MAX_QUOTE = 300

@@ -1,42 +1,40 @@
-"""Whether the written rules are being kept, and what to suggest for those that are not."""
+"""Whether each written rule is being kept."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import combinations
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-from sayonce.checks.rule_checks import check_keys, checks_of, find_violations, violations_of, with_dates
-from sayonce.checks.tally import Observed, is_since, periods, verdict_of
-from sayonce.findings.compare import relate, sides
-from sayonce.findings.known import directive_of, restatements, same_rule
+from sayonce.checks.check import Check
+from sayonce.checks.dates import with_dates
+from sayonce.checks.results import checks_of, replay_rules
+from sayonce.checks.tally import Observed, periods, verdict_of
+from sayonce.findings.compare import Relation
+from sayonce.findings.known import known_lines
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.limits import size_warnings
-from sayonce.model.adherence import Replay, RuleReport
-from sayonce.model.suggestions import MemoryRule, Suggestion
-from sayonce.model.topics import Mention
-from sayonce.reading.written import written_rules
-from sayonce.store.derived import SessionRow, load_mentions
-from sayonce.suggest.failing import strengthening
+from sayonce.model.checks import Replay, RuleReport
+from sayonce.model.readings import Statement
+from sayonce.model.suggestions import MemoryRule
+from sayonce.store.sessions import SessionRow
+
+_MOST_RELATED = 20
 
 
-def rule_reports(workspace: Workspace, selection: Selection | None = None) -> list[RuleReport]:
-    """A report on each of the project's and the user's rules, in file order, over the selected sessions."""
-    from sayonce.checks.check import Check
-
-    selection = selection or Selection()
-    rules = with_dates(workspace, written_rules(workspace), refresh=True)
+def rule_reports(
+    workspace: Workspace, selection: Selection, written: Sequence[MemoryRule], restated: Mapping[str, list[Statement]]
+) -> list[RuleReport]:
+    """A report on each rule, in file order, over the selected sessions. `restated` goes by a rule's id."""
+    rules = with_dates(workspace, written, refresh=True)
     if not rules:
         return []
     sessions = [session for session in workspace.sessions() if selection.has_session(session)]
-    mentions = [item for item in load_mentions(workspace.db, sessions) if selection.has_evidence(item.evidence)]
-    checks = checks_of(workspace, rules)
-    found = find_violations(workspace, sessions, rules, check_keys(workspace, rules), with_occasions=True)
-    duplicates, contradictions = _related(rules)
-    warnings = size_warnings(workspace.environment, workspace.project)
+    checks, found = checks_of(workspace, rules), replay_rules(workspace, sessions, rules, with_occasions=True)
+    related, warnings = _related(rules), size_warnings(workspace.environment, workspace.project)
     reports = []
     for rule in rules:
         check, replays = checks[rule.id], found.get(rule.id, {})
         observed = [_observed(session, replays.get(session.id), selection) for session in sessions]
-        before, since = periods(observed, (item.evidence for item in _restated(rule, mentions)), rule.written)
+        said = filter(selection.has_evidence, (item.evidence for item in restated.get(rule.id, ())))
+        before, since = periods(observed, said, rule.written)
         checkable = isinstance(check, Check)
         reports.append(
             RuleReport(
@@ -47,43 +45,12 @@ def rule_reports(workspace: Workspace, selection: Selection | None = None) -> li
                 before,
                 since,
                 guardable=isinstance(check, Check) and not check.unless_asked,
-                duplicates=tuple(duplicates[rule.id]),
-                contradictions=tuple(contradictions[rule.id]),
+                duplicates=related[rule.id, "same"],
+                contradictions=related[rule.id, "opposite"],
                 warnings=tuple(warning for warning in warnings if str(rule.file) in warning),
             )
         )
     return reports
-
-
-def strengthen_suggestions(
-    workspace: Workspace, sessions: Sequence[SessionRow], written: Sequence[MemoryRule], mentions: Sequence[Mention]
-) -> list[Suggestion]:
-    """A firmer wording for each rule that was broken or said again since it was written."""
-    keys = check_keys(workspace, written)
-    violations = violations_of(workspace, sessions, written, keys)
-    restated = {rule.id: _restated(rule, mentions) for rule in written}
-    doubted = {rule.id for rule in written if violations[rule.id] or restated[rule.id]}
-    files = {rule.file for rule in written if rule.id in doubted}
-    rules = [rule for rule in with_dates(workspace, [r for r in written if r.file in files]) if rule.id in doubted]
-    suggestions = []
-    for rule in rules:
-        # Of several copies of a rule, the newest speaks for all, so strengthening one settles the others.
-        copies = (
-            other for other in rules if keys.get(other.id) == keys.get(rule.id) and same_rule(other.text, rule.text)
-        )
-        if max(copies, key=lambda other: other.written or 0) is not rule:
-            continue
-        broken = violations[rule.id].when(partial(is_since, written=rule.written))
-        said = [item for item in restated[rule.id] if is_since(item.evidence.time, rule.written)]
-        suggestion = strengthening(rule, broken, said)
-        if suggestion and all(suggestion.text != other.text for other in written):
-            suggestions.append(suggestion)
-    return suggestions
-
-
-def _restated(rule: MemoryRule, mentions: Iterable[Mention]) -> list[Mention]:
-    """One mention for each turn that says the rule again."""
-    return list({(item.evidence.source, item.evidence.turn): item for item in restatements(rule, mentions)}.values())
 
 
 def _observed(session: SessionRow, replay: Replay | None, selection: Selection) -> Observed:
@@ -94,15 +61,13 @@ def _observed(session: SessionRow, replay: Replay | None, selection: Selection) 
     return Observed(session.name, session.agent, session.source, session.started, session.ended, replay)
 
 
-def _related(rules: Sequence[MemoryRule]) -> tuple[dict[str, list[MemoryRule]], dict[str, list[MemoryRule]]]:
-    """For each rule's id, the rules that say the same, and those that say the opposite."""
-    same: dict[str, list[MemoryRule]] = {rule.id: [] for rule in rules}
-    opposite: dict[str, list[MemoryRule]] = {rule.id: [] for rule in rules}
-    parsed = {rule.id: sides(directive_of(rule.text)) for rule in rules}
-    for a, b in combinations(rules, 2):
-        relation = "same" if a.text == b.text else relate(parsed[a.id], parsed[b.id])
-        if relation in ("same", "opposite"):
-            pairs = same if relation == "same" else opposite
-            pairs[a.id].append(b)
-            pairs[b.id].append(a)
-    return same, opposite
+def _related(rules: Sequence[MemoryRule]) -> defaultdict[tuple[str, Relation], tuple[MemoryRule, ...]]:
+    """By a rule's id and a relation, the other rules that it has that relation to, in file order."""
+    known = known_lines((rule.text, number) for number, rule in enumerate(rules))
+    numbers: defaultdict[tuple[str, Relation], set[int]] = defaultdict(set)
+    for number, rule in enumerate(rules):
+        for (relation, other), _ in zip(known.related(rule.text), range(_MOST_RELATED), strict=False):
+            if other != number:
+                numbers[rule.id, relation].add(other)
+                numbers[rules[other].id, relation].add(number)
+    return defaultdict(tuple, {key: tuple(rules[n] for n in sorted(found)) for key, found in numbers.items()})

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sayonce.model.adherence import Period, Replay, SessionTally, Verdict
+from sayonce.model.checks import Period, Replay, SessionTally, Verdict
 from sayonce.model.events import Evidence
 
 OCCASIONS_FOR_KEPT = 3

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from sayonce.cli.changes import print_diff, print_notes
-from sayonce.cli.options import json_option, opened, project_option
+from sayonce.cli.options import json_option, known_ids, opened, project_option
 from sayonce.cli.output import full_path, print_json, warn
 from sayonce.model.suggestions import Scope
 from sayonce.review.actions import accept, preview
@@ -39,7 +39,7 @@ def command(
     """Write suggestions to the memory file and print the diff, with no prompt. `sayonce undo` takes one back."""
     choice = Choice(text, _located(to, project) if to else None, scope)
     with opened(project) as workspace:
-        plans = (preview if dry_run else accept)(workspace, ids, choice, pin=project is not None)
+        plans = (preview if dry_run else accept)(workspace, known_ids(workspace, ids), choice, pin=project is not None)
     for warning in dict.fromkeys(warning for plan in plans for warning in plan.warnings) if dry_run else ():
         warn(warning)
     if as_json:

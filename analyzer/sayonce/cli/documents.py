@@ -14,6 +14,7 @@ from sayonce.model.topics import Pattern
 
 Document = dict[str, Any]
 SCHEMA = 1
+_ORIGINS = {"stated": "classifier", "decided": "decision", "failing": "adherence"}
 
 
 def time_document(moment: float | None) -> str | None:
@@ -62,6 +63,7 @@ def turn_document(turn: Turn, signals: Iterable[Signal]) -> Document:
 def suggestion_document(suggestion: Suggestion) -> Document:
     return {
         "id": suggestion.id,
+        "kind": suggestion.kind,
         "action": suggestion.action,
         "text": suggestion.text,
         "confidence": round(suggestion.confidence, 3),
@@ -71,7 +73,7 @@ def suggestion_document(suggestion: Suggestion) -> Document:
         "evidence": evidence_documents(suggestion.evidence),
         "needs_wording": suggestion.needs_wording,
         "replaces": suggestion.replaces or None,
-        "origin": suggestion.origin,
+        "origin": "proposed" if suggestion.worded_by == "llm" else _ORIGINS.get(suggestion.kind, suggestion.kind),
         "project": suggestion.project,
     }
 

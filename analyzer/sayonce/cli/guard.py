@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from sayonce.agents import all_agents
+from sayonce.analysis import sync
 from sayonce.checks.guard import install as guards
 from sayonce.checks.guard.changes import Change
 from sayonce.checks.guard.install import Plan, Preview
@@ -17,7 +18,6 @@ from sayonce.cli.output import paragraph, print_json, quote
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.diff import unified_diff
 from sayonce.model.events import Evidence
-from sayonce.sync import sync
 from sayonce.system.errors import UserError
 from sayonce.system.files import real_path
 from sayonce.text.terminal import counted, printable

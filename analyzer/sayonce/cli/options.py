@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import click
 
+from sayonce.analysis import find_suggestion, sync
 from sayonce.cli.output import ProgressLine, warn
 from sayonce.history.workspace import Selection, Workspace, open_workspace
-from sayonce.sync import sync
 from sayonce.system.config import Sensitivity
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
@@ -90,6 +90,11 @@ def synced(**options: Any) -> Iterator[tuple[Workspace, Selection]]:
     with opened(options.get("project")) as workspace:
         sync(workspace, selection)
         yield workspace, workspace.with_originals(selection)
+
+
+def known_ids(workspace: Workspace, ids: Iterable[str]) -> list[str]:
+    """An id may come from logs that this store has not read yet. Only then are they read."""
+    return [find_suggestion(workspace, id).suggestion.id for id in ids]
 
 
 def demo_options(options: dict[str, Any]) -> dict[str, Any]:

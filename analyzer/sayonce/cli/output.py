@@ -40,6 +40,17 @@ def paragraph(text: str, indent: str = "", hanging: str | None = None, limit: in
     )
 
 
+def safe_line(text: str, limit: int) -> str:
+    """Text that has not been through the store, such as a model's."""
+    from sayonce.text.redact import redact
+
+    return one_line(redact(text[:5000]), limit)
+
+
+def describe_refusal(subject: str, reason: str) -> str:
+    return f"“{safe_line(subject, 80)}”: {safe_line(reason, 500)}"
+
+
 def full_path(path: Path | str) -> str:
     return one_line(str(path), 1000)
 

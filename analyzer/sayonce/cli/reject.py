@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from sayonce.cli.options import json_option, opened, project_option
+from sayonce.cli.options import json_option, known_ids, opened, project_option
 from sayonce.cli.output import paragraph, print_json
 from sayonce.review.actions import reject
 
@@ -16,7 +16,7 @@ from sayonce.review.actions import reject
 def command(ids: tuple[str, ...], project: Path | None, as_json: bool) -> None:
     """Never suggest these again, however they are worded. `sayonce accept ID` still works if you change your mind."""
     with opened(project) as workspace:
-        rejected = reject(workspace, ids)
+        rejected = reject(workspace, known_ids(workspace, ids))
     if as_json:
         print_json({"rejected": [{"id": suggestion.id, "text": suggestion.text} for suggestion in rejected]})
         return

@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
+from sayonce.analysis import written_rules
 from sayonce.checks.guard.install import guarded_agents
-from sayonce.checks.reports import rule_reports
 from sayonce.cli.documents import SCHEMA, Document, evidence_documents, time_document
 from sayonce.cli.options import json_option, selection_options, synced
 from sayonce.cli.output import day, paragraph, print_json, quote, short_path
 from sayonce.history.workspace import Workspace
 from sayonce.memory.limits import size_warnings
-from sayonce.model.adherence import Period, RuleReport
+from sayonce.model.checks import Period, RuleReport
 from sayonce.model.suggestions import MemoryRule
 from sayonce.system.errors import UserError
 from sayonce.text.terminal import counted
@@ -31,7 +31,7 @@ def command(as_json: bool, only: str, **options: Any) -> None:
     """List the rules in the memory files, and show whether each is being kept."""
     with synced(**options) as (workspace, selection):
         projects = workspace.projects(selection)
-        found = [(project, rule_reports(project, selection)) for project in projects]
+        found = [(project, written_rules(project, selection)) for project in projects]
         if only:
             found = [(project, [one for one in reports if one.rule.id == only.lower()]) for project, reports in found]
             if not any(reports for _, reports in found):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from sayonce.agents import all_agents
+from sayonce.analysis import store_new
 from sayonce.doctor.inventory import AgentLogs, Inventory
 from sayonce.history.unread import unread_logs
 from sayonce.history.workspace import Progress, Selection, Workspace, project_folder
@@ -15,9 +16,8 @@ from sayonce.memory.limits import size_warnings
 from sayonce.memory.rules import read_rules
 from sayonce.memory.targets import agents_loading, choose_target, scoped_files
 from sayonce.store.database import FILE_NAME
-from sayonce.store.derived import SessionRow
 from sayonce.store.recovery import open_store, set_aside_stores
-from sayonce.sync import read_new
+from sayonce.store.sessions import SessionRow
 from sayonce.system.config import Config, load_config
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
@@ -131,7 +131,7 @@ def _check_logs(checkup: Checkup, workspace: Workspace, selection: Selection) ->
     warnings: list[str] = []
     if checkup.config_status != "broken":  # the defaults would read what `exclude` keeps out
         try:
-            read_new(workspace, selection, warnings.append)
+            store_new(workspace, selection, warnings.append)
         except UserError as error:
             checkup.error(str(error))
     inventory = _list_logs(Inventory(workspace.db), workspace.environment, workspace.project, selection)

@@ -11,8 +11,8 @@ from sayonce.agents.registry import format_named, formats
 from sayonce.history.discover import named_logs
 from sayonce.history.placement import storable
 from sayonce.model.logs import KnownFile
-from sayonce.store.derived import SessionRow
 from sayonce.store.files import known_file
+from sayonce.store.sessions import SessionRow
 from sayonce.system.environment import Environment
 
 UNKNOWN_AGENT = "unknown"

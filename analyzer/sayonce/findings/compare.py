@@ -5,12 +5,12 @@ from collections.abc import Set
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from sayonce.model.topics import Directive
+from sayonce.model.readings import Directive
 from sayonce.text.terms import common_terms, rival_groups, terms
 
 Relation = Literal["same", "opposite", "different"]
 
-LIKELY_RULE = 0.3  # the standing from which a mention is taken for more than a passing order
+LIKELY_RULE = 0.3  # the standing from which a statement is taken for more than a passing order
 COMMON_WEIGHT = 0.35
 ENOUGH_OVERLAP = 0.75  # makes two sentences one rule with no help from similarity
 LEAST_OVERLAP = 0.2  # below this, no similarity does

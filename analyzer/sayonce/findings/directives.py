@@ -5,7 +5,7 @@ from functools import cache
 from itertools import groupby
 
 from sayonce.findings.rewrites import rewrites
-from sayonce.model.topics import Directive
+from sayonce.model.readings import Directive
 from sayonce.text.lexicon import word_class, words
 from sayonce.text.terms import token_terms, tokens
 

@@ -1,143 +1,125 @@
-"""Recognise a rule that is already written down, or that was said elsewhere."""
+"""Recognise a rule among known ones: those that are written down, rejected, or said in another project."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
-from copy import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from sayonce.findings.compare import (
-    LEAST_OVERLAP,
-    LIKELY_RULE,
-    Relation,
-    Sides,
-    overlap,
-    relate,
-    relation,
-    sides,
-    similarity,
-    weight,
-)
+from sayonce.findings.compare import LEAST_OVERLAP, LIKELY_RULE, Relation, Sides, overlap, relate, sides, similarity
 from sayonce.findings.directives import parse_directive, rule_parts
 from sayonce.findings.index import SubjectIndex
-from sayonce.model.build import digest
-from sayonce.model.signals import Family
+from sayonce.model.readings import Statement
+from sayonce.model.signals import MEDIUM, Family
 from sayonce.model.suggestions import MemoryRule
-from sayonce.model.topics import Directive, Gist, Mention
 
-Known = TypeVar("Known")
-_ROUNDING = 1e-9
-
-
-@lru_cache(maxsize=2048)
-def directive_of(text: str) -> Directive:
-    return parse_directive(text)
+Item = TypeVar("Item")
+_REACH = 200
+_RULES_RESTATED_AT_ONCE = 8  # a rule can stand in several files, and in several parts of a line
 
 
-def same_rule(a: str, b: str) -> bool:
-    """Whether two lines say the same, in whatever words."""
-    return a.casefold().split() == b.casefold().split() or relation(directive_of(a), directive_of(b)) == "same"
+def plain(text: str) -> str:
+    """The text without the differences that never matter: case, spacing, backticks and a full stop."""
+    return " ".join(text.casefold().replace("`", "").split()).rstrip(".")
 
 
-def restatements(rule: MemoryRule, mentions: Iterable[Mention]) -> list[Mention]:
-    """The mentions that say a written rule again or complain that it was broken, in the order given."""
-    readings = _readings(rule)
-    subject = frozenset[str]().union(*(reading.subject for reading in readings))
-    return [
-        mention
-        for mention in mentions
-        if not mention.one_off
-        and not (subject.isdisjoint(mention.directive.wanted) and subject.isdisjoint(mention.directive.unwanted))
-        and any(_restates(mention, reading, rule.vector) for reading in readings)
-    ]
+@lru_cache(maxsize=16384)
+def sides_of(text: str) -> Sides:
+    return sides(parse_directive(text))
 
 
-def possible_restatements(rules: Sequence[MemoryRule], gists: Sequence[Gist]) -> list[int]:
-    """Oldest first, the places of the mentions that share enough terms with a rule for `restatements` to weigh them."""
-    subjects = {reading.subject for rule in rules for reading in _readings(rule)}
-    terms = frozenset[str]().union(*subjects)
-    holders: defaultdict[str, list[int]] = defaultdict(list)
-    for place, gist in enumerate(gists):
-        if not gist.one_off:
-            for term in terms.intersection(gist.subject):
-                holders[term].append(place)
-    places: set[int] = set()
-    for subject in subjects:
-        shared: defaultdict[int, float] = defaultdict(float)
-        for term in subject:
-            share = weight({term})
-            for place in holders[term]:
-                shared[place] += share
-        own, least = weight(subject), LEAST_OVERLAP - _ROUNDING
-        places.update(place for place, both in shared.items() if 2 * both >= least * (own + gists[place].weight))
-    return sorted(places, key=lambda n: (gists[n].time, gists[n].source, gists[n].line, gists[n].key))
+class Known(NamedTuple, Generic[Item]):
+    item: Item
+    text: str
+    said: Sides
+    vector: bytes = b""
 
 
-def _restates(mention: Mention, reading: Sides, vector: bytes) -> bool:
-    said = sides(mention.directive)
-    # "Commit" or "run the tests" is an errand, and no sign that a rule about commits or tests was broken.
-    is_errand = (
-        not said.unwanted
-        and not said.condition
-        and bool(reading.unwanted or reading.condition)
-        and not _is_meant(mention)
-    )
-    if is_errand or overlap(said.subject, reading.subject) < LEAST_OVERLAP:
-        return False
-    return relate(said, reading, similarity(mention.vector, vector)) == "same"
+class KnownRules(Generic[Item]):
+    """A look-up takes no longer for there being many. Give those that matter most first."""
 
+    def __init__(self, rules: Iterable[Known[Item]]) -> None:
+        self._exact: defaultdict[str, list[Item]] = defaultdict(list)
+        self._index = SubjectIndex[Known[Item]](_REACH)
+        for known in rules:
+            self._exact[plain(known.text)].append(known.item)
+            self._index.add(known.said, known)
 
-def _is_meant(mention: Mention) -> bool:
-    return mention.standing >= LIKELY_RULE or any(kind.family is Family.FRUSTRATION for kind in mention.kinds)
+    def exactly(self, text: str) -> list[Item]:
+        return self._exact.get(plain(text), []) if text else []
 
+    def same(self, text: str) -> Item | None:
+        """The item whose rule this is, in whatever words."""
+        return next((item for verdict, item in self.related(text) if verdict == "same"), None)
 
-def _readings(rule: MemoryRule) -> list[Sides]:
-    return [sides(directive_of(part)) for part in rule_parts(rule.text)]
+    def related(self, text: str) -> Iterator[tuple[Relation, Item]]:
+        """The items that could be this rule or its opposite, each with which it is."""
+        yield from (("same", item) for item in self.exactly(text))
+        yield from self._compare(sides_of(text), b"") if self._exact else ()
 
+    def about(self, statement: Statement) -> Iterator[tuple[Relation, Item]]:
+        """As `related`. Its wording is tried too, being free of the task, and what its reader said comes first."""
+        yield from (("same", item) for item in self.exactly(statement.wording))
+        yield from (("opposite", item) for item in self.exactly(statement.opposes))
+        for said in (sides(statement.directive), sides_of(statement.wording)) if self._exact else ():
+            yield from self._compare(said, _meaning(statement))
 
-class KnownRules(Generic[Known]):
-    """Written rules, or mentions from other projects, indexed by what they are about."""
-
-    def __init__(self, entries: Iterable[tuple[Known, Sides, bytes]]) -> None:
-        self._entries = list(entries)
-        self._index = SubjectIndex()
-        for _, said, _ in self._entries:
-            self._index.add(said)
-        # The same wherever `related` would give the same verdicts.
-        self.checksum = digest(*((*map(sorted, said[:3]), vector.hex()) for _, said, vector in self._entries))
-
-    def without(self, numbers: Set[int]) -> "KnownRules[Known]":
-        """A view without the entries at these places."""
-        view = copy(self)
-        view._index, view.checksum = self._index.without(numbers), digest(self.checksum, sorted(numbers))
-        return view
-
-    def related(self, mention: Mention) -> Iterator[tuple[Relation, Known]]:
-        """Those that could be the mention's rule or its opposite. Its wording is tried too, being free of the task."""
-        if not self._entries:
+    def restated_by(self, statement: Statement) -> Iterator[Item]:
+        """The items whose rule the statement says again, or complains was broken."""
+        if statement.one_off or statement.withdraws or (statement.worded_by == "llm" and statement.standing < MEDIUM):
             return
-        for directive in (mention.directive, directive_of(mention.wording)):
-            said = sides(directive)
-            for number in self._index.nearest(said):
-                known, other, vector = self._entries[number]
-                yield relate(said, other, similarity(mention.vector, vector)), known
+        if statement.worded_by == "llm":
+            yield from self.exactly(statement.wording)
+        said = sides(statement.directive)
+        for known in self._index.nearest(said, most=_RULES_RESTATED_AT_ONCE):
+            if overlap(said.subject, known.said.subject) < LEAST_OVERLAP or _is_errand(statement, said, known.said):
+                continue
+            if relate(said, known.said, similarity(_meaning(statement), known.vector)) == "same":
+                yield known.item
+
+    def _compare(self, said: Sides, vector: bytes) -> Iterator[tuple[Relation, Item]]:
+        for known in self._index.nearest(said):
+            yield relate(said, known.said, similarity(vector, known.vector)), known.item
 
 
-def index_written(rules: Sequence[MemoryRule]) -> KnownRules[MemoryRule]:
-    return KnownRules((rule, reading, rule.vector) for rule in rules for reading in _readings(rule))
+def known_lines(lines: Iterable[tuple[str, Item]]) -> KnownRules[Item]:
+    return KnownRules(Known(item, text, sides_of(text)) for text, item in lines)
 
 
-class SaidRules:
-    """The likely rules among all projects' mentions. They are indexed once, however many projects ask."""
+def known_written(rules: Iterable[MemoryRule], vectors: Mapping[str, bytes]) -> KnownRules[MemoryRule]:
+    """Each sentence of a line counts, and so does its order without the reason. `vectors` go by a rule's text."""
+    return KnownRules(
+        Known(rule, part, sides_of(part), vectors.get(rule.text, b""))
+        for rule in rules
+        for part in rule_parts(rule.text)
+    )
 
-    def __init__(self, mentions: Iterable[tuple[int, Mention]]) -> None:
-        """Each mention follows the id of its session."""
-        likely = [(session, m) for session, m in mentions if m.standing >= LIKELY_RULE and not m.one_off]
-        likely.sort(key=lambda pair: (-pair[1].standing, pair[1].key))
-        self._known = KnownRules((mention, sides(mention.directive), mention.vector) for _, mention in likely)
-        self._places: defaultdict[int, list[int]] = defaultdict(list)
-        for number, (session, _) in enumerate(likely):
-            self._places[session].append(number)
 
-    def outside(self, sessions: Iterable[int]) -> KnownRules[Mention]:
-        return self._known.without({number for session in sessions for number in self._places.get(session, ())})
+def known_statements(statements: Iterable[Statement]) -> KnownRules[Statement]:
+    lasting = (item for item in statements if not (item.one_off or item.withdraws))
+    likeliest_first = sorted(lasting, key=lambda item: (-item.standing, item.key))
+    return KnownRules(Known(item, item.wording, sides(item.directive), _meaning(item)) for item in likeliest_first)
+
+
+def restatements(written: KnownRules[MemoryRule], statements: Sequence[Statement]) -> dict[str, list[Statement]]:
+    """By a rule's id, a statement of each turn that says it again, oldest first."""
+    found: defaultdict[str, dict[tuple[str, str], Statement]] = defaultdict(dict)
+    pairs = [(rule, statement) for statement in statements for rule in written.restated_by(statement)]
+    for rule, statement in sorted(pairs, key=lambda pair: moment(pair[1])):
+        found[rule.id][statement.evidence.source, statement.evidence.turn] = statement
+    return {id: list(by_turn.values()) for id, by_turn in found.items()}
+
+
+def moment(statement: Statement) -> tuple[float, str, int, str]:
+    """A key that sorts the oldest first."""
+    return statement.evidence.time or 0.0, statement.evidence.source, statement.position, statement.key
+
+
+def _meaning(statement: Statement) -> bytes:
+    """A language model has seen the known rules, so mere likeness does not overrule it."""
+    return b"" if statement.worded_by == "llm" else statement.vector
+
+
+def _is_errand(statement: Statement, said: Sides, rule: Sides) -> bool:
+    """ "Commit" or "run the tests" is an errand, and no sign that a rule about commits or tests was broken."""
+    is_meant = statement.standing >= LIKELY_RULE or any(kind.family is Family.FRUSTRATION for kind in statement.kinds)
+    return not (said.unwanted or said.condition or is_meant) and bool(rule.unwanted or rule.condition)

@@ -1,11 +1,12 @@
-"""How the mentions of one rule develop over time, within and across sessions and agents."""
+"""How the statements of one rule develop over time, within and across sessions and agents."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from sayonce.findings.intensity import rising_stretch
+from sayonce.model.readings import Statement
 from sayonce.model.signals import MEDIUM, Kind
-from sayonce.model.topics import Mention, Pattern, PatternKind, Topic
+from sayonce.model.topics import Pattern, PatternKind
 from sayonce.system.config import Config
 
 _DAY = 86400
@@ -16,38 +17,33 @@ _SOON = 3  # turns
 _SUBJECT_LENGTH = 70
 
 
-def topic_patterns(topic: Topic, config: Config) -> list[Pattern]:
-    mentions = _one_per_turn([mention for mention in topic.mentions if not mention.one_off])
-    if len(mentions) < 2 or not any(map(_states_rule, mentions)):
-        return []
-    found = (_persistent_violation(mentions), _escalation(mentions, config), _cyclical(mentions, config))
-    return [pattern for pattern in found if pattern]
+def topic_patterns(told: Sequence[Statement], config: Config) -> tuple[Pattern, ...]:
+    """`told` has the statements of one rule, one for each turn, oldest first."""
+    statements = [statement for statement in told if not statement.one_off]
+    if len(statements) < 2 or not any(map(_states_rule, statements)):
+        return ()
+    found = (_persistent_violation(statements), _escalation(statements, config), _cyclical(statements, config))
+    return tuple(filter(None, found))
 
 
-def _states_rule(mention: Mention) -> bool:
+def _states_rule(statement: Statement) -> bool:
     """Complaints such as "still failing" recur too, but there is nothing in them to write down."""
-    return bool(mention.wording) and (mention.asks or mention.standing >= MEDIUM)
+    return bool(statement.wording) and (statement.asks or statement.standing >= MEDIUM)
 
 
-def _one_per_turn(mentions: Sequence[Mention]) -> list[Mention]:
-    turns: dict[str, Mention] = {}
-    for mention in mentions:
-        turns.setdefault(mention.evidence.turn or mention.key, mention)
-    return list(turns.values())
-
-
-def _persistent_violation(mentions: list[Mention]) -> Pattern | None:
+def _persistent_violation(statements: list[Statement]) -> Pattern | None:
     """A ban, and later complaints that it had to be said again."""
     ban = next(
-        (mention for mention in mentions if Kind.PROHIBITION in mention.kinds or mention.directive.unwanted), None
+        (statement for statement in statements if Kind.PROHIBITION in statement.kinds or statement.directive.unwanted),
+        None,
     )
     if ban is None:
         return None
-    since = mentions[mentions.index(ban) :]
-    later = [mention for before, mention in pairwise(since) if _complains(mention, before)]
+    since = statements[statements.index(ban) :]
+    later = [statement for before, statement in pairwise(since) if _complains(statement, before)]
     # "This, not that" bans in passing, so one repeat of it is not yet persistence.
     needed = 1 if Kind.PROHIBITION in ban.kinds else 2
-    if len(later) < needed or not any(Kind.REPETITION in mention.kinds for mention in later):
+    if len(later) < needed or not any(Kind.REPETITION in statement.kinds for statement in later):
         return None
     return _pattern(
         PatternKind.PERSISTENT_VIOLATION,
@@ -58,18 +54,18 @@ def _persistent_violation(mentions: list[Mention]) -> Pattern | None:
     )
 
 
-def _complains(mention: Mention, before: Mention) -> bool:
+def _complains(statement: Statement, before: Statement) -> bool:
     """A turn can complain of one thing and restate another, so the complaint must be insistent or come soon."""
-    same_session = mention.evidence.session == before.evidence.session
-    soon = same_session and mention.position - before.position <= _SOON
-    return not set(mention.kinds).isdisjoint(_COMPLAINTS) and (soon or mention.intensity >= _INSISTENT)
+    same_session = statement.evidence.session == before.evidence.session
+    soon = same_session and statement.position - before.position <= _SOON
+    return not set(statement.kinds).isdisjoint(_COMPLAINTS) and (soon or statement.intensity >= _INSISTENT)
 
 
-def _escalation(mentions: list[Mention], config: Config) -> Pattern | None:
-    stretch = rising_stretch([mention.intensity for mention in mentions], config.escalation_mentions)
+def _escalation(statements: list[Statement], config: Config) -> Pattern | None:
+    stretch = rising_stretch([statement.intensity for statement in statements], config.escalation_mentions)
     if not stretch:
         return None
-    rising = mentions[stretch.start : stretch.stop]
+    rising = statements[stretch.start : stretch.stop]
     return _pattern(
         PatternKind.ESCALATION,
         f"was said {len(rising)} times, more strongly as it went on",
@@ -79,20 +75,20 @@ def _escalation(mentions: list[Mention], config: Config) -> Pattern | None:
     )
 
 
-def _cyclical(mentions: list[Mention], config: Config) -> Pattern | None:
-    sessions = len({mention.evidence.session for mention in mentions})
-    days = _count_days([mention.evidence.time for mention in mentions if mention.evidence.time is not None])
+def _cyclical(statements: list[Statement], config: Config) -> Pattern | None:
+    sessions = len({statement.evidence.session for statement in statements})
+    days = _count_days([statement.evidence.time for statement in statements if statement.evidence.time is not None])
     if sessions < config.cyclical_sessions or days < config.cyclical_days:
         return None
-    agents = sorted({mention.evidence.agent for mention in mentions})
+    agents = sorted({statement.evidence.agent for statement in statements})
     span = f" on {days} days" if days > 1 else ""
     across = f", with {' and '.join(agents)}" if len(agents) > 1 else ""
-    complained = any(set(mention.kinds) & set(_COMPLAINTS) for mention in mentions[1:])
+    complained = any(set(statement.kinds) & set(_COMPLAINTS) for statement in statements[1:])
     return _pattern(
         PatternKind.CYCLICAL,
         f"came up in {sessions} sessions{span}{across}",
         "New sessions start without this rule. Add it to the memory file, or word it more firmly if it is there.",
-        mentions,
+        statements,
         0.88 if complained else 0.65,
     )
 
@@ -110,9 +106,9 @@ def _count_days(times: list[float]) -> int:
 
 
 def _pattern(
-    kind: PatternKind, course: str, recommendation: str, mentions: list[Mention], confidence: float
+    kind: PatternKind, course: str, recommendation: str, statements: list[Statement], confidence: float
 ) -> Pattern:
-    clearest = max(mentions, key=lambda mention: (bool(mention.wording), mention.standing))
+    clearest = max(statements, key=lambda statement: (bool(statement.wording), statement.standing))
     subject = " ".join((clearest.wording or clearest.evidence.quote).split()).rstrip(".")
     if len(subject) > _SUBJECT_LENGTH:
         subject = subject[: _SUBJECT_LENGTH - 1].rstrip() + "…"
@@ -120,8 +116,8 @@ def _pattern(
         kind,
         f'"{subject}" {course}',
         recommendation,
-        tuple(mention.evidence for mention in mentions),
+        tuple(statement.evidence for statement in statements),
         confidence,
-        tuple(mention.key for mention in mentions),
-        tuple(mention.intensity for mention in mentions),
+        tuple(statement.key for statement in statements),
+        tuple(statement.intensity for statement in statements),
     )

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from sayonce.findings.steps import steps_of
 from sayonce.model.events import Event, EventKind, Evidence, Session, Tool
-from sayonce.model.topics import Chain, ChainTally, Pattern, PatternKind, Steps
+from sayonce.model.topics import Chain, Pattern, PatternKind, Steps
 
 _LONGEST = 4
 _KEPT_PER_SESSION = 16
 _REPORTED = 3
-CHAINS_CITED = 3
+_CITED = 3
 _QUOTE_LENGTH = 100
 _LOOK, _CHANGE, _CHECK, _SHIP = range(4)
 _STAGES = {
@@ -33,36 +33,32 @@ def session_chains(session: Session) -> list[Chain]:
             counts[chain] += 1
             first_end.setdefault(chain, last)
     kept = _ranked(counts)[:_KEPT_PER_SESSION]
-    return [Chain(steps, counts[steps], (_cite(session, first_end[steps]),)) for steps in kept]
+    return [_chain(steps, counts[steps], first_end[steps]) for steps in kept]
 
 
-def chain_patterns(chains: Iterable[Chain]) -> list[Pattern]:
-    """The few most telling chains among those of a project's sessions."""
-    counts: Counter[Steps] = Counter()
-    evidence: dict[Steps, list[Evidence]] = defaultdict(list)
-    for chain in chains:
-        counts[chain.steps] += chain.count
-        evidence[chain.steps] += chain.evidence
-    sessions = {steps: len({item.session for item in cited}) for steps, cited in evidence.items()}
-    return [
-        tally_pattern(ChainTally(steps, counts[steps], sessions[steps], tuple(evidence[steps])))
-        for steps in worth_showing(counts)
-    ]
+def chain_patterns(chains: Iterable[tuple[str, str, str, Chain]]) -> list[Pattern]:
+    """The few most telling chains of a project. Each comes after its session's source, id and agent."""
+    runs: defaultdict[Steps, list[tuple[str, str, str, Chain]]] = defaultdict(list)
+    for run in chains:
+        runs[run[-1].steps].append(run)
+    counts = Counter({steps: sum(run[-1].count for run in found) for steps, found in runs.items()})
+    patterns = []
+    for steps in _worth_showing(counts):
+        cited = [Evidence(source, one.line, one.quote, id, agent, one.time) for source, id, agent, one in runs[steps]]
+        count, sessions = counts[steps], len({item.session for item in cited})
+        patterns.append(
+            Pattern(
+                PatternKind.TOOL_CHAIN,
+                f"{' → '.join(steps)}, {count} times{f' in {sessions} sessions' if sessions > 1 else ''}",
+                "If you want this order every time, write it into the memory file or make it one script.",
+                tuple(sorted(cited, key=lambda item: (item.time or 0, item.source, item.line))[-_CITED:]),
+                0.85 if count >= 5 else 0.65 if count >= 3 else 0.35,
+            )
+        )
+    return patterns
 
 
-def tally_pattern(tally: ChainTally) -> Pattern:
-    where = f" in {tally.sessions} sessions" if tally.sessions > 1 else ""
-    latest = sorted(tally.evidence, key=lambda item: (item.time or 0, item.source, item.line))[-CHAINS_CITED:]
-    return Pattern(
-        PatternKind.TOOL_CHAIN,
-        f"{' → '.join(tally.steps)}, {tally.count} times{where}",
-        "If you want this order every time, write it into the memory file or make it one script.",
-        tuple(latest),
-        0.85 if tally.count >= 5 else 0.65 if tally.count >= 3 else 0.35,
-    )
-
-
-def worth_showing(counts: Counter[Steps]) -> list[Steps]:
+def _worth_showing(counts: Counter[Steps]) -> list[Steps]:
     chosen: list[Steps] = []
     shown: set[frozenset[str]] = set()
     repeated = [steps for steps in _ranked(counts) if counts[steps] >= 2]
@@ -112,6 +108,6 @@ def _ranked(counts: Counter[Steps]) -> list[Steps]:
     return sorted(counts, key=lambda steps: (-interest(steps), steps))
 
 
-def _cite(session: Session, call: Event) -> Evidence:
+def _chain(steps: Steps, count: int, call: Event) -> Chain:
     words = call.text if call.tool is Tool.SHELL or not call.paths else f"{call.tool} {call.paths[0]}"
-    return session.evidence(call, words.strip().partition("\n")[0][:_QUOTE_LENGTH])
+    return Chain(steps, count, call.line, words.strip().partition("\n")[0][:_QUOTE_LENGTH], call.time)

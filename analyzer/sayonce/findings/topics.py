@@ -1,159 +1,117 @@
-"""Group mentions into topics: one for each rule, however it was worded."""
+"""Group statements into topics: one for each rule, however it was worded."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from sayonce.findings.compare import LIKELY_RULE, is_swap, relate, sides, similarity, weight
+from sayonce.findings.compare import LIKELY_RULE, Sides, is_swap, relate, sides, similarity
 from sayonce.findings.index import SubjectIndex
-from sayonce.model.build import digest
-from sayonce.model.topics import Gist, Matches, Mention, Topic
+from sayonce.findings.known import moment, plain
+from sayonce.findings.temporal import topic_patterns
+from sayonce.model.readings import Statement
+from sayonce.model.topics import Topic
+from sayonce.system.config import Config
 
 # Two likely rules on one subject are more often one rule than two passing remarks are.
-LIKELY_RULE_CREDIT = 0.2
+_LIKELY_RULE_CREDIT = 0.2
 # A passing remark joins a rule only if it shares this much of its terms.
-REMARK_OVERLAP = 0.33
-
-_NO_MATCH = [0]
-
-Moment = tuple[float, str, int, str]
-Places = tuple[Iterable[int], Iterable[int]]  # among all mentions: those of a topic, and those that it replaces
+_REMARK_OVERLAP = 0.33
+_REACH = 24
 
 
 @dataclass(slots=True, eq=False)
 class _Group:
-    """Mentions are compared with the leader only, so a group cannot drift from one subject to the next."""
+    """Statements are compared with the leader only, so a group cannot drift from one subject to the next."""
 
-    leader: int  # this and the members are places among the mentions
-    answer: list[int]  # as in `Matches`
-    members: dict[str, int]  # by turn
+    leader: Statement
+    said: Sides
+    opposites: list["_Group"]
+    members: dict[str, Statement] = field(default_factory=dict)  # by turn
 
-
-def group_mentions(mentions: Sequence[Mention]) -> list[Topic]:
-    """The topics, oldest first. A rule that the person later reversed appears only in its successor's `replaces`."""
-    return Grouping(mentions, list(map(gist_of, mentions)), {}).topics()
-
-
-def began(topic: Topic) -> Moment:
-    return _moment(topic.mentions[0])
+    @property
+    def last_word(self) -> Statement:
+        return max((item for item in self.members.values() if not item.one_off), key=moment, default=self.leader)
 
 
-def gist_of(mention: Mention) -> Gist:
-    said, place = sides(mention.directive), mention.evidence
-    directive = _checksum(sorted(said.wanted), sorted(said.unwanted), sorted(said.condition))
-    return Gist(
-        mention.one_off,
-        -mention.standing,
-        mention.key,
-        place.time or 0,
-        place.source,
-        place.line,
-        place.turn or mention.key,
-        sorted(said.subject),
-        weight(said.subject),
-        directive,
-        _checksum(mention.one_off, mention.standing, mention.key, directive, mention.vector.hex()),
-    )
+def find_topics(statements: Iterable[Statement], config: Config) -> list[Topic]:
+    """Oldest first. A rule that was taken back is left out; one that was reversed is in its successor's `replaces`."""
+    groups = _grouped(statements)
+    reversed_groups, replaced = _reversals(groups)
+    topics = []
+    for group in groups:
+        told = _in_order(item for item in group.members.values() if not item.withdraws)
+        is_withdrawn = len(told) < len(group.members) and group.last_word.withdraws
+        if told and not is_withdrawn and group not in reversed_groups:
+            topics.append(Topic(told, _in_order(replaced.get(group, ())), topic_patterns(told, config)))
+    return sorted(topics, key=lambda topic: moment(topic.statements[0]))
 
 
-class Grouping:
-    """Each mention, the likeliest rules first, joins a group or starts one.
-
-    Which it does depends only on itself and on the leaders that the index could offer for it. Where their checksums
-    are as in the `earlier` matches, that answer is taken and the mention is not looked at, whatever else has changed.
-    """
-
-    def __init__(self, mentions: Sequence[Mention], gists: Sequence[Gist], earlier: Matches) -> None:
-        self.matches: Matches = {}
-        self._mentions, self._gists, self._earlier = mentions, gists, earlier
-        self._groups: list[_Group] = []
-        self._by_checksum: dict[int, _Group] = {}
-        self._index = SubjectIndex()
-        seen: dict[int, _Group] = {}
-        for place in sorted(range(len(gists)), key=gists.__getitem__):
-            gist = gists[place]
-            group = seen.get(gist.directive) or self._group_for(place, gist)
-            if gist.subject:
-                seen[gist.directive] = group
-            group.members.setdefault(gist.turn, place)
-
-    def topics(self, least_standing: float = 0.0) -> list[Topic]:
-        return sorted(map(self.topic, self.places(least_standing)), key=began)
-
-    def places(self, least_standing: float = 0.0) -> list[Places]:
-        """Those of each topic, less the topics that are one mention of a standing below `least_standing`."""
-        reversed_groups, replaced = self._reversals()
-        return [
-            (group.members.values(), replaced.get(group, ()))
-            for group in self._groups
-            if len(group.members) > 1 or -self._gists[group.leader].rank >= least_standing
-            if group not in reversed_groups
-        ]
-
-    def topic(self, places: Places) -> Topic:
-        return Topic(*map(self._in_order, places))
-
-    def _group_for(self, place: int, gist: Gist) -> _Group:
-        question = hash((gist.checksum, self._index.checksum(gist.subject)))
-        answer = self._earlier.get(question)
-        if answer != _NO_MATCH and not (answer and self._by_checksum.keys() >= set(filter(None, answer))):
-            answer = self._match(self._mentions[place])  # there was none, or it is garbled
-        self.matches[question] = answer
-        if answer[0]:
-            return self._by_checksum[answer[0]]
-        group = self._by_checksum[gist.checksum] = _Group(place, answer, {})
-        self._groups.append(group)
-        self._index.add_subject(gist.subject, gist.weight, gist.checksum)
-        return group
-
-    def _match(self, mention: Mention) -> list[int]:
-        """The leader that states the same rule, or else 0 and those that state its opposite."""
-        said, opposites = sides(mention.directive), []
-        is_likely = mention.standing >= LIKELY_RULE
-        for number in self._index.nearest(said) if is_likely else self._index.nearest(said, REMARK_OVERLAP)[:2]:
-            place = self._groups[number].leader
-            leader = self._mentions[place]
-            closeness = similarity(mention.vector, leader.vector)
-            if closeness is not None and is_likely:
-                closeness += LIKELY_RULE_CREDIT
-            verdict = relate(said, sides(leader.directive), closeness)
-            if verdict == "same":
-                return [self._gists[place].checksum]
-            if verdict == "opposite":
-                opposites.append(self._gists[place].checksum)
-        return [0, *opposites]
-
-    def _reversals(self) -> tuple[set[_Group], dict[_Group, list[int]]]:
-        """Of two opposite rules, the one said last stands. Returns the others, and the mentions that each replaces."""
-        reversed_groups = set()
-        replaced: defaultdict[_Group, list[int]] = defaultdict(list)
-        for group in self._groups:
-            for checksum in group.answer[1:]:
-                other = self._by_checksum[checksum]
-                if _is_change_of_mind(self._mentions[group.leader], self._mentions[other.leader]):
-                    older, newer = sorted((group, other), key=self._last_word)
-                    reversed_groups.add(older)
-                    replaced[newer].extend(older.members.values())
-        return reversed_groups, replaced
-
-    def _last_word(self, group: _Group) -> Moment:
-        return max(_moment(self._mentions[place]) for place in group.members.values() if not self._gists[place].one_off)
-
-    def _in_order(self, places: Iterable[int]) -> tuple[Mention, ...]:
-        return tuple(sorted(map(self._mentions.__getitem__, places), key=_moment))
+def _grouped(statements: Iterable[Statement]) -> list[_Group]:
+    """Each statement joins a group or starts one: first a language model's, then the likeliest rules."""
+    groups: list[_Group] = []
+    index = SubjectIndex[_Group](_REACH)
+    seen: dict[Sides | str, _Group] = {}
+    for statement in sorted(
+        statements, key=lambda item: (item.worded_by != "llm", item.one_off, -item.standing, item.key)
+    ):
+        said = sides(statement.directive)
+        name = plain(statement.wording) if statement.worded_by == "llm" else said
+        group = seen.get(name)
+        if group is None:
+            group = _group_for(statement, said, index)
+            if not group.members:
+                groups.append(group)
+                index.add(said, group)
+            if said.subject or statement.worded_by == "llm":
+                seen[name] = group
+        group.members.setdefault(statement.evidence.turn or statement.key, statement)
+    for group in groups:
+        opposed = (seen.get(plain(item.opposes)) for item in group.members.values() if item.opposes)
+        group.opposites += (other for other in opposed if other and other is not group)
+    return groups
 
 
-def _checksum(*parts: object) -> int:
-    return int(digest(*parts), 16)
+def _group_for(statement: Statement, said: Sides, index: SubjectIndex[_Group]) -> _Group:
+    """The group of the same rule, or else a new one that knows its opposites."""
+    opposites = []
+    is_likely, by_model = statement.standing >= LIKELY_RULE, statement.worded_by == "llm"
+    for group in index.nearest(said) if is_likely else index.nearest(said, _REMARK_OVERLAP, 2):
+        # A model says so itself when a rule is a repeat, and does not give one rule twice for one turn.
+        if by_model and (
+            statement.evidence.turn in group.members or plain(statement.opposes) == plain(group.leader.wording)
+        ):
+            continue
+        closeness = None if by_model else similarity(statement.vector, group.leader.vector)
+        if closeness is not None and is_likely:
+            closeness += _LIKELY_RULE_CREDIT
+        verdict = relate(said, group.said, closeness)
+        if verdict == "same":
+            return group
+        if verdict == "opposite":
+            opposites.append(group)
+    return _Group(statement, said, opposites)
 
 
-def _is_change_of_mind(a: Mention, b: Mention) -> bool:
+def _reversals(groups: list[_Group]) -> tuple[set[_Group], dict[_Group, list[Statement]]]:
+    """Of two opposite rules, the one said last stands. Returns the others, and the statements that each replaces."""
+    reversed_groups = set()
+    replaced: defaultdict[_Group, list[Statement]] = defaultdict(list)
+    for group in groups:
+        for other in dict.fromkeys(group.opposites):
+            if _is_change_of_mind(group, other):
+                older, newer = sorted((group, other), key=lambda each: moment(each.last_word))
+                reversed_groups.add(older)
+                replaced[newer].extend(older.members.values())
+    return reversed_groups, replaced
+
+
+def _is_change_of_mind(a: _Group, b: _Group) -> bool:
     """A remark or a passing order neither takes back a rule nor is worth replacing."""
-    if a.one_off or b.one_off:
+    if any(group.leader.one_off or group.last_word.withdraws for group in (a, b)):
         return False
-    are_rules = all(mention.standing >= LIKELY_RULE and mention.wording for mention in (a, b))
-    return are_rules or is_swap(sides(a.directive), sides(b.directive))
+    are_rules = all(group.leader.standing >= LIKELY_RULE and group.leader.wording for group in (a, b))
+    return are_rules or is_swap(a.said, b.said)
 
 
-def _moment(mention: Mention) -> Moment:
-    return mention.evidence.time or 0.0, mention.evidence.source, mention.position, mention.key
+def _in_order(statements: Iterable[Statement]) -> tuple[Statement, ...]:
+    return tuple(sorted(statements, key=moment))

@@ -9,8 +9,8 @@ from sayonce.history.quoting_files import delete_quoting_files
 from sayonce.history.workspace import Workspace
 from sayonce.store import erase, forgotten, projects
 from sayonce.store.database import transaction
-from sayonce.store.derived import SessionRow, list_sessions
 from sayonce.store.recovery import set_aside_stores
+from sayonce.store.sessions import SessionRow, list_sessions
 from sayonce.system.errors import UserError
 
 _PATIENCE_SECONDS = 30

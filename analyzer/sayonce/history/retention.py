@@ -8,7 +8,7 @@ from sayonce.history.quoting_files import delete_quoting_files
 from sayonce.history.workspace import Workspace
 from sayonce.store import erase
 from sayonce.store.database import is_passing, transaction
-from sayonce.store.derived import list_sessions
+from sayonce.store.sessions import list_sessions
 from sayonce.system.config import Config
 from sayonce.system.version import REDACTION_VERSION
 

@@ -11,10 +11,10 @@ from sayonce.history.placement import Placement, storable
 from sayonce.history.projects import follow
 from sayonce.history.strays import claim_strays
 from sayonce.model.events import Evidence
-from sayonce.store.derived import SessionRow, list_sessions
 from sayonce.store.projects import known_identity, last_tenant, tenancies
 from sayonce.store.recovery import open_store
 from sayonce.store.replays import originals
+from sayonce.store.sessions import SessionRow, list_sessions
 from sayonce.store.snapshot import is_read_only, open_snapshot, read_only_error
 from sayonce.system.config import Config, Sensitivity, load_config
 from sayonce.system.environment import Environment

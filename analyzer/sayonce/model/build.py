@@ -24,9 +24,7 @@ def build_session(id: str, agent: str, source: str, events: Iterable[Event], cwd
             continue
         said[event.text] += 1
         key = digest(id, event.text, said[event.text])
-        position = len(session.turns)
-        session.turns.append(
-            Turn(key, id, agent, source, event.line, event.time, position, event.text, event.via, tuple(before))
-        )
+        place = (event.line, event.time, len(session.turns))
+        session.turns.append(Turn(key, id, agent, source, *place, event.text, event.via, tuple(before), event.question))
         before = []
     return session

@@ -86,6 +86,7 @@ class Turn:
     text: str
     via: Via = Via.PROMPT
     before: tuple[Event, ...] = ()
+    question: str = ""  # of the dialog in which it was typed
 
     @property
     def agent_text(self) -> str:

@@ -10,7 +10,6 @@ Action = Literal["add", "strengthen", "replace"]
 Priority = Literal["critical", "high", "normal"]
 Scope = Literal["project", "user"]
 Status = Literal["pending", "accepted", "rejected", "dismissed"]
-Origin = Literal["classifier", "decision", "adherence", "proposed"]
 MAX_ENTRY_LENGTH = 200
 
 
@@ -25,7 +24,6 @@ class MemoryRule:
     scope: Scope
     managed: bool = False  # inside the block that sayonce owns
     written: float | None = None  # when, if the journal or git history tells
-    vector: bytes = b""  # as in `Mention`
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +32,20 @@ class Suggestion:
     text: str  # the line for the memory file; with `needs_wording`, the person's quote
     confidence: float
     evidence: tuple[Evidence, ...]
-    keys: tuple[str, ...]  # of the mentions (or decision, or rule) behind it, oldest first: its identity across runs
+    keys: tuple[str, ...]  # of the statements (or decision, or rule) behind it, oldest first: its identity across runs
     action: Action = "add"
     priority: Priority = "normal"
     scope: Scope = "project"
-    origin: Origin = "classifier"
+    kind: str = "stated"  # the suggester that made it
+    worded_by: Literal["person", "llm", "sayonce"] = "person"
     needs_wording: bool = False
     existing: MemoryRule | None = None  # the written rule that it strengthens or replaces
     replaces: str = ""  # the text of the rule that it replaces, whether written or only said
     reasons: tuple[str, ...] = ()
     project: str = ""
     target: str = ""
+
+    @property
+    def adds_a_rule(self) -> bool:
+        """Whether its text is a rule that the file lacks, and not one of the file's own in other words."""
+        return self.action in ("add", "replace")

@@ -1,73 +1,14 @@
-"""Instructions that the person gave, and patterns among them."""
+"""What statements and signals add up to."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
+from sayonce.model.decisions import Decision
 from sayonce.model.events import Evidence
-from sayonce.model.signals import FAMILIES, Family, Kind
+from sayonce.model.readings import Statement
+from sayonce.model.signals import Signal
 
 Steps = tuple[str, ...]
-# By a checksum of all that a comparison depended on: the checksum of the mention whose rule it found to be the same
-# (0 for none), then those of the opposite ones.
-Matches = dict[int, list[int]]
-_REQUESTS = frozenset(FAMILIES[Family.REQUEST])
-
-
-@dataclass(frozen=True, slots=True)
-class Directive:
-    """What an instruction asks for, as normalised terms that decide between "same rule" and "opposite rule"."""
-
-    wanted: tuple[str, ...] = ()
-    unwanted: tuple[str, ...] = ()
-    condition: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Mention:
-    """One sentence of one turn that may state a rule."""
-
-    key: str  # the turn's key and the sentence's offset
-    evidence: Evidence
-    position: int  # of the turn in its session
-    standing: float  # the probability that this is a lasting rule, before recurrence is counted
-    directive: Directive
-    wording: str  # as a line for a memory file; empty where none can be made
-    intensity: float = 0.0
-    kinds: tuple[Kind, ...] = ()  # the turn's signals of medium confidence or more
-    one_off: bool = False  # "yet", "for now": never suggested
-    vector: bytes = b""  # what the sentence is about: a unit vector times 127, as int8
-    reasons: tuple[str, ...] = ()
-
-    @property
-    def asks(self) -> bool:
-        """Whether its turn makes a request."""
-        return not _REQUESTS.isdisjoint(self.kinds)
-
-
-class Gist(NamedTuple):
-    """What is needed of a mention to tell whether it must be looked at. Gists sort with the likeliest rule first."""
-
-    one_off: bool
-    rank: float  # the standing, negated
-    key: str
-    time: float
-    source: str
-    line: int
-    turn: str  # its turn's key, or else its own
-    subject: Sequence[str]  # the terms of its directive
-    weight: float  # of the subject
-    directive: int  # a checksum of those terms with the side that each is on
-    checksum: int  # of all that decides its place in the order, and how it compares with another
-
-
-@dataclass(frozen=True, slots=True)
-class Topic:
-    """The mentions of one rule, oldest first."""
-
-    mentions: tuple[Mention, ...]
-    replaces: tuple[Mention, ...] = ()  # older mentions that asked for the opposite
 
 
 class PatternKind(StrEnum):
@@ -89,24 +30,38 @@ class Pattern:
     recommendation: str
     evidence: tuple[Evidence, ...]  # oldest first
     confidence: float
-    mentions: tuple[str, ...] = ()  # the keys of the mentions, where the pattern is about one rule
+    statements: tuple[str, ...] = ()  # their keys, where the pattern is about one rule
     intensities: tuple[float, ...] = ()  # one for each piece of evidence, where the pattern is a course over time
 
 
 @dataclass(frozen=True, slots=True)
-class Chain:
-    """A sequence of tools, with how often one session ran it."""
+class Topic:
+    """The statements of one rule, oldest first."""
 
-    steps: Steps
-    count: int
-    evidence: tuple[Evidence, ...]
+    statements: tuple[Statement, ...]
+    replaces: tuple[Statement, ...] = ()  # older statements that asked for the opposite
+    patterns: tuple[Pattern, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class ChainTally:
-    """A sequence of tools, with how often a project's sessions ran it."""
+class Chain:
+    """A sequence of tools, with how often one session ran it, and where it first did."""
 
     steps: Steps
     count: int
-    sessions: int
-    evidence: tuple[Evidence, ...]  # the latest, at least
+    line: int
+    quote: str
+    time: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class SessionAnalysis:
+    """The readings that count for one session, and the patterns within it."""
+
+    signals: list[tuple[Signal, ...]]  # one for each turn
+    statements: list[Statement]
+    decisions: list[Decision]
+    patterns: list[Pattern]
+    chains: list[Chain]
+    unread: int  # turns that only the offline reader has read
+    uncovered: int  # those of them in a language that it does not know

@@ -1,54 +1,63 @@
-"""Analyse sessions whole: a later turn can change the meaning of an earlier one."""
+"""Keep each session's analysis equal to its turns and their readings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from sayonce.findings.combinations import session_patterns
-from sayonce.findings.toolchains import session_chains
+from sayonce import __version__
 from sayonce.history.workspace import Workspace
-from sayonce.model.analysis import SessionAnalysis
-from sayonce.model.events import Session
-from sayonce.reading.dialogue import review_answers
-from sayonce.reading.offline.choices.detect import find_decisions
-from sayonce.reading.offline.encoder.calibration import calibration
-from sayonce.reading.offline.session import classify, read_session
-from sayonce.reading.offline.signals.language import is_covered
-from sayonce.store.derived import SessionRow, load_encodings, save_analysis
+from sayonce.model.suggestions import MemoryRule
+from sayonce.store.analyses import load_encodings, save_analysis, save_encodings
+from sayonce.store.cache import cached
+from sayonce.store.database import transaction
 from sayonce.store.logs import load_session
-from sayonce.system.version import ANALYSIS_VERSION
-from sayonce.system.workers import spread, workers_for
+from sayonce.store.readings import load_readings
+from sayonce.store.sessions import stale_sessions
+from sayonce.system.workers import largest_first, spread, workers_for
 
+# Raise the number when the offline reader, or a pattern within a session, changes. Sessions are then analysed again.
+ANALYSIS_VERSION = f"{__version__}/9"
 TURNS_WORTH_A_PROCESS = 200  # each one has to load the cues and the model
 
 
-def derive(workspace: Workspace, rows: Sequence[SessionRow]) -> None:
+def read_changed(workspace: Workspace, *, everywhere: bool = False) -> None:
+    """Analyse the project's (or every) session that changed. Each is done whole: a turn can change an earlier one."""
     db = workspace.db
+    stale = workspace.counting(stale_sessions(db, None if everywhere else str(workspace.project), ANALYSIS_VERSION))
+    if not stale:
+        return
+    # The cues and the model take longer to load than a run with nothing new takes in all.
+    from sayonce.reading.combine import analyse_session
+    from sayonce.reading.offline.encoder.network import weights_id
+
+    rows, weights = largest_first(stale, lambda row: row.turns), weights_id()
+    work = (
+        (load_session(db, row.id), load_readings(db, row.name), load_encodings(db, row.id, weights)) for row in rows
+    )
     total, done = sum(row.turns for row in rows), 0
-    work = ((load_session(db, row.id), _known_encodings(workspace, row)) for row in rows)
-    for row, analysis in zip(rows, spread(_analyse, work, workers_for(total, TURNS_WORTH_A_PROCESS)), strict=True):
-        save_analysis(db, row, ANALYSIS_VERSION, analysis)
+    analysed = spread(analyse_session, work, workers_for(total, TURNS_WORTH_A_PROCESS))
+    for row, (analysis, encodings) in zip(rows, analysed, strict=True):
+        with transaction(db):
+            save_analysis(db, row, ANALYSIS_VERSION, analysis)
+            save_encodings(db, row.id, weights, encodings)
         done += row.turns
         workspace.progress("Scoring turns", done, total)
 
 
-def _known_encodings(workspace: Workspace, row: SessionRow) -> dict[str, str]:
-    return load_encodings(workspace.db, row.id) if row.version == ANALYSIS_VERSION else {}
+def rule_vectors(workspace: Workspace, rules: Iterable[MemoryRule]) -> dict[str, bytes]:
+    """By its text, what each written rule is about, comparable with a statement's vector."""
+
+    def embed(text: str) -> bytes:
+        from sayonce.reading.offline.reader import embed
+
+        return embed(text)
+
+    return cached(workspace.db, f"vectors {ANALYSIS_VERSION}", (rule.text for rule in rules), bytes, embed)
 
 
-def _analyse(work: tuple[Session, dict[str, str]]) -> SessionAnalysis:
-    return analyse_session(*work)
+def warm_up() -> None:
+    """Load the offline reader, which takes longer than a watched turn should wait."""
+    from sayonce.model.build import build_session
+    from sayonce.model.events import Event, EventKind
+    from sayonce.reading.combine import analyse_session
 
-
-def analyse_session(session: Session, known: dict[str, str]) -> SessionAnalysis:
-    readings, encodings = read_session(session, known)
-    classified = classify(readings, calibration())
-    # What the person says about suggestions must not become evidence for more of them.
-    answers = review_answers(session)
-    return SessionAnalysis(
-        signals=classified.signals,
-        mentions=[mention for mention in classified.mentions if mention.evidence.turn not in answers],
-        patterns=session_patterns(session, classified.signals),
-        chains=session_chains(session),
-        decisions=find_decisions(session, classified.scores),
-        uncovered=sum(not is_covered(turn.text) for turn in session.turns),
-        encodings=encodings,
-    )
+    turn = Event(EventKind.HUMAN, 1, text="No, always run the tests first.")
+    analyse_session((build_session("", "", "", [turn]), {}, {}))

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.events import Evidence, Turn
 from sayonce.model.signals import Signal
-from sayonce.store.derived import SessionRow, list_sessions, load_signals
+from sayonce.store.analyses import load_signals
 from sayonce.store.logs import load_session
+from sayonce.store.sessions import SessionRow, list_sessions
 
-ScoredTurn = tuple[Turn, list[Signal]]
+ScoredTurn = tuple[Turn, tuple[Signal, ...]]
 
 
 def scored_turns(workspace: Workspace, selection: Selection) -> Iterator[ScoredTurn]:
@@ -18,9 +19,9 @@ def scored_turns(workspace: Workspace, selection: Selection) -> Iterator[ScoredT
 
 
 def session_turns(workspace: Workspace, row: SessionRow) -> list[ScoredTurn]:
-    turns, signals = load_session(workspace.db, row.id).turns, load_signals(workspace.db, row.id)
+    turns, signals = load_session(workspace.db, row.id).turns, load_signals(workspace.db, row)
     # Another process may have read further than the last analysis.
-    return [(turn, signals[turn.position] if turn.position < len(signals) else []) for turn in turns]
+    return [(turn, signals[turn.position] if turn.position < len(signals) else ()) for turn in turns]
 
 
 def cited_turns(workspace: Workspace, evidence: Iterable[Evidence]) -> dict[str, ScoredTurn]:

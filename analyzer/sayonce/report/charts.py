@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from sayonce.model.adherence import Period, RuleReport, SessionTally
+from sayonce.model.checks import Period, RuleReport, SessionTally
 from sayonce.report.contents import CORRECTIONS, SessionCount
 from sayonce.report.words import day, number, span
 from sayonce.text.terminal import counted

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sayonce.model.adherence import RuleReport
+from sayonce.model.checks import RuleReport
 from sayonce.model.decisions import Decision
 from sayonce.model.signals import FAMILIES, MEDIUM, Family, Kind, Signal
 from sayonce.model.suggestions import Suggestion

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sayonce import __version__
-from sayonce.analysis import Analysis
+from sayonce.analysis import Analysis, written_rules
 from sayonce.checks.guard.install import guarded_agents
-from sayonce.checks.reports import rule_reports
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.build import digest
 from sayonce.reading.turns import session_turns
 from sayonce.report.contents import Contents, ProjectRule, SessionCount, count_corrections
 from sayonce.report.words import day
-from sayonce.store.derived import SessionRow, load_signals
+from sayonce.store.analyses import load_signals
+from sayonce.store.sessions import SessionRow
 from sayonce.system.errors import UserError
 
 
@@ -60,7 +60,7 @@ def default_file(workspace: Workspace, selection: Selection) -> Path:
 
 def _count(workspace: Workspace, selection: Selection, row: SessionRow) -> SessionCount:
     if selection.has_time(row.started):
-        corrections = count_corrections(load_signals(workspace.db, row.id))
+        corrections = count_corrections(load_signals(workspace.db, row))
         return SessionCount(row.name, row.agent, row.started, row.ended, row.turns, corrections)
     # Only a session that --since cuts in two is worth loading whole.
     turns = [item for item in session_turns(workspace, row) if selection.has_time(item[0].time)]
@@ -69,7 +69,7 @@ def _count(workspace: Workspace, selection: Selection, row: SessionRow) -> Sessi
 
 
 def _rules(workspace: Workspace, selection: Selection) -> list[ProjectRule]:
-    reports = rule_reports(workspace, selection)
+    reports = written_rules(workspace, selection)
     guarded = guarded_agents(workspace, [report.rule for report in reports])
     return [ProjectRule(report, workspace.project, guarded.get(report.rule.id, ())) for report in reports]
 

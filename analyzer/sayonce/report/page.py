@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from sayonce.history.quoting_files import SIGNATURE
-from sayonce.model.adherence import Verdict
+from sayonce.model.checks import Verdict
 from sayonce.model.topics import Pattern, PatternKind
 from sayonce.report import charts, words
 from sayonce.report.contents import Contents, ProjectRule, SessionCount

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sayonce.history.workspace import Selection, Workspace
+from sayonce.history.workspace import Workspace
 from sayonce.memory.document import Document
 from sayonce.model.edits import Edit
 from sayonce.model.suggestions import Suggestion
@@ -89,15 +89,7 @@ def undo(workspace: Workspace, *, pin: bool = False, skip: bool = False, dry_run
 
 
 def _find(workspace: Workspace, ids: Sequence[str]) -> list[Record]:
-    try:
-        records = [stored.find(workspace.db, id) for id in ids]
-    except UserError:
-        # The id may come from logs that this store has not read yet. Only then is the analysis worth loading.
-        from sayonce.analysis import find_suggestion
-        from sayonce.sync import sync
-
-        sync(workspace, Selection())
-        records = [find_suggestion(workspace, id) for id in ids]
+    records = [stored.find(workspace.db, id) for id in ids]
     return list({record.suggestion.id: record for record in records}.values())
 
 

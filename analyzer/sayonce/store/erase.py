@@ -6,21 +6,19 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-import orjson
-
 from sayonce.model.events import Evidence
 from sayonce.model.logs import SessionFacts
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
 from sayonce.store import codec
+from sayonce.store.analyses import load_statements
 from sayonce.store.codec import AMONG, id_list
 from sayonce.store.database import BUSY_SECONDS
-from sayonce.store.derived import SessionRow
 from sayonce.store.logs import SELECT_FACTS, delete_session, load_events, save_session
+from sayonce.store.readings import drop_orphans
+from sayonce.store.sessions import SessionRow
 from sayonce.text.terminal import one_line
 
-_RULE_CACHES = ("rule_vectors", "rule_checks", "rule_dates")
-_MEMOS = ("matches", "answers")
-_PROJECTLESS = ("files", "brief_pages", "announced")
+_PROJECTLESS = ("files", "readings", "brief_pages", "announced")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,15 +48,15 @@ def fallout(
     undone = {id for (id,) in db.execute("SELECT suggestion FROM undone")}
     deleted, trimmed = {}, []
     for id, status, body in db.execute("SELECT id, status, body FROM suggestions").fetchall():
-        suggestion = codec.suggestion(orjson.loads(body))
+        suggestion = codec.decode(body, Suggestion)
         entirely = whole is None or suggestion.project in whole
         left = () if entirely else tuple(item for item in suggestion.evidence if not loss.takes(suggestion, item))
         if not entirely and left == suggestion.evidence and not loss.may_have_worded(suggestion):
             continue
         reviewed = status in ("accepted", "rejected") or id in written
-        reviewed |= id in undone and suggestion.origin != "proposed"  # which `auto_accept` has to go on knowing
+        reviewed |= id in undone and suggestion.worded_by != "llm"  # which `auto_accept` has to go on knowing
         # Any other is worked out again from the sessions that are left.
-        lasting = reviewed or status == "dismissed" or suggestion.origin == "proposed"
+        lasting = reviewed or status == "dismissed" or suggestion.worded_by == "llm"
         if (reviewed and keep_reviewed) or (lasting and left):
             replaces = suggestion.replaces if suggestion.existing else ""
             bare = replace(suggestion, text=_text(suggestion, left), evidence=left, reasons=(), replaces=replaces)
@@ -79,8 +77,7 @@ def erase(db: sqlite3.Connection, sessions: Sequence[SessionRow], fallout: Fallo
     """Call it inside a transaction, and `scrub` afterwards."""
     for session in sessions:
         delete_session(db, session.id)
-    for table in _MEMOS:
-        db.execute(f"DELETE FROM {table}")
+    drop_orphans(db, (session.name for session in sessions))
     db.execute(f"DELETE FROM suggestions WHERE id {AMONG}", (id_list(fallout.deleted),))
     db.execute(f"DELETE FROM edits WHERE suggestion {AMONG}", (id_list(fallout.deleted),))
     db.executemany("UPDATE suggestions SET body = ? WHERE id = ?", ((codec.encode(s), s.id) for s in fallout.trimmed))
@@ -99,8 +96,15 @@ def erase_copies(db: sqlite3.Connection) -> None:
     copies = "SELECT session_id FROM forgotten_marks JOIN marks USING (mark) WHERE seeks"
     for id, source, *facts in db.execute(f"{SELECT_FACTS} WHERE id IN ({copies})").fetchall():
         save_session(db, source, SessionFacts(*facts), load_events(db, id).values(), append=False)
-        db.execute("DELETE FROM analyses WHERE session_id = ?", (id,))
-        drop_files(db, [source])
+        drop_derived(db, id, source, SessionFacts(*facts).name)
+
+
+def drop_derived(db: sqlite3.Connection, session: int, source: str, name: str) -> None:
+    """Delete all that may quote what has been cut out of a session, down to the last prompts in its log's cursor."""
+    for table in ("analyses", "encodings"):
+        db.execute(f"DELETE FROM {table} WHERE session_id = ?", (session,))
+    drop_orphans(db, [name])
+    drop_files(db, [source])
 
 
 def drop_files(db: sqlite3.Connection, sources: Collection[str]) -> None:
@@ -110,7 +114,7 @@ def drop_files(db: sqlite3.Connection, sources: Collection[str]) -> None:
 
 def drop_caches(db: sqlite3.Connection, *, everything: bool) -> None:
     """Drop what was derived from memory files and, with `everything`, the other rows that belong to no session."""
-    for table in _RULE_CACHES + (_PROJECTLESS if everything else ()):
+    for table in ("cache", *(_PROJECTLESS if everything else ())):
         db.execute(f"DELETE FROM {table}")
     if everything:
         db.execute("DELETE FROM edits WHERE suggestion NOT IN (SELECT id FROM suggestions)")
@@ -158,10 +162,7 @@ class _Loss:
         self._staying = {name for (name,) in db.execute(f"SELECT name FROM sessions WHERE id NOT {AMONG}", (ids,))}
         places = db.execute(f"SELECT project, home FROM sessions WHERE id {AMONG}", (ids,))
         self._projects = {project for place in places for project in place}
-        mentions = db.execute(
-            f"SELECT body FROM mentions JOIN analyses a ON a.id = analysis_id WHERE session_id {AMONG}", (ids,)
-        )
-        self._keys = {orjson.loads(body)["key"] for (body,) in mentions}
+        self._keys = {statement.key for statement in load_statements(db, sessions)}
 
     def takes(self, suggestion: Suggestion, evidence: Evidence) -> bool:
         if (evidence.source, evidence.session) in self._cited:

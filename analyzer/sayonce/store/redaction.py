@@ -1,17 +1,18 @@
 """Put what is stored through a newer redaction. Reading the logs again would not do, since sessions outlive them."""
 
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-
-import orjson
+from functools import partial
 
 from sayonce.model.build import build_session
-from sayonce.model.events import Event, Tool, Turn
+from sayonce.model.events import Event, Evidence, Tool, Turn
 from sayonce.model.logs import SessionFacts
+from sayonce.model.readings import Reading, Statement, turn_id
 from sayonce.model.suggestions import Suggestion
 from sayonce.store import codec, erase
 from sayonce.store.logs import SELECT_FACTS, load_events, load_session, save_session
+from sayonce.store.readings import load_readings, save_readings
 from sayonce.text.redact import REDACTED, redact, secrets_in
 
 
@@ -29,8 +30,8 @@ def redact_again(db: sqlite3.Connection, sessions: Collection[int], version: int
         old = load_session(db, id)
         turns.add(old.turns, build_session(old.id, old.agent, source, map(_event, old.events)).turns)
         save_session(db, source, SessionFacts(*facts), map(_event, load_events(db, id).values()), append=False)
-        db.execute("DELETE FROM analyses WHERE session_id = ?", (id,))
-        erase.drop_files(db, [source])
+        save_readings(db, (_reading(reading, turns) for reading in load_readings(db, old.id).values()))
+        erase.drop_derived(db, id, source, old.id)
     fallout = _fallout(db, turns)
     _redact_journal(db)
     if sessions or db.execute("SELECT 1 FROM files UNION ALL SELECT 1 FROM suggestions").fetchone():
@@ -51,23 +52,31 @@ class _ChangedTurns:
         self._by_old_key |= {was.key: (was, now) for was, now in zip(old, new, strict=True) if was.key != now.key}
 
     def key(self, key: str) -> str:
-        """The new key of a turn, or of a mention: its turn's key and the place where its sentence starts."""
+        """The new key of a turn, or of a statement: its turn's key and the place where its sentence starts."""
         turn, colon, start = key.partition(":")
         if turn not in self._by_old_key:
             return key
         was, now = self._by_old_key[turn]
         return now.key + colon + (str(len(redact(was.text[: int(start)]))) if start.isdigit() else start)
 
-    def secrets(self, suggestion: Suggestion) -> list[str]:
-        """Those of the turns behind a suggestion, whose quotes may lack the words that gave them away."""
-        changed = (self._by_old_key[item.turn][0] for item in suggestion.evidence if item.turn in self._by_old_key)
-        return sorted({secret for turn in changed for secret in secrets_in(turn.text)}, key=len, reverse=True)
+    def id(self, id: str) -> str:
+        return next((turn_id(now.key) for was, now in self._by_old_key.values() if turn_id(was.key) == id), id)
+
+    def hidden(self, text: str, evidence: Iterable[Evidence]) -> str:
+        """Words that came from the cited turns, and may lack those that gave a secret away."""
+        changed = (self._by_old_key[item.turn][0] for item in evidence if item.turn in self._by_old_key)
+        for secret in sorted({secret for turn in changed for secret in secrets_in(turn.text)}, key=len, reverse=True):
+            text = text.replace(secret, REDACTED)
+        return redact(text)
+
+    def cited(self, evidence: Evidence) -> Evidence:
+        return replace(evidence, quote=self.hidden(evidence.quote, [evidence]), turn=self.key(evidence.turn))
 
 
 def _fallout(db: sqlite3.Connection, turns: _ChangedTurns) -> erase.Fallout:
     deleted, changed = {}, []
     for id, status, body in db.execute("SELECT id, status, body FROM suggestions").fetchall():
-        old = codec.suggestion(orjson.loads(body))
+        old = codec.decode(body, Suggestion)
         new = _suggestion(old, turns)
         if status == "pending" and REDACTED in new.text:
             deleted[id] = status
@@ -97,20 +106,27 @@ def _event(event: Event) -> Event:
 
 
 def _suggestion(suggestion: Suggestion, turns: _ChangedTurns) -> Suggestion:
-    secrets = turns.secrets(suggestion)
-
-    def hidden(text: str) -> str:
-        for secret in secrets:
-            text = text.replace(secret, REDACTED)
-        return redact(text)
-
-    written = suggestion.existing
+    hidden = partial(turns.hidden, evidence=suggestion.evidence)
     return replace(
         suggestion,
         text=hidden(suggestion.text),
+        evidence=tuple(map(turns.cited, suggestion.evidence)),
         keys=tuple(map(turns.key, suggestion.keys)),
-        evidence=tuple(replace(one, quote=hidden(one.quote), turn=turns.key(one.turn)) for one in suggestion.evidence),
-        existing=written and replace(written, text=redact(written.text)),
+        existing=suggestion.existing and replace(suggestion.existing, text=redact(suggestion.existing.text)),
         replaces=hidden(suggestion.replaces),
         reasons=tuple(map(hidden, suggestion.reasons)),
+    )
+
+
+def _reading(reading: Reading, turns: _ChangedTurns) -> Reading:
+    def statement(old: Statement) -> Statement:
+        wording, opposes = turns.hidden(old.wording, [old.evidence]), redact(old.opposes)
+        return replace(
+            old, key=turns.key(old.key), evidence=turns.cited(old.evidence), wording=wording, opposes=opposes
+        )
+
+    id = turns.id(reading.turn)
+    decisions = reading.decisions if id == reading.turn else None  # the offline reader's stand in
+    return Reading(
+        reading.session, id, None, reading.statements and tuple(map(statement, reading.statements)), decisions
     )

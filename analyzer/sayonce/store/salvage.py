@@ -1,4 +1,4 @@
-"""Carry over from a damaged store what no log can give back: verdicts, the journal, and sessions."""
+"""Carry over from a damaged store what no log can give back: verdicts, the journal, readings and sessions."""
 
 import shutil
 import sqlite3
@@ -7,16 +7,23 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from sayonce.model.logs import SessionFacts
 from sayonce.store import codec
 from sayonce.store.database import FILE_NAME, HEADER_BYTES, connect_read_only, is_passing, open_database, transaction
 from sayonce.store.logs import SELECT_FACTS, load_events, save_session
-from sayonce.store.status import UNREADABLE
+from sayonce.store.status import BODIES, UNREADABLE
 
 # Parents first.
-_COPIED = ("suggestions", "undone", "edits", "forgotten_sessions", "forgotten_marks", "projects", "tenancies")
+_COPIED = (
+    "readings",
+    "suggestions",
+    "undone",
+    "edits",
+    "forgotten_sessions",
+    "forgotten_marks",
+    "projects",
+    "tenancies",
+)
 _PAGE_COUNT = slice(28, 32)
 
 
@@ -48,8 +55,8 @@ def _copy_table(old: sqlite3.Connection, new: sqlite3.Connection, table: str) ->
     columns = [row[1] for row in new.execute(f"PRAGMA table_info({table})")]
     for row in _rows(old, f"SELECT {', '.join(columns)} FROM {table}"):
         with _if_readable():
-            if table == "suggestions":
-                codec.suggestion(orjson.loads(row[columns.index("body")]))
+            if table in BODIES:
+                codec.decode(row[columns.index("body")], BODIES[table])
             new.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
 

@@ -6,6 +6,8 @@ from contextlib import closing
 import orjson
 
 from sayonce.model.events import EventKind
+from sayonce.model.readings import Reading, Statement
+from sayonce.model.suggestions import Suggestion
 from sayonce.store import codec
 from sayonce.store.database import is_passing, migrate, schema_version
 
@@ -14,15 +16,12 @@ _JSON_COLUMNS = {
     "files": ("passed", "cursor"),
     "sessions": ("replayed",),
     "events": ("details",),
-    "analyses": ("patterns", "chains", "decisions"),
-    "turn_results": ("signals", "encodings"),
-    "mentions": ("body",),
-    "summaries": ("body",),
-    "matches": ("body",),
-    "answers": ("body",),
-    "check_results": ("violations", "occasions"),
-    "rule_dates": ("dates",),
+    "analyses": ("patterns", "chains", "decisions", "signals"),
+    "check_results": ("broken", "whole"),
+    "encodings": ("body",),
+    "cache": ("body",),
 }
+BODIES: dict[str, type] = {"suggestions": Suggestion, "readings": Reading, "statements": Statement}
 
 
 def damage(db: sqlite3.Connection) -> str:
@@ -62,5 +61,5 @@ def _read_through(db: sqlite3.Connection, table: str) -> None:
                 orjson.loads(row[name])
         if table == "events":
             EventKind(row["kind"])
-        elif table == "suggestions":
-            codec.suggestion(orjson.loads(row["body"]))
+        elif table in BODIES:
+            codec.decode(row["body"], BODIES[table])

@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
-import orjson
-
 from sayonce.model.build import digest
 from sayonce.model.suggestions import Status, Suggestion
 from sayonce.store import codec
@@ -67,4 +65,4 @@ def set_status(db: sqlite3.Connection, id: str, status: Status, accepted_text: s
 
 def _records(db: sqlite3.Connection, condition: str, value: str) -> list[Record]:
     rows = db.execute(f"{_SELECT} {condition}", (value,))
-    return [Record(codec.suggestion(orjson.loads(body)), *rest) for body, *rest in rows]
+    return [Record(codec.decode(body, Suggestion), *rest) for body, *rest in rows]

@@ -1,1 +1,11 @@
 """One module for each kind of suggestion."""
+
+from sayonce.suggest import decided, failing, stated
+from sayonce.suggest.base import Suggester
+
+# By the `kind` that their suggestions get. Where two offer the same line, the earlier one's is kept.
+SUGGESTERS: dict[str, Suggester] = {
+    "stated": stated.suggest,
+    "decided": decided.suggest,
+    "failing": failing.suggest,
+}

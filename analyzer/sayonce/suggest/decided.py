@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 
 from sayonce.findings.decisions.lasting import are_rivals, is_technology, product_in, subject_of
+from sayonce.findings.directives import rule_parts
 from sayonce.model.decisions import Decision
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
+from sayonce.suggest.base import Project
+from sayonce.suggest.confidence import THRESHOLDS
 from sayonce.text.language import language_of
 from sayonce.text.lexicon import word_class
 from sayonce.text.options import fold, is_name, option_terms, plain
@@ -17,7 +20,12 @@ _SENTENCE_OPENER = re.compile(r"(?:It|Its|We|They|That|There)\b")
 _LONGEST_QUOTE = 1000
 
 
-def decision_suggestions(decisions: Sequence[Decision], least_confidence: float = 0.0) -> list[Suggestion]:
+def suggest(project: Project) -> list[Suggestion]:
+    offered = decision_suggestions(project.decisions, THRESHOLDS[project.sensitivity])
+    return [item for item in offered if not any(map(project.in_files.same, rule_parts(item.text)[:2]))]
+
+
+def decision_suggestions(decisions: Sequence[Decision], least_confidence: float) -> list[Suggestion]:
     """One suggestion for each lasting choice that still stands."""
     earlier: dict[str, list[Decision]] = {}
     for decision in decisions:
@@ -42,7 +50,7 @@ def _suggestion(decision: Decision, earlier: dict[str, list[Decision]], confiden
         confidence=confidence,
         evidence=decision.evidence[-1:],
         keys=tuple(each.id for each in reversed(same)),
-        origin="decision",
+        worded_by="sayonce",
         replaces=_wording(replaced[-1]) if replaced else "",
         reasons=(f"settles “{decision.question}”", why),
     )

@@ -1,12 +1,17 @@
-"""Offer a firmer wording for a rule that is failing."""
+"""Suggest a firmer wording for a written rule that was broken, or had to be said again."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from sayonce.checks.dates import with_dates
+from sayonce.checks.results import check_keys, replay_rules
+from sayonce.checks.tally import is_since
+from sayonce.findings.known import known_lines
 from sayonce.model.events import Evidence
+from sayonce.model.readings import Statement
 from sayonce.model.signals import Kind
 from sayonce.model.suggestions import MemoryRule, Suggestion
-from sayonce.model.topics import Mention
+from sayonce.suggest.base import Project
 from sayonce.text.terminal import counted
 
 MAX_EVIDENCE = 20
@@ -23,6 +28,27 @@ _FIRMER = (
 )
 
 
+def suggest(project: Project) -> Iterator[Suggestion]:
+    workspace, written = project.workspace, project.written
+    replays = replay_rules(workspace, project.sessions, written, with_occasions=False)
+    violations = {id: [item for one in found.values() for item in one.violations] for id, found in replays.items()}
+    doubted = {rule.id for rule in written if violations.get(rule.id) or rule.id in project.restated}
+    files = {rule.file for rule in written if rule.id in doubted}
+    rules = [rule for rule in with_dates(workspace, [r for r in written if r.file in files]) if rule.id in doubted]
+    keys, texts = check_keys(workspace, rules), {rule.text for rule in written}
+    known = known_lines((rule.text, number) for number, rule in enumerate(rules))
+    for number, rule in enumerate(rules):
+        # Of several copies of a rule, the newest speaks for all, so strengthening one settles the others.
+        alike = {other for relation, other in known.related(rule.text) if relation == "same"}
+        copies = [other for other in sorted(alike) if keys.get(rules[other].id) == keys.get(rule.id)]
+        if max(copies, key=lambda other: rules[other].written or 0) != number:
+            continue
+        broken = [item for item in violations.get(rule.id, ()) if is_since(item.time, rule.written)]
+        said = [item for item in project.restated.get(rule.id, ()) if is_since(item.evidence.time, rule.written)]
+        if (suggestion := strengthening(rule, broken, said)) and suggestion.text not in texts:
+            yield suggestion
+
+
 def firmer_wording(text: str) -> str:
     """The same rule with more weight; empty if it has all that wording can give it."""
     label = _LABEL.match(text)
@@ -36,14 +62,14 @@ def firmer_wording(text: str) -> str:
     return f"{'CRITICAL' if label else 'IMPORTANT'}: {body}"
 
 
-def strengthening(rule: MemoryRule, violations: Sequence[Evidence], restated: Sequence[Mention]) -> Suggestion | None:
+def strengthening(rule: MemoryRule, violations: Sequence[Evidence], restated: Sequence[Statement]) -> Suggestion | None:
     """`violations` and `restated` are those since the rule was written."""
     text = firmer_wording(rule.text)
     if not text or not (violations or restated):
         return None
-    cited = [*(mention.evidence for mention in restated[-MAX_EVIDENCE:]), *violations[-MAX_EVIDENCE:]]
+    cited = [*(statement.evidence for statement in restated[-MAX_EVIDENCE:]), *violations[-MAX_EVIDENCE:]]
     sessions = len({(item.source, item.session) for item in cited})
-    complained = any(kind in _SAID_BEFORE for mention in restated for kind in mention.kinds)
+    complained = any(kind in _SAID_BEFORE for statement in restated for kind in statement.kinds)
     # With no date, a first correction may be the very one that the rule was written from.
     if rule.written is None and len(cited) == 1 and not (violations or complained):
         return None
@@ -60,7 +86,7 @@ def strengthening(rule: MemoryRule, violations: Sequence[Evidence], restated: Se
         action="strengthen",
         priority="critical" if restated and (violations or sessions > 1) else "high",
         scope=rule.scope,
-        origin="adherence",
+        worded_by="sayonce",
         existing=rule,
         replaces=rule.text,
         reasons=tuple(f"{what} {counted(len(items), 'time')} {when}" for what, items in counts if items),

@@ -1,15 +1,16 @@
-"""Decide which topics become suggestions, and with what priority, scope and action."""
+"""Suggest the rules that the person stated, each with its priority, scope and action."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sayonce.findings.known import KnownRules, index_written
+from sayonce.findings.citing import best_wording, strongest, worth_citing
+from sayonce.findings.known import KnownRules
 from sayonce.findings.lasting import holds_everywhere
+from sayonce.model.readings import Statement
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, MemoryRule, Priority, Suggestion
-from sayonce.model.topics import Mention, Pattern, PatternKind, Topic
-from sayonce.suggest.choice import best_wording, strongest, worth_citing
-from sayonce.suggest.confidence import THRESHOLDS, topic_confidence
+from sayonce.model.topics import Pattern, PatternKind, Topic
+from sayonce.suggest.base import Project
+from sayonce.suggest.confidence import THRESHOLDS, rank, topic_confidence
 from sayonce.system.config import Sensitivity
 
 _RAISED_BY: dict[PatternKind, tuple[Priority, str]] = {
@@ -17,91 +18,61 @@ _RAISED_BY: dict[PatternKind, tuple[Priority, str]] = {
     PatternKind.CYCLICAL: ("critical", "it keeps coming back"),
     PatternKind.ESCALATION: ("high", "it was put more and more strongly"),
 }
-_PRIORITIES = ("critical", "high", "normal")
 
 
-def suggest(
-    topics: Sequence[Topic],
-    patterns: Sequence[Pattern],
-    written: Sequence[MemoryRule],
-    elsewhere: KnownRules[Mention] | None,
-    sensitivity: Sensitivity,
-) -> list[Suggestion]:
-    """The suggestions, best first. `elsewhere` holds the mentions of the person's other projects."""
-    patterns_of: defaultdict[str, list[int]] = defaultdict(list)
-    for number, pattern in enumerate(patterns):
-        for key in pattern.mentions:
-            patterns_of[key].append(number)
-    in_files = index_written(written)
-    suggestions = []
+def suggest(project: Project) -> list[Suggestion]:
+    drafts = list(likely_rules(project.topics, project.sensitivity))
+    placed = (_against_known(_with_scope(draft, topic, project), topic, project.in_files) for topic, draft in drafts)
+    return sorted(filter(None, placed), key=lambda item: (rank(item), item.keys))
+
+
+def likely_rules(topics: Sequence[Topic], sensitivity: Sensitivity) -> Iterator[tuple[Topic, Suggestion]]:
+    """The topics that are sure enough, each as it would be suggested for an empty memory file."""
     for topic in topics:
-        numbers = {number for mention in topic.mentions for number in patterns_of.get(mention.key, ())}
-        own = [patterns[number] for number in sorted(numbers)]
-        if suggestion := suggestion_for(topic, own, in_files, elsewhere, sensitivity):
-            suggestions.append(suggestion)
-    return best_first(suggestions)
+        if len(topic.statements) == 1 and topic.statements[0].standing < THRESHOLDS[sensitivity]:
+            continue  # most are like this, and nothing raises the odds of a rule that was said once
+        cited = worth_citing(topic, set())
+        confidence, reasons = topic_confidence(topic, cited)
+        if confidence >= THRESHOLDS[sensitivity]:
+            if topic.patterns:  # they make more of its statements worth citing, though they add no confidence
+                cited = worth_citing(topic, {key for pattern in topic.patterns for key in pattern.statements})
+            yield topic, _draft(topic, cited, confidence, reasons)
 
 
-def suggestion_for(
-    topic: Topic,
-    patterns: Sequence[Pattern],
-    in_files: KnownRules[MemoryRule],
-    elsewhere: KnownRules[Mention] | None,
-    sensitivity: Sensitivity,
-) -> Suggestion | None:
-    """What one topic calls for, given its own patterns."""
-    cited = worth_citing(topic, set())
-    confidence, reasons = topic_confidence(topic, cited)
-    if confidence < THRESHOLDS[sensitivity]:
-        return None
-    if patterns:  # they make more of its mentions worth citing, though they add nothing to the confidence
-        cited = worth_citing(topic, {key for pattern in patterns for key in pattern.mentions})
-    draft = _with_scope(_draft(topic, cited, patterns, confidence, reasons), topic, elsewhere)
-    return _against_known(draft, topic, in_files)
-
-
-def best_first(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
-    return sorted(suggestions, key=lambda item: (rank(item), item.keys))
-
-
-def rank(suggestion: Suggestion) -> tuple[bool, int, float]:
-    """A key that sorts the best first."""
-    is_doubtful = suggestion.confidence < THRESHOLDS["medium"]
-    return is_doubtful, _PRIORITIES.index(suggestion.priority), -suggestion.confidence
-
-
-def _draft(
-    topic: Topic, cited: Sequence[Mention], patterns: Sequence[Pattern], confidence: float, reasons: tuple[str, ...]
-) -> Suggestion:
+def _draft(topic: Topic, cited: Sequence[Statement], confidence: float, reasons: tuple[str, ...]) -> Suggestion:
     wording = best_wording(cited)
-    priority, why = _priority(cited, patterns)
+    priority, why = _priority(cited, topic.patterns)
     return Suggestion(
         id="",
         text=wording or _quote(strongest(topic)),
         confidence=confidence,
-        evidence=tuple(mention.evidence for mention in cited),
-        keys=tuple(mention.key for mention in topic.mentions),
+        evidence=tuple(statement.evidence for statement in cited),
+        keys=tuple(statement.key for statement in topic.statements),
         priority=priority,
+        worded_by=strongest(topic).worded_by,
         needs_wording=not wording,
         reasons=(*reasons, f"{priority} priority: {why}") if why else reasons,
     )
 
 
-def _priority(cited: Sequence[Mention], patterns: Sequence[Pattern]) -> tuple[Priority, str]:
+def _priority(cited: Sequence[Statement], patterns: Sequence[Pattern]) -> tuple[Priority, str]:
     if len(cited) > 1:
         kinds = {pattern.kind for pattern in patterns}
         for kind, raised in _RAISED_BY.items():
             if kind in kinds:
                 return raised
-    if len({mention.evidence.session for mention in cited}) > 1:
+    if len({statement.evidence.session for statement in cited}) > 1:
         return "high", "it was said in more than one session"
     return "normal", ""
 
 
-def _with_scope(suggestion: Suggestion, topic: Topic, elsewhere: KnownRules[Mention] | None) -> Suggestion:
-    if any(holds_everywhere(evidence.quote) for evidence in suggestion.evidence):
+def _with_scope(suggestion: Suggestion, topic: Topic, project: Project) -> Suggestion:
+    best = strongest(topic)
+    if best.scope == "project":
+        return suggestion
+    if best.scope == "user" or any(holds_everywhere(evidence.quote) for evidence in suggestion.evidence):
         why = "said to hold in every project"
-    elif elsewhere and any(verdict == "same" for verdict, _ in elsewhere.related(strongest(topic))):
+    elif any(verdict == "same" for verdict, _ in project.elsewhere.about(best)):
         why = "also said in another project"
     else:
         return suggestion
@@ -111,9 +82,11 @@ def _with_scope(suggestion: Suggestion, topic: Topic, elsewhere: KnownRules[Ment
 def _against_known(suggestion: Suggestion, topic: Topic, in_files: KnownRules[MemoryRule]) -> Suggestion | None:
     """None for a rule that is written already; a replacement for the opposite of one written or said before."""
     best = strongest(topic)
-    offered = next((mention for mention in topic.mentions if mention.wording == suggestion.text), best)
+    offered = next((statement for statement in topic.statements if statement.wording == suggestion.text), best)
     verdicts = [
-        verdict for mention in {best.key: best, offered.key: offered}.values() for verdict in in_files.related(mention)
+        verdict
+        for statement in {best.key: best, offered.key: offered}.values()
+        for verdict in in_files.about(statement)
     ]
     if any(verdict == "same" for verdict, _ in verdicts):
         return None
@@ -127,11 +100,11 @@ def _against_known(suggestion: Suggestion, topic: Topic, in_files: KnownRules[Me
             return replace(suggestion, reasons=(*suggestion.reasons, f"an exception to your rule: {opposed.text}"))
         return replace(suggestion, action="replace", existing=opposed, replaces=opposed.text, scope=opposed.scope)
     if topic.replaces:
-        older = max(topic.replaces, key=lambda mention: (bool(mention.wording), mention.standing))
+        older = max(topic.replaces, key=lambda statement: (bool(statement.wording), statement.standing))
         return replace(suggestion, action="replace", replaces=older.wording or _quote(older))
     return suggestion
 
 
-def _quote(mention: Mention) -> str:
-    quote = " ".join(mention.evidence.quote.split())
+def _quote(statement: Statement) -> str:
+    quote = " ".join(statement.evidence.quote.split())
     return quote if len(quote) <= MAX_ENTRY_LENGTH else f"{quote[: MAX_ENTRY_LENGTH - 1]}…"

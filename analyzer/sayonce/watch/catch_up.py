@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from sayonce.analysis import analyse
+from sayonce.analysis import analyse, sync
 from sayonce.history.ingest import ingest_logs
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.store.unattended import save_noticed
-from sayonce.sync import sync
 
 
 def catch_up(workspace: Workspace, transcripts: Iterable[Path]) -> None:

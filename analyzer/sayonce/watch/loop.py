@@ -11,9 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from sayonce.history.workspace import Selection, Workspace
-from sayonce.model.build import build_session
-from sayonce.model.events import Event, EventKind
-from sayonce.reading.run import analyse_session
+from sayonce.reading.run import warm_up
 from sayonce.store.database import is_passing
 from sayonce.system.errors import UserError
 from sayonce.system.locks import holding
@@ -102,7 +100,7 @@ class _Loop:
         self._folders_due = 0.0
 
     def run(self, ready: Callable[[int], None]) -> NoReturn:
-        _load_the_classifier()
+        warm_up()
         self._follow_folders()
         self._tail.read_all()
         self._report()
@@ -137,9 +135,3 @@ class _Loop:
     def _report(self) -> None:
         if self._tail.is_due:
             self._tail.report(self._tell, self._signals.held)
-
-
-def _load_the_classifier() -> None:
-    """Loading takes longer than the first typed turn should wait."""
-    turn = Event(EventKind.HUMAN, 1, text="No, always run the tests first.")
-    analyse_session(build_session("", "", "", [turn]), {})

@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from sayonce.analysis import Analysis, analyse
+from sayonce.analysis import Analysis, analyse, sync
 from sayonce.history.ingest import ingest, ingest_logs
 from sayonce.history.retention import expire
 from sayonce.history.workspace import Selection, Workspace
-from sayonce.store.derived import SessionRow
-from sayonce.sync import derive_changed, sync
+from sayonce.reading.run import read_changed
+from sayonce.store.sessions import SessionRow
 from sayonce.system.config import load_config
 from sayonce.system.errors import UserError
 from sayonce.watch.auto_accept import accept_the_certain
@@ -64,7 +64,7 @@ class Tail:
         started = time.process_time()
         projects = [self._workspace.at(project) for project in sorted(self._stale)]
         for workspace in projects:
-            derive_changed(workspace)  # all first, since a rule's scope depends on the other projects
+            read_changed(workspace)  # all first, since a rule's scope depends on the other projects
         for workspace in projects:
             selection = workspace.with_originals(replace(self._selection, all_projects=False, pin=True))
             analysis = analyse(workspace, selection)

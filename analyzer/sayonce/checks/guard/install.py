@@ -16,7 +16,7 @@ from sayonce.checks.guard.progress import progress_folder
 from sayonce.checks.guard.records import Guard, decode_guards, encode_guards
 from sayonce.checks.guard.settings import Host
 from sayonce.checks.replay import replay
-from sayonce.checks.rule_checks import checks_of
+from sayonce.checks.results import checks_of
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.loading import agent_homes
 from sayonce.memory.rules import read_rules

@@ -1,32 +1,27 @@
-"""Deal candidates out to pages that a host will show whole."""
+"""Deal turns out to pages, each of which is one request, or one command's output that a host shows whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator
 
-from sayonce.reading.llm.candidates import Candidate
-from sayonce.reading.llm.prompt import render_candidate
+from sayonce.reading.llm.excerpts import Excerpt
+from sayonce.reading.llm.prompt import render_turns
 
-# With the instructions, the memory and the logs' paths, a page stays under the 30,000 characters of a command's
-# output that Claude Code passes on.
-PAGE_BYTES = 20_000
-
-
-def lay_out(projects: Sequence[Sequence[Candidate]], earlier: Mapping[str, int]) -> dict[str, int]:
-    """Each candidate's page. Those in `earlier` stay where they are, and no page has two projects' candidates."""
-    pages = dict(earlier)
-    page = max(pages.values(), default=0)
-    for candidates in projects:
-        room, sources = 0, set[str]()
-        for candidate in candidates:
-            if candidate.id in pages:
-                continue
-            if _size(candidate, sources) > room:
-                page, room, sources = page + 1, PAGE_BYTES, set()
-            pages[candidate.id] = page
-            room -= _size(candidate, sources)
-            sources.update(quote.turn.source for quote in candidate.quotes)
-    return pages
+Page = list[Excerpt]
+# With the instructions and the known rules, a page stays under the 30,000 characters of a command's output that
+# Claude Code passes on.
+PAGE_BYTES = 19_000
+_DISMISSAL_BYTES = 26  # what names a session's turns in the answer
 
 
-def _size(candidate: Candidate, listed: set[str]) -> int:
-    paths = {quote.turn.source for quote in candidate.quotes} - listed
-    return len("".join([render_candidate(candidate, set()), *paths]).encode(errors="replace")) + 15 * len(paths)
+def deal(turns: Iterable[Excerpt]) -> Iterator[Page]:
+    page: Page = []
+    size = 0
+    for excerpt in turns:
+        heading, lines = render_turns([excerpt]).encode(errors="replace").split(b"\n", 1)
+        if page and size + len(lines) > PAGE_BYTES:
+            yield page
+            page, size = [], 0
+        opens = not page or page[-1].turn.session != excerpt.turn.session
+        size += len(lines) + 1 + opens * (len(heading) + _DISMISSAL_BYTES)
+        page.append(excerpt)
+    if page:
+        yield page

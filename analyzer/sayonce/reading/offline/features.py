@@ -22,7 +22,7 @@ _LOGIT_LIMIT = 9.0
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Scored:
     """A turn with all that the first stages made of it."""
 
     turn: Turn
@@ -45,24 +45,24 @@ def lasting_of(sentence: str) -> Lasting:
     return Lasting(lasting_cue(sentence), is_one_off(sentence), asks_to_remember(sentence))
 
 
-def turn_features(readings: Sequence[Reading]) -> list[Vector]:
+def turn_features(turns: Sequence[Scored]) -> list[Vector]:
     """One row for each turn of a session. A row depends on no later turn."""
-    meanings = np.array([_meaning(reading) for reading in readings])
-    logits = _logits(np.array([reading.encoding.turn for reading in readings]))
+    meanings = np.array([_meaning(scored) for scored in turns])
+    logits = _logits(np.array([scored.encoding.turn for scored in turns]))
     probabilities = 1 / (1 + np.exp(-logits))
     rows: list[Vector] = []
-    for position, reading in enumerate(readings):
-        cues = {signal.kind: signal.confidence for signal in reading.cues}
+    for position, scored in enumerate(turns):
+        cues = {signal.kind: signal.confidence for signal in scored.cues}
         nearness = meanings[max(position - _RECENT_TURNS, 0) : position] @ meanings[position]
         earlier = probabilities[position - 1] if position else np.zeros(len(TURN_KINDS) + 1)
         nearest = nearness.max(initial=-np.inf)
         history = (nearness[-1], nearness[-3:].mean(), nearest, nearest**2) if position else (0.0,) * 4
         parts = (
             logits[position],
-            reading.ngrams.turn,
-            _logits(reading.encoding.rules.max(0)),
+            scored.ngrams.turn,
+            _logits(scored.encoding.rules.max(0)),
             [cues.get(kind, 0.0) for kind in TURN_KINDS],
-            _circumstances(reading),
+            _circumstances(scored),
             history,
             earlier,
         )
@@ -70,17 +70,17 @@ def turn_features(readings: Sequence[Reading]) -> list[Vector]:
     return rows
 
 
-def sentence_features(reading: Reading, index: int, wording: str) -> Vector:
-    start, end = reading.shown.spans[index]
-    sentence = reading.turn.text[start:end]
+def sentence_features(scored: Scored, index: int, wording: str) -> Vector:
+    start, end = scored.shown.spans[index]
+    sentence = scored.turn.text[start:end]
     cue, one_off, to_remember = lasting_of(sentence)
     own = bool(cue), one_off, to_remember, bool(wording), sentence.endswith("?"), math.log1p(len(sentence))
-    scores = (_logits(reading.encoding.rules[index]), reading.ngrams.rules[index], _logits(reading.encoding.turn))
-    return np.concatenate([*scores, own, _circumstances(reading)])
+    scores = (_logits(scored.encoding.rules[index]), scored.ngrams.rules[index], _logits(scored.encoding.turn))
+    return np.concatenate([*scores, own, _circumstances(scored)])
 
 
-def _circumstances(reading: Reading) -> list[float]:
-    turn, prose = reading.turn, " ".join(reading.shown.pieces)
+def _circumstances(scored: Scored) -> list[float]:
+    turn, prose = scored.turn, " ".join(scored.shown.pieces)
     return [
         turn.position == 0,
         math.log1p(turn.position),
@@ -96,8 +96,8 @@ def _circumstances(reading: Reading) -> list[float]:
     ]
 
 
-def _meaning(reading: Reading) -> Vector:
-    total: Vector = np.array([len(piece) for piece in reading.shown.pieces], np.float64) @ reading.encoding.vectors
+def _meaning(scored: Scored) -> Vector:
+    total: Vector = np.array([len(piece) for piece in scored.shown.pieces], np.float64) @ scored.encoding.vectors
     return total / (float(np.linalg.norm(total)) or 1.0)
 
 

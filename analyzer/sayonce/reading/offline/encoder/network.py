@@ -1,6 +1,7 @@
 """Run the fine-tuned encoder on the CPU."""
 
 import base64
+import hashlib
 import os
 from dataclasses import dataclass
 from functools import cache
@@ -89,3 +90,13 @@ class Encoder:
 @cache
 def encoder() -> Encoder:
     return Encoder()
+
+
+def weights_id() -> str:
+    """Changes with the files that decide the encoder's output."""
+
+    def fingerprint(name: str) -> str:
+        with (WEIGHTS / name).open("rb") as file:
+            return hashlib.file_digest(file, lambda: hashlib.blake2b(digest_size=8)).hexdigest()
+
+    return fingerprint("encoder.onnx") + fingerprint("tokenizer.json")

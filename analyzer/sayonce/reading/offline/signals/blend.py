@@ -6,7 +6,7 @@ from dataclasses import replace
 from sayonce.model.signals import HIGH, LOW, MEDIUM, TURN_KINDS, Family, Kind, Signal
 from sayonce.reading.offline.cues.loader import cue_named
 from sayonce.reading.offline.cues.lookalikes import ruled_out
-from sayonce.reading.offline.features import Reading
+from sayonce.reading.offline.features import Scored
 from sayonce.text.prose import normalise
 
 # Up to this many words, a cue is most of the turn, and the rubric's reading of it stands.
@@ -25,7 +25,7 @@ _USUAL_INTENSITY = {
 }
 
 
-def blend(reading: Reading, probabilities: Sequence[float], cuts: Sequence[float]) -> list[Signal]:
+def blend(reading: Scored, probabilities: Sequence[float], cuts: Sequence[float]) -> list[Signal]:
     if not reading.shown.spans:
         return list(reading.cues)
     cues = {signal.kind: signal for signal in reading.cues}
@@ -60,11 +60,11 @@ def _stands(cue: Signal, model_confidence: float, is_plain: bool) -> bool:
     return is_plain
 
 
-def _is_request(reading: Reading) -> bool:
+def _is_request(reading: Scored) -> bool:
     return any(cue.kind.family is Family.REQUEST and cue.confidence >= MEDIUM for cue in reading.cues)
 
 
-def _intensity(kind: Kind, reading: Reading) -> float:
+def _intensity(kind: Kind, reading: Scored) -> float:
     """Where a cue says how strongly the turn asks, the model adds nothing to that."""
     asking = [cue.intensity for cue in reading.cues if cue.kind.family in (Family.REQUEST, Family.FRUSTRATION)]
     return min(_USUAL_INTENSITY.get(kind, 0.3), max(asking, default=1.0))

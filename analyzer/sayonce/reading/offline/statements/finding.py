@@ -6,10 +6,10 @@ from dataclasses import replace
 from sayonce.findings.compare import picks_a_rival
 from sayonce.findings.directives import parse_directive
 from sayonce.findings.lasting import is_plainly_lasting, points_back
+from sayonce.model.readings import Statement
 from sayonce.model.signals import MEDIUM, Family, Kind, Signal
-from sayonce.model.topics import Mention
 from sayonce.reading.offline.encoder.calibration import Logistic
-from sayonce.reading.offline.features import Reading, lasting_of, sentence_features
+from sayonce.reading.offline.features import Scored, lasting_of, sentence_features
 from sayonce.reading.offline.signals.language import is_covered
 from sayonce.reading.offline.statements.wording import word_rule
 
@@ -24,86 +24,88 @@ _ASKED_TO_REMEMBER = 0.9
 _LEAST_MEANT = 0.15  # below this, what is to be remembered is more likely the agent's answer
 _SAID_TO_LAST = 0.7  # the least for a short turn whose order is plainly a lasting one
 _SHORT_TURN = 200
-_ASKING = (Family.REQUEST, Family.FRUSTRATION)
 
 
-def find_mentions(readings: Sequence[Reading], signals: Sequence[Sequence[Signal]], score: Logistic) -> list[Mention]:
-    by_turn = [_of_turn(reading, found, score) for reading, found in zip(readings, signals, strict=True)]
-    for position, reading in enumerate(readings):
-        for index, (start, end) in enumerate(reading.shown.spans):
-            if not points_back(reading.turn.text[start:end]):
+def find_statements(
+    turns: Sequence[Scored], signals: Sequence[Sequence[Signal]], score: Logistic
+) -> list[list[Statement]]:
+    """One list for each turn."""
+    by_turn = [_of_turn(scored, found, score) for scored, found in zip(turns, signals, strict=True)]
+    for position, scored in enumerate(turns):
+        for index, (start, end) in enumerate(scored.shown.spans):
+            if not points_back(scored.turn.text[start:end]):
                 continue
             # The rule is in the sentences before this one, or else in the turn before.
-            by_turn[position] = [item for item in by_turn[position] if item.key != f"{reading.turn.key}:{start}"]
-            at = position if index and _candidates(reading, index, wordable=True) else position - 1
-            if at >= 0 and (indexes := _candidates(readings[at], index if at == position else None)):
-                meant = _mention(readings[at], indexes[0], signals[at], score)
+            by_turn[position] = [item for item in by_turn[position] if item.key != f"{scored.turn.key}:{start}"]
+            at = position if index and _candidates(scored, index, wordable=True) else position - 1
+            if at >= 0 and (indexes := _candidates(turns[at], index if at == position else None)):
+                meant = _statement(turns[at], indexes[0], signals[at], score)
                 if not meant.evidence.quote.endswith("?") and (meant.wording or meant.standing >= _LEAST_MEANT):
                     meant = replace(meant, standing=_ASKED_TO_REMEMBER, reasons=("you asked for it to be remembered",))
                 by_turn[at] = [meant, *(item for item in by_turn[at] if item.key != meant.key)]
-    return [mention for mentions in by_turn for mention in mentions]
+    return by_turn
 
 
-def ranked(reading: Reading, limit: int | None = None) -> list[int]:
+def ranked(scored: Scored, limit: int | None = None) -> list[int]:
     """The indexes of the turn's sentences (of the first `limit`), likeliest rule first."""
-    scores = (reading.encoding.rules + _NGRAM_SHARE * reading.ngrams.rules).sum(1).tolist()
-    return sorted(range(len(reading.shown.spans[:limit])), key=lambda index: -scores[index])
+    scores = (scored.encoding.rules + _NGRAM_SHARE * scored.ngrams.rules).sum(1).tolist()
+    return sorted(range(len(scored.shown.spans[:limit])), key=lambda index: -scores[index])
 
 
-def _candidates(reading: Reading, limit: int | None, *, wordable: bool = False) -> list[int]:
-    indexes = ranked(reading, limit)[:_MOST_PER_TURN]
-    worded = [index for index in indexes if word_rule(reading.turn.text, *reading.shown.spans[index])]
+def _candidates(scored: Scored, limit: int | None, *, wordable: bool = False) -> list[int]:
+    indexes = ranked(scored, limit)[:_MOST_PER_TURN]
+    worded = [index for index in indexes if word_rule(scored.turn.text, *scored.shown.spans[index])]
     return worded if worded or wordable else indexes
 
 
-def _of_turn(reading: Reading, signals: Sequence[Signal], score: Logistic) -> list[Mention]:
-    indexes = ranked(reading)[:_MOST_PER_TURN]
+def _of_turn(scored: Scored, signals: Sequence[Signal], score: Logistic) -> list[Statement]:
+    indexes = ranked(scored)[:_MOST_PER_TURN]
     # A bare order or a complaint is no rule alone, but shows one recurring or escalating.
     insists = any(
         signal.confidence >= MEDIUM and (signal.kind.family is Family.REQUEST or signal.kind is Kind.REPETITION)
         for signal in signals
     )
-    logits = reading.encoding.rules[:, 0].tolist()
+    logits = scored.encoding.rules[:, 0].tolist()
     if not indexes or (logits[indexes[0]] < LEAST_LOGIT and not insists):
         return []
-    first = _mention(reading, indexes[0], signals, score)
+    first = _statement(scored, indexes[0], signals, score)
     # In a language that the models hardly know, a middling score says little.
-    least = _LEAST_STANDING if is_covered(reading.turn.text) else _LEAST_STANDING_UNCOVERED
+    least = _LEAST_STANDING if is_covered(scored.turn.text) else _LEAST_STANDING_UNCOVERED
     if first.standing < least and not insists:
         return []
-    others = [_mention(reading, index, signals, score) for index in indexes[1:] if logits[index] > -2]
-    best, *rest = sorted([first, *others], key=lambda mention: -mention.standing)
-    further = (replace(mention, standing=round(mention.standing * _FURTHER_SENTENCE, 4)) for mention in rest)
-    return [best, *(mention for mention in further if mention.standing >= _LEAST_FURTHER_STANDING)]
+    others = [_statement(scored, index, signals, score) for index in indexes[1:] if logits[index] > -2]
+    best, *rest = sorted([first, *others], key=lambda statement: -statement.standing)
+    further = (replace(statement, standing=round(statement.standing * _FURTHER_SENTENCE, 4)) for statement in rest)
+    return [best, *(statement for statement in further if statement.standing >= _LEAST_FURTHER_STANDING)]
 
 
-def _mention(reading: Reading, index: int, signals: Sequence[Signal], score: Logistic) -> Mention:
-    turn, (start, end) = reading.turn, reading.shown.spans[index]
+def _statement(scored: Scored, index: int, signals: Sequence[Signal], score: Logistic) -> Statement:
+    turn, (start, end) = scored.turn, scored.shown.spans[index]
     sentence, wording = turn.text[start:end], word_rule(turn.text, start, end)
-    directive, lasting = parse_directive(sentence), lasting_of(sentence)
-    any_rule, clear_rule = score(sentence_features(reading, index, wording)).tolist()
+    lasting = lasting_of(sentence)
+    any_rule, clear_rule = score(sentence_features(scored, index, wording)).tolist()
     reasons = [f"the learned model gives {any_rule:.0%} that it states a rule, and {clear_rule:.0%} a clear one"]
     if lasting.cue:
         reasons.append(f"worded as lasting ({lasting.cue})")
     is_order = wording and any(signal.kind.family is Family.REQUEST for signal in signals)
     is_short_order = is_order and len(turn.text) <= _SHORT_TURN
-    if is_short_order and any_rule < _SAID_TO_LAST and (is_plainly_lasting(sentence) or picks_a_rival(directive)):
+    if (
+        is_short_order
+        and any_rule < _SAID_TO_LAST
+        and (is_plainly_lasting(sentence) or picks_a_rival(parse_directive(sentence)))
+    ):
         any_rule = _SAID_TO_LAST
         reasons.append("a short order of a kind that is meant to last")
     if lasting.to_remember:
         reasons.append("it speaks of the memory file")
     if turn.stopped_agent:
         reasons.append("you stopped the agent to say it")
-    return Mention(
+    return Statement(
         key=f"{turn.key}:{start}",
         evidence=turn.evidence(sentence),
-        position=turn.position,
         standing=round(any_rule, 4),
-        directive=directive,
         wording=wording,
-        intensity=max((signal.intensity for signal in signals if signal.kind.family in _ASKING), default=0.0),
-        kinds=tuple(signal.kind for signal in signals if signal.confidence >= MEDIUM),
         one_off=lasting.one_off,
-        vector=reading.encoding.vectors[index].tobytes(),
+        vector=scored.encoding.vectors[index].tobytes(),
         reasons=tuple(reasons),
     )

@@ -1,0 +1,48 @@
+"""List the stored sessions."""
+
+import sqlite3
+from typing import NamedTuple
+
+
+class SessionRow(NamedTuple):
+    id: int
+    name: str
+    agent: str
+    source: str
+    project: str
+    headless: bool
+    turns: int
+    started: float | None
+    ended: float | None
+    changes: int  # how often it changed since it was last analysed
+    unread: int  # turns that only the offline reader has read
+    uncovered: int  # those of them in a language that it does not know
+
+
+def list_sessions(db: sqlite3.Connection, project: str | None) -> list[SessionRow]:
+    """The sessions of a project, or all of them, oldest first."""
+    return _sessions(db, _in_project(project), project)
+
+
+def stale_sessions(db: sqlite3.Connection, project: str | None, version: str) -> list[SessionRow]:
+    """Those of `list_sessions` that have changed since they were analysed, or that this version has not analysed."""
+    return _sessions(db, f"({_in_project(project)}) AND (dirty OR version IS NOT ?2)", project, version)
+
+
+def skipped_lines(db: sqlite3.Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT path, skipped FROM files WHERE skipped > 0"))
+
+
+def _in_project(project: str | None) -> str:
+    return "?1 IS NULL" if project is None else "project = ?1 OR home = ?1"  # joined, they would use no index
+
+
+def _sessions(db: sqlite3.Connection, condition: str, *values: str | None) -> list[SessionRow]:
+    rows = db.execute(
+        f"""SELECT s.id, name, agent, source, project, headless, turns, started, ended, dirty,
+                   coalesce(unread, turns), coalesce(uncovered, 0)
+            FROM sessions s LEFT JOIN analyses a INDEXED BY analyses_in_brief ON a.session_id = s.id
+            WHERE {condition} ORDER BY started, source, name""",
+        values,
+    )
+    return list(map(SessionRow._make, rows))

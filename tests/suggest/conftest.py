@@ -1,0 +1,1 @@
+from second_stage import judge  # noqa: F401
