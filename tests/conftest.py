@@ -6,6 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from memory_desk import Desk
+from native_logs import Store, write
+from second_stage import Judge
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 REDIRECTING = ("XDG_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_", "PI_", "AIDER_", "OPENCODE_", "SAYONCE_", "GIT_")
 
@@ -48,3 +52,26 @@ def corpus(tmp_path_factory):
     with tarfile.open(archive) as tar:
         tar.extractall(folder, members=(m for m in tar if "fit" in Path(m.name).parts[:1]), filter="data")
     return folder / "fit"
+
+
+@pytest.fixture
+def desk(project, capsys):
+    return Desk(project, capsys)
+
+
+@pytest.fixture
+def judge(project, capsys, home, monkeypatch):
+    return Judge(project, capsys, home, monkeypatch)
+
+
+@pytest.fixture
+def store(tmp_path, home):
+    store = Store(tmp_path, home)
+    yield store
+    store.db.close()
+
+
+@pytest.fixture
+def read(store, tmp_path):
+    """Write one log, read it, and return the store."""
+    return lambda content, name="log.jsonl": store.read(write(tmp_path / name, content))

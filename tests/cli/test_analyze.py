@@ -114,6 +114,7 @@ def test_the_demo_stays_out_of_the_real_history(judge):
     assert [item["scope"] for item in judge.pending()] == ["project"]
 
 
+@pytest.mark.slow
 def test_the_model_runs_without_its_runtimes_telemetry(home, project, monkeypatch):
     """With telemetry on, onnxruntime keeps a device id and a queue of events under the home folder."""
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)

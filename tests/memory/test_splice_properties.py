@@ -49,6 +49,7 @@ def test_adding_only_inserts_and_the_entry_is_read_back(text):
 
 @settings(max_examples=150)
 @given(documents, st.integers(0, 20))
+@pytest.mark.slow
 def test_rewriting_touches_only_the_rule_and_can_be_taken_back_after_other_edits(text, pick):
     found = statements_in(text)
     assume(found)
@@ -69,6 +70,7 @@ def test_any_text_can_be_read_and_places_are_exact(text):
 
 @settings(max_examples=400)
 @given(typed)
+@pytest.mark.slow
 def test_any_typed_text_stays_one_inert_line(text):
     try:
         entry = make_entry(text)

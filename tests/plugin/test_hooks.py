@@ -74,6 +74,7 @@ def stored_sessions():
         return workspace.sessions()
 
 
+@pytest.mark.slow
 def test_the_line_shows_at_the_next_start_and_follows_each_decision(home, project, host):
     assert host.fire("SessionStart") == ""
     log = claude_log(home, project, PNPM, LOCKFILE)
@@ -91,6 +92,7 @@ def test_the_line_shows_at_the_next_start_and_follows_each_decision(home, projec
     assert host.fire("SessionStart", cwd=str(home)) == ""
 
 
+@pytest.mark.slow
 def test_a_start_catches_up_on_missed_sessions_and_notices_can_be_turned_off(home, project, host):
     claude_log(home, project, PNPM)
     configure("# notices = false\nnotices = true\nauto_accept = true")
@@ -102,6 +104,7 @@ def test_a_start_catches_up_on_missed_sessions_and_notices_can_be_turned_off(hom
     assert len(stored_sessions()) == 2
 
 
+@pytest.mark.slow
 def test_fifty_hooks_at_once_give_one_worker_and_lose_nothing(tmp_path, project, host):
     host.gate.touch()
     hooks = []
@@ -119,6 +122,7 @@ def test_fifty_hooks_at_once_give_one_worker_and_lose_nothing(tmp_path, project,
     assert [(session.turns, session.changes) for session in stored_sessions()] == [(1, 0)] * 50
 
 
+@pytest.mark.slow
 def test_a_killed_worker_leaves_its_sessions_for_the_next(tmp_path, project, host):
     log = tmp_path / "log.jsonl"
     log.write_text("".join(claude_lines(project, PNPM)))
@@ -132,6 +136,7 @@ def test_a_killed_worker_leaves_its_sessions_for_the_next(tmp_path, project, hos
     assert [session.source for session in stored_sessions()] == [str(log)]
 
 
+@pytest.mark.slow
 def test_a_failure_is_told_at_the_next_start_and_its_sessions_are_kept(home, project, host):
     configure("sensitivty = 'high'")
     claude_log(home, project, PNPM)
@@ -142,6 +147,7 @@ def test_a_failure_is_told_at_the_next_start_and_its_sessions_are_kept(home, pro
     assert host.fire("SessionStart") == ONE_WAITING
 
 
+@pytest.mark.slow
 def test_the_line_is_not_taken_for_typed_words_when_it_is_pasted(home, project):
     claude_log(home, project, f"What is this?\n  ⎿  SessionStart:startup says: {ONE_WAITING}")
     assert json.loads(sayonce("signals", "--json"))["text"] == "What is this?"
@@ -167,6 +173,7 @@ def test_a_hook_exits_0_whatever_is_broken(tmp_path, host):
     assert host.send("SessionStart", event, PATH=str(tmp_path / "no-python")) == ""
 
 
+@pytest.mark.slow
 def test_a_hook_does_not_wait_for_input_that_never_comes(host):
     with host.begin("SessionStart") as hook:
         assert hook.wait(60) == 0

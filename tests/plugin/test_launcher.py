@@ -87,6 +87,7 @@ def test_an_installed_sayonce_is_used(plugin):
     assert not plugin.environments.exists()
 
 
+@pytest.mark.slow
 def test_venv_and_pip_set_up_once_for_several_launches_and_leave_the_plugin_alone(plugin):
     (plugin.bin / "sayonce").symlink_to(plugin.root / "scripts" / "launch.py")  # which is no installed sayonce
     before = listing(plugin.root)
@@ -100,6 +101,7 @@ def test_venv_and_pip_set_up_once_for_several_launches_and_leave_the_plugin_alon
 
 @needs_uv
 @pytest.mark.parametrize("lost", ["ready", "bin/python", "bin/sayonce"])
+@pytest.mark.slow
 def test_a_half_built_environment_is_built_again(with_uv, lost):
     with_uv.launch()
     [environment] = with_uv.built()
@@ -110,6 +112,7 @@ def test_a_half_built_environment_is_built_again(with_uv, lost):
 
 
 @needs_uv
+@pytest.mark.slow
 def test_an_update_gets_its_own_environment_and_a_retired_one_still_leads_to_a_python(with_uv):
     with_uv.launch()
     [first] = with_uv.built()
@@ -134,6 +137,7 @@ def test_the_persons_own_files_in_the_state_folder_are_left_alone(with_uv):
 
 
 @needs_uv
+@pytest.mark.slow
 def test_a_hook_sets_up_in_the_background(with_uv):
     before = listing(with_uv.root)
     assert with_uv.hook("SessionStart") == ""
@@ -142,6 +146,7 @@ def test_a_hook_sets_up_in_the_background(with_uv):
     assert listing(with_uv.root) == before
 
 
+@pytest.mark.slow
 def test_a_failed_set_up_names_its_log_and_hooks_do_not_keep_trying(plugin):
     (plugin.root / "backend.py").write_text("raise SystemExit('no index here')")
     status, _, errors = plugin.launch()
@@ -168,6 +173,7 @@ def test_an_old_python_says_so_plainly(plugin, old_python):
 
 
 @needs_uv
+@pytest.mark.slow
 def test_an_old_python_finds_a_newer_one(with_uv, old_python):
     (with_uv.bin / "python3.12").symlink_to(PYTHON)
     assert with_uv.launch(python=old_python)[:2] == (0, "one\n")

@@ -47,6 +47,7 @@ def sandboxed(home, project, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_reports_work_before_there_is_a_store_and_their_ids_hold_outside(sandboxed):
     done = sandboxed("analyze", "--json")
     assert done.stderr.count("\n") == 1 and "working on a temporary copy" in done.stderr
@@ -55,6 +56,7 @@ def test_reports_work_before_there_is_a_store_and_their_ids_hold_outside(sandbox
     assert "pnpm" in sayonce("accept", suggestion["id"])
 
 
+@pytest.mark.slow
 def test_the_copy_holds_what_is_only_in_the_write_ahead_log(home, project, sandboxed):
     [rejected] = pending()
     claude_log(home, project, LOCKFILE, id="s2")
@@ -66,6 +68,7 @@ def test_the_copy_holds_what_is_only_in_the_write_ahead_log(home, project, sandb
 
 
 @pytest.mark.parametrize("command", ["accept", "reject", "undo", "watch"])
+@pytest.mark.slow
 def test_what_would_be_lost_with_the_copy_is_refused_with_the_way_out(project, sandboxed, command):
     [suggestion] = pending()
     done = sandboxed(command, *([suggestion["id"]] if command in ("accept", "reject") else []))
@@ -74,6 +77,7 @@ def test_what_would_be_lost_with_the_copy_is_refused_with_the_way_out(project, s
     assert [path.name for path in project.iterdir()] == [".git"]
 
 
+@pytest.mark.slow
 def test_forget_is_refused_but_retention_holds_in_the_copy(sandboxed):
     assert pending()
     assert "nothing was changed" in sandboxed("forget", "--yes").stderr
@@ -81,6 +85,7 @@ def test_forget_is_refused_but_retention_holds_in_the_copy(sandboxed):
     assert json.loads(sandboxed("analyze", "--json").stdout)["suggestions"] == []
 
 
+@pytest.mark.slow
 def test_a_damaged_store_is_left_for_a_run_outside(sandboxed):
     assert pending()
     Path(os.environ["SAYONCE_HOME"], "sayonce.db").write_text("not a database\n" * 100)

@@ -73,6 +73,7 @@ def written(contents, folder):
     return file
 
 
+@pytest.mark.slow
 def test_the_demo_fills_every_section(sayonce, visit, tmp_path, home):
     file = tmp_path / "demo.html"
     document = sayonce("report", "--demo", "--out", file, "--json")
@@ -93,6 +94,7 @@ def test_the_demo_fills_every_section(sayonce, visit, tmp_path, home):
 
 
 @pytest.mark.parametrize("name", ["vibereq", "houdoku-2"])
+@pytest.mark.slow
 def test_real_histories(name, corpus, project, sayonce, visit, tmp_path):
     (project / "AGENTS.md").write_text("- Never use `git add -A`.\n- Use pnpm, not npm.\n- Keep answers short.\n")
     file = tmp_path / "real.html"
@@ -105,6 +107,7 @@ def test_real_histories(name, corpus, project, sayonce, visit, tmp_path):
     assert_sound(page, file)
 
 
+@pytest.mark.slow
 def test_typed_markup_stays_text(project, home, sayonce, visit, tmp_path):
     (project / "AGENTS.md").write_text("- Use pnpm, not npm.\n")
     command = "npm install '<img src=missing.png>\u202e\x1b[2J'"
@@ -118,6 +121,7 @@ def test_typed_markup_stays_text(project, home, sayonce, visit, tmp_path):
     assert_sound(page, file)
 
 
+@pytest.mark.slow
 def test_hostile_text_in_every_field_makes_the_same_elements_as_plain_text(visit, tmp_path):
     elements = "[...document.querySelectorAll('*:not(code)')].map(node => [node.tagName, node.getAttributeNames()])"
     plain = visit(written(made_up("plain words"), tmp_path)).evaluate(elements)
@@ -139,6 +143,7 @@ def test_the_policy_stops_what_escaping_might_miss(visit, tmp_path):
     assert page.evaluate("document.images[0].naturalWidth") == 0
 
 
+@pytest.mark.slow
 def test_years_of_history_stay_a_small_page(visit, tmp_path):
     file = written(made_up("Some words of a usual length, as a person would type them.", 3000, 300), tmp_path)
     assert file.stat().st_size < 1_500_000
@@ -149,6 +154,7 @@ def test_years_of_history_stay_a_small_page(visit, tmp_path):
     assert_sound(page, file)
 
 
+@pytest.mark.slow
 def test_pages_without_dates_or_without_anything(project, sayonce, visit, tmp_path):
     file = written(made_up("plain words", dated=False), tmp_path)
     assert_sound(visit(file), file)

@@ -34,6 +34,7 @@ def test_by_default_it_is_private_and_outside_the_project(log, project, home, sa
     assert [path.name for path in project.iterdir()] == [".git"]
 
 
+@pytest.mark.slow
 def test_projects_of_one_name_keep_their_own_reports(tmp_path, home, sayonce):
     projects = [tmp_path.resolve() / owner / "shop" for owner in ("mine", "theirs")]
     for number, project in enumerate(projects):
@@ -160,6 +161,7 @@ def test_a_full_disk_leaves_the_earlier_page(log, project, sayonce, monkeypatch)
 
 
 @posix
+@pytest.mark.slow
 def test_open_hands_the_file_to_the_browser(log, project):
     variables = {"PATH": os.environ["PATH"], "HOME": os.environ["HOME"], "BROWSER": "echo"}
     command = [sys.executable, "-m", "sayonce", "report", "--open", "--out", "a page.html"]

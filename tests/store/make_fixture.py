@@ -1,6 +1,6 @@
 """Write `fixtures/version-N.sql`: a dump of the store that this version makes from made-up sessions.
 
-    PYTHONPATH=tests python tests/store/make_fixture.py
+    PYTHONPATH=tests/support python tests/store/make_fixture.py
 
 Run it once for each new schema version. The dump of a released version never changes.
 """

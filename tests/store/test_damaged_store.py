@@ -67,6 +67,7 @@ def test_it_is_set_aside_and_the_run_goes_on(desk, healthy, kind):
         assert [path.stat().st_mode & 0o077 for path in (aside, store_file())] == [0, 0]
 
 
+@pytest.mark.slow
 def test_no_damaged_page_ends_in_a_traceback(desk, healthy):
     sound, chance = store_file().read_bytes(), random.Random(1)
     for page in chance.sample(range(1, len(sound) // PAGE), 20):
@@ -134,6 +135,7 @@ def test_a_bug_is_not_taken_for_damage(desk, healthy, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["header", "a table's page"])
+@pytest.mark.slow
 def test_processes_that_meet_it_together_set_it_aside_once(desk, healthy, kind):
     expected = desk("analyze", "--json").out
     DAMAGE[kind]()
@@ -143,6 +145,7 @@ def test_processes_that_meet_it_together_set_it_aside_once(desk, healthy, kind):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.slow
 def test_a_running_watcher_moves_to_the_new_store(desk, home, healthy, tmp_path):
     spoil_table("brief_pages")
     printed = tmp_path / "printed"

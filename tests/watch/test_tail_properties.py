@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -81,6 +82,7 @@ class Watching:
 
 @settings(max_examples=30)
 @given(steps=STEPS)
+@pytest.mark.slow
 def test_cut_rewritten_and_restarted_equals_one_run(project, steps):
     home = Path(tempfile.mkdtemp(dir=project.parent))
     environment = Environment(home, {"SAYONCE_HOME": str(home / "watched")})

@@ -59,6 +59,7 @@ def append(log, text):
 
 
 @pytest.mark.parametrize("flags", [(), ("--poll",)])
+@pytest.mark.slow
 def test_it_follows_a_folder_that_appears_is_deleted_and_appears_again(home, project, start, flags):
     watcher = start("--json", *flags)
     log = claude_log(home, project, PNPM)
@@ -77,6 +78,7 @@ def test_it_follows_a_folder_that_appears_is_deleted_and_appears_again(home, pro
     assert {line["id"] for line in watcher.lines("suggestion")} == {item["id"] for item in pending()}
 
 
+@pytest.mark.slow
 def test_a_second_watcher_is_refused_and_a_killed_one_neither_loses_nor_repeats(home, project, start):
     log = claude_log(home, project, PNPM)
     first = start("--json")
@@ -94,6 +96,7 @@ def test_a_second_watcher_is_refused_and_a_killed_one_neither_loses_nor_repeats(
     assert len(sayonce("signals", "--json").splitlines()) == 2
 
 
+@pytest.mark.slow
 def test_a_named_file_may_come_later_and_be_half_written(project, tmp_path, start):
     log = tmp_path / "later" / "log.jsonl"
     watcher = start(log, "--project", project)

@@ -1,1 +1,0 @@
-from second_stage import judge  # noqa: F401

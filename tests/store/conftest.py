@@ -1,8 +1,0 @@
-import pytest
-
-from memory_desk import Desk
-
-
-@pytest.fixture
-def desk(project, capsys):
-    return Desk(project, capsys)
