@@ -15,6 +15,7 @@ from sayonce.review.plan import Choice, Plan
 _VERBS = {
     "add": ("Added {} to", "Would add {} to"),
     "replace": ("Replaced the old rule with {} in", "Would replace the old rule with {} in"),
+    "remove": ("Removed {} from", "Would remove {} from"),
     "strengthen": ("Strengthened the rule with {} in", "Would strengthen the rule with {} in"),
 }
 

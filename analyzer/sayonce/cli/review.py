@@ -23,7 +23,7 @@ from sayonce.text.terminal import counted, one_line
 
 _ANSWERS = {"a": "accept", "e": "edit", "r": "reject", "s": "skip", "c": "change scope", "q": "quit"}
 _QUOTES_SHOWN = 3
-_VERBS = {"add": "Add to", "replace": "Replace in", "strengthen": "Strengthen in"}
+_VERBS = {"add": "Add to", "replace": "Replace in", "strengthen": "Strengthen in", "remove": "Remove from"}
 _REACH = {"project": "this project", "user": "all your projects"}
 
 

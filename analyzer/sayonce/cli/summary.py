@@ -53,7 +53,7 @@ def print_suggestion(suggestion: Suggestion, workspace: Workspace, *, with_quote
     indent = " " * (len(suggestion.id) + 2)
     text = "(needs your wording: accept it with --text)" if suggestion.needs_wording else suggestion.text
     click.echo(click.style(f"{suggestion.id}  ", fg="cyan") + click.style(paragraph(text, indent).lstrip(), bold=True))
-    verb = {"add": "add to", "strengthen": "strengthen in", "replace": "replace in"}[suggestion.action]
+    verb = {"add": "add to", "remove": "remove from"}.get(suggestion.action, f"{suggestion.action} in")
     priority = click.style(f"{suggestion.priority} priority", fg=_COLOURS[suggestion.priority])
     where = f"{verb} {short_path(suggestion.target, workspace.project)} ({suggestion.scope})"
     click.echo(f"{indent}{priority}, confidence {suggestion.confidence:.2f}, {where}")

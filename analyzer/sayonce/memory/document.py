@@ -8,6 +8,7 @@ from pathlib import Path
 from sayonce.memory.files import imports_in
 from sayonce.memory.loading import memory_places
 from sayonce.memory.outline import BEGIN, BOM, END, outline_of
+from sayonce.memory.parts import find_part, restoration
 from sayonce.memory.statements import Statement, is_prohibition, rules_beside, statements_in
 from sayonce.model.edits import Splice
 from sayonce.system.errors import UserError
@@ -84,6 +85,8 @@ class Document:
 
     def take_back(self, entry: str, splice: Splice) -> Splice | None:
         """Reverse a splice in a text that has changed since. None if the entry no longer stands as it was written."""
+        if not entry:
+            return restoration(self.text, splice)
         if splice.removed:
             places = self._places(splice.inserted)
             start = min(places, key=lambda place: abs(place - splice.offset), default=None)
@@ -93,8 +96,10 @@ class Document:
         return None if bullet is None else self._remove(bullet, made_block=BEGIN in splice.inserted)
 
     def _places(self, entry: str) -> list[int]:
-        """Where the entry is a whole rule, or a part of a paragraph."""
+        """Where the entry is a whole rule or line, or a part of a paragraph."""
         places = [found.start for found in statements_in(self.text) if found.words == entry]
+        if part := find_part(self.text, entry, 0):
+            places.append(part.start)
         for passage in outline_of(self.text).passages:
             if passage.text == entry or (not passage.bullet and entry in passage.text):
                 places.append(passage.locate(passage.text.index(entry))[1])

@@ -78,7 +78,7 @@ def is_prohibition(text: str) -> bool:
 
 def rules_beside(old: str, entry: str) -> list[str]:
     """The sentences of a bullet that state a rule on another subject than the entry that takes the bullet's place."""
-    sentences = [old[first:last] for first, last in _sentences(old)]
+    sentences = [old[first:last] for first, last in sentences_in(old)]
     others = [sentence for sentence in sentences if sentence not in entry and not _subject(sentence) & _subject(entry)]
     return list(filter(_reads_as_rule, others)) if len(others) < len(sentences) else []
 
@@ -95,13 +95,13 @@ def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
         if managed or _negation(passage) or _is_rule_bullet(text[first:]):
             yield first, len(text)
         return
-    for first, last in _sentences(text, (piece.position for piece in passage.pieces[1:])):
+    for first, last in sentences_in(text, (piece.position for piece in passage.pieces[1:])):
         sentence = text[first:last]
         if _reads_as_rule(sentence) and not _is_label(sentence) and not sentence.endswith("?"):
             yield first, last
 
 
-def _sentences(text: str, line_starts: Iterable[int] = ()) -> Iterator[tuple[int, int]]:
+def sentences_in(text: str, line_starts: Iterable[int] = ()) -> Iterator[tuple[int, int]]:
     prose = CODE_SPAN.sub(lambda span: "`" * len(span[0]), text)
     cuts = {end.end() for end in _SENTENCE_END.finditer(prose)}
     # People also write one rule a line, with no bullets and no full stops.

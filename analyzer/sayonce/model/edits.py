@@ -32,7 +32,7 @@ class Edit:
     suggestion: str
     project: str  # where the command was run, which need not be the suggestion's project
     path: Path  # the real path
-    entry: str
+    entry: str  # empty where the write only removes
     splice: Splice
     before_hash: str  # empty where the write creates the file
     after_hash: str

@@ -6,7 +6,7 @@ from typing import Literal
 
 from sayonce.model.events import Evidence
 
-Action = Literal["add", "strengthen", "replace"]
+Action = Literal["add", "strengthen", "replace", "remove"]
 Priority = Literal["critical", "high", "normal"]
 Scope = Literal["project", "user"]
 Status = Literal["pending", "accepted", "rejected", "dismissed"]
@@ -39,7 +39,7 @@ class Suggestion:
     kind: str = "stated"  # the suggester that made it
     worded_by: Literal["person", "llm", "sayonce"] = "person"
     needs_wording: bool = False
-    existing: MemoryRule | None = None  # the written rule that it strengthens or replaces
+    existing: MemoryRule | None = None  # the written rule or line that it strengthens, replaces or removes
     replaces: str = ""  # the text of the rule that it replaces, whether written or only said
     reasons: tuple[str, ...] = ()
     project: str = ""
@@ -48,4 +48,9 @@ class Suggestion:
     @property
     def adds_a_rule(self) -> bool:
         """Whether its text is a rule that the file lacks, and not one of the file's own in other words."""
-        return self.action in ("add", "replace")
+        return self.action in ("add", "replace") and not self.is_upkeep
+
+    @property
+    def is_upkeep(self) -> bool:
+        """Whether it only makes sense at `existing`, which may be any line of the file and not only a rule."""
+        return self.action == "remove" or self.kind == "stale"

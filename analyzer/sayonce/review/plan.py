@@ -13,6 +13,7 @@ from sayonce.memory.files import is_document, with_imports
 from sayonce.memory.history import is_tracked
 from sayonce.memory.limits import warnings_for
 from sayonce.memory.loading import memory_places
+from sayonce.memory.parts import find_part, removal
 from sayonce.memory.targets import agents_loading, choose_target, displaced_by, is_within_scope
 from sayonce.model.edits import Splice
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Action, Scope, Suggestion
@@ -69,6 +70,10 @@ class Planner:
         content = self.drafts[path].encode() if path in self.drafts else read_for_writing(named)
         document = Document.editable(path, content)
         before = None if content is None else document.text
+        if suggestion.is_upkeep:
+            plan = _upkeep(Plan(suggestion, "", path, scope, before=before), choice)
+            self.drafts[path] = plan.after or ""
+            return replace(plan, tracked=is_tracked(path))
         plan = self._change(Plan(suggestion, _entry(suggestion, choice), path, scope, before=before), document)
         if plan.splice is None:
             return plan
@@ -154,6 +159,23 @@ class Planner:
         sizes = warnings_for(self.environment, self.project, plan.path, plan.after or "", self.agents)
         notes = (*plan.notes, *_notes(plan.path, tracked, missing, loaders))
         return replace(plan, tracked=tracked, not_loaded_by=missing, notes=notes, warnings=(*plan.warnings, *sizes))
+
+
+def _upkeep(plan: Plan, choice: Choice) -> Plan:
+    """Remove or mend a line where it stands. The person's own wording takes its place."""
+    suggestion, old, text = plan.suggestion, plan.suggestion.existing, plan.before or ""
+    if old is None or old.file != plan.path:
+        raise UserError(f"{suggestion.id} changes a line of {suggestion.target}, and cannot go to another file")
+    part = find_part(text, old.text, old.line)
+    if part is None:
+        raise UserError(f"the line is no longer in {old.file}; run `sayonce` for fresh suggestions")
+    if suggestion.action == "remove" and choice.text is None:
+        if splice := removal(text, part):
+            return replace(plan, action="remove", splice=splice)
+        raise UserError(f"{old.file}:{part.line} cannot be taken out without harm to the text around it; edit the file")
+    # A mended line is the person's own but for one name, and keeps its spacing and its imports.
+    entry = suggestion.text if choice.text is None and not suggestion.needs_wording else _entry(suggestion, choice)
+    return replace(plan, action="replace", entry=entry, splice=Splice(part.start, text[part.start : part.end], entry))
 
 
 def _entry(suggestion: Suggestion, choice: Choice) -> str:

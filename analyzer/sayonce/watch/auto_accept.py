@@ -38,6 +38,7 @@ def is_certain(suggestion: Suggestion) -> bool:
         and suggestion.confidence >= HIGH
         and suggestion.scope == "project"
         and not suggestion.needs_wording
+        and not suggestion.is_upkeep
         and suggestion.worded_by != "llm"  # a model's wording always needs approval
         and (suggestion.existing is None or suggestion.existing.managed)  # and so does a change to the person's own
     )
