@@ -1,7 +1,8 @@
 import pytest
 
 from memory_desk import put
-from sayonce.memory.targets import choose_target, memory_files
+from sayonce.memory.sources import memory_files
+from sayonce.memory.targets import choose_target
 from sayonce.system.environment import Environment
 
 BOTH_NAMES = '{\n// shared with Codex\n"context": {"fileName": ["AGENTS.md", "GEMINI.md"]}}'
@@ -62,7 +63,7 @@ def test_a_link_is_named_by_its_real_file(project):
     real = put(project, "AGENTS.md", "x")
     (project / "CLAUDE.md").symlink_to("AGENTS.md")
     assert target(project, {"claude": 1}) == real
-    assert memory_files(Environment.current(), project) == [real]
+    assert list(memory_files(Environment.current(), project)) == [real]
 
 
 @pytest.mark.parametrize(

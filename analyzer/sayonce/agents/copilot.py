@@ -146,7 +146,7 @@ def _home(environment: Environment) -> Path:
 def _project_files(environment: Environment, project: Path) -> MemoryFiles:
     folder = project / ".github"
     rules = RuleFolder(
-        folder / "instructions", ".instructions.md", lambda front: front.get("applyTo") in ("**", "**/*")
+        folder / "instructions", ".instructions.md", lambda front: front.get("applyTo") in ("**", "**/*"), "applyTo"
     )
     return MemoryFiles((folder / "copilot-instructions.md", project / "AGENTS.md"), rules=rules)
 

@@ -204,7 +204,7 @@ def _transcript(path: Path, recorder: Recorder) -> Transcript:
 
 def _project_files(environment: Environment, project: Path) -> MemoryFiles:
     rules = RuleFolder(
-        project / ".cursor" / "rules", ".mdc", lambda front: front.get("alwaysApply") in ("true", "True")
+        project / ".cursor" / "rules", ".mdc", lambda front: front.get("alwaysApply") in ("true", "True"), "globs"
     )
     return MemoryFiles((project / "AGENTS.md", project / ".cursorrules"), rules=rules)
 

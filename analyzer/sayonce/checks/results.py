@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from sayonce import __version__
 from sayonce.history.workspace import Workspace
-from sayonce.memory.targets import conditional_files
 from sayonce.model.build import digest
 from sayonce.model.checks import CHECKS_VERSION, Replay
 from sayonce.model.events import Session
@@ -34,17 +33,14 @@ def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> "dict[str, C
 
     checks = {rule.id: compile_rule(rule.text) for rule in rules}
     checkable = [rule for rule in rules if isinstance(checks[rule.id], Check)]
-    conditional = conditional_files(workspace.environment, workspace.project) if checkable else set()
-    limited = Uncheckable("its file applies only while the agent works on certain paths")
-    return checks | {rule.id: limited for rule in checkable if rule.file in conditional}
+    limited = Uncheckable("it applies only while the agent works on certain paths")
+    return checks | {rule.id: limited for rule in checkable if rule.paths}
 
 
 def check_keys(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, str]:
     """By the id of each checkable rule, a key that it shares with the rules that have the same check."""
     keys = cached(workspace.db, _VERSION, (rule.text for rule in rules), str, _check_key)
-    checkable = [rule for rule in rules if keys[rule.text]]
-    conditional = conditional_files(workspace.environment, workspace.project) if checkable else set()
-    return {rule.id: keys[rule.text] for rule in checkable if rule.file not in conditional}
+    return {rule.id: keys[rule.text] for rule in rules if keys[rule.text] and not rule.paths}
 
 
 def _check_key(rule: str) -> str:

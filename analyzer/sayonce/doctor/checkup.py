@@ -14,7 +14,8 @@ from sayonce.history.unread import unread_logs
 from sayonce.history.workspace import Progress, Selection, Workspace, project_folder
 from sayonce.memory.limits import size_warnings
 from sayonce.memory.rules import read_rules
-from sayonce.memory.targets import agents_loading, choose_target, scoped_files
+from sayonce.memory.sources import memory_files
+from sayonce.memory.targets import agents_loading, choose_target
 from sayonce.store.database import FILE_NAME
 from sayonce.store.recovery import open_store, set_aside_stores
 from sayonce.store.sessions import SessionRow
@@ -157,10 +158,10 @@ def _list_logs(inventory: Inventory, environment: Environment, project: Path, se
 def _check_memory(checkup: Checkup, environment: Environment, config: Config, sessions: list[SessionRow]) -> None:
     project = checkup.project
     rules = Counter(rule.file for rule in read_rules(environment, project))
-    for path, scope in scoped_files(environment, project).items():
+    for path, source in memory_files(environment, project).items():
         _check_for_secrets(checkup, path)
         checkup.memory_files.append(
-            MemoryFile(path, scope, rules[path], sorted(agents_loading(environment, project, path)))
+            MemoryFile(path, source.scope, rules[path], sorted(agents_loading(environment, project, path)))
         )
     agents = Counter(session.agent for session in sessions)
     checkup.target = choose_target(environment, project, "project", agents, config.target)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from sayonce.memory.outline import outline_of
@@ -14,6 +15,14 @@ MAX_IMPORT_DEPTH = 5
 _LONGEST_BLANK_FILE = 8
 _IMPORT = re.compile(r"(?<!\S)@(\S+)")
 _DOCUMENT_ENDINGS = (".md", ".mdc", ".markdown", ".txt", "rules")
+_DESCRIPTION = re.compile(r"(?:readme|changelog|history|roadmap|architecture|overview|features|todo|prd)\b", re.I)
+_GENERATED = re.compile(
+    r"^(?:<!--|[\s>#*_⚠️]*(?:warning:? |note:? )?[*_ ]*(?=this (?:file|document)|auto|generated|do not edit (?:this|-)))"
+    r"(?:(?!-->|\bsection|\bblock|\bbegin|\bstart|\bbelow).){0,200}?"
+    r"(?:\bgenerated (?:by|from|file)|(?:auto-?|automatically |@)generated|\bdo not edit|source: \.ruler/)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BANNER_LINES = 5
 
 
 def has_content(path: Path) -> bool:
@@ -24,6 +33,18 @@ def has_content(path: Path) -> bool:
 def is_document(path: Path) -> bool:
     """Whether the name is that of prose, such as NOTES.md or .cursorrules, and not of code or settings."""
     return path.name.lower().endswith(_DOCUMENT_ENDINGS) and (path.suffix != ".rules")
+
+
+def is_description(path: Path) -> bool:
+    """Whether the name is that of a text about the project, such as a README, and not of instructions."""
+    return _DESCRIPTION.match(path.name) is not None and not any("rules" in part for part in path.parts[-3:-1])
+
+
+def is_generated(text: str) -> bool:
+    """Whether it opens by saying that a program writes it, which would wipe out any change."""
+    outline = outline_of(text)
+    body = (line.strip() for line in outline.lines[outline.front_matter.count("\n") :] if line.strip())
+    return _GENERATED.search("\n".join(islice(body, _BANNER_LINES)).replace("<!--\n", "<!--")) is not None
 
 
 def with_imports(files: Iterable[Path], home: Path) -> list[Path]:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from sayonce.memory.loading import files_by_agent, memory_places, would_load
 from sayonce.memory.outline import split_lines
-from sayonce.memory.targets import SCOPES, memory_files
+from sayonce.memory.sources import memory_files
+from sayonce.memory.targets import SCOPES
 from sayonce.system.environment import Environment
 from sayonce.system.files import read_text
 

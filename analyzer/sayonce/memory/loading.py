@@ -1,13 +1,14 @@
 """Work out which memory files each agent loads."""
 
 import os
+import re
 from pathlib import Path
 
 from sayonce.agents import all_agents
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces
 from sayonce.memory.files import has_content, with_imports
 from sayonce.memory.outline import outline_of
-from sayonce.model.suggestions import Scope
+from sayonce.model.suggestions import UNNAMED_PATHS, Scope
 from sayonce.system.environment import Environment
 from sayonce.system.files import is_file, read_text, real_path
 from sayonce.text.yaml import yaml_settings
@@ -34,6 +35,16 @@ def rule_files(files: MemoryFiles) -> list[Path]:
         return sorted(filter(is_file, files.rules.path.rglob(f"*{files.rules.ending}")))
     except OSError:
         return []
+
+
+def rule_paths(files: MemoryFiles, path: Path) -> tuple[str, ...]:
+    """The globs that a file in the rule folder is limited to."""
+    front_matter = _front_matter(path)
+    if files.rules is None or files.rules.always_applies(front_matter):
+        return ()
+    given = front_matter.get(files.rules.globs) or ""
+    globs = given if isinstance(given, list) else re.split(r",(?![^{]*})", str(given).strip("[]"))
+    return tuple(filter(None, (str(glob).strip(" \"'") for glob in globs))) or (UNNAMED_PATHS,)
 
 
 def loaded(files: MemoryFiles, home: Path, assuming: Path | None = None) -> list[Path]:

@@ -36,11 +36,19 @@ class Passage:
     pieces: tuple[Piece, ...]
     bullet: bool
     lead_in: str  # the parent bullet, paragraph or heading that a bullet stands under
+    headings: tuple[str, ...] = ()  # those above it, outermost first, without the file's title
 
     def locate(self, position: int) -> tuple[int, int]:
         """The line and the offset in the file of a position in `text`."""
         piece = self.pieces[bisect_right(self.pieces, position, key=lambda piece: piece.position) - 1]
         return piece.line, piece.offset + position - piece.position
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    text: str
+    line: int
 
 
 @dataclass(slots=True)
@@ -49,6 +57,7 @@ class Outline:
     offsets: list[int]  # where each line starts, and lastly the length of the text
     front_matter: str = ""
     passages: list[Passage] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
     markers: list[tuple[str, int]] = field(default_factory=list)  # BEGIN or END, and its line
     code: set[int] = field(default_factory=set)  # the lines of fenced code
 
@@ -76,17 +85,25 @@ def outline_of(text: str) -> Outline:
     body = _front_matter_length(lines)
     outline = Outline(lines, list(accumulate(map(len, lines), initial=skipped)), "".join(lines[:body]))
     visible = ["\n"] * body + list(_without_comments(outline, body))
-    headings: dict[int, str] = {}  # by nesting level, the latest text that bullets may stand under
+    lead_ins: dict[int, str] = {}  # by nesting level, the latest text that bullets may stand under
     tokens = _parser().parse("".join(visible))
+    above: list[Heading] = []
+    has_title = sum(token.type == "heading_open" and token.tag == "h1" for token in tokens) == 1
     for index, token in enumerate(tokens):
         if token.type != "inline" or token.map is None:
             continue
         opener = tokens[index - 1]
         if opener.type == "paragraph_open":
             bullet = index > 1 and tokens[index - 2].type == "list_item_open"
-            lead_in = headings.get(opener.level - 2, "") if bullet else ""
-            outline.passages += _passages(outline, visible, token.content, token.map[0], bullet, lead_in)
-        headings[opener.level] = token.content
+            lead_in = lead_ins.get(opener.level - 2, "") if bullet else ""
+            like = Passage("", (), bullet, lead_in, tuple(heading.text for heading in above))
+            outline.passages += _passages(outline, visible, token.content, token.map[0], like)
+        elif opener.type == "heading_open":
+            heading = Heading(int(opener.tag[1]), token.content, token.map[0])
+            if outline.headings or heading.level > 1 or not has_title:
+                above = [*(outer for outer in above if outer.level < heading.level), heading]
+            outline.headings.append(heading)
+        lead_ins[opener.level] = token.content
     return outline
 
 
@@ -138,9 +155,8 @@ def _as_markdown(line: str) -> str:
     return line.rstrip("\r\n") + "\n"
 
 
-def _passages(
-    outline: Outline, visible: list[str], content: str, number: int, bullet: bool, lead_in: str
-) -> Iterator[Passage]:
+def _passages(outline: Outline, visible: list[str], content: str, number: int, like: Passage) -> Iterator[Passage]:
+    bullet, lead_in = like.bullet, like.lead_in
     pieces: list[Piece] = []
     parts: list[str] = []
     for words in filter(None, (line.strip() for line in content.split("\n"))):
@@ -148,11 +164,11 @@ def _passages(
             number += 1  # the parser drops opening lines that hold only Unicode spaces
         # To Markdown, a sentence that starts unindented right under a bullet is part of it; not to its writer.
         if bullet and parts and column == 0 and not words[0].islower():
-            yield Passage(" ".join(parts), tuple(pieces), bullet, lead_in)
+            yield Passage(" ".join(parts), tuple(pieces), bullet, lead_in, like.headings)
             pieces, parts, bullet, lead_in = [], [], False, ""
         position = pieces[-1].position + len(parts[-1]) + 1 if parts else 0
         pieces.append(Piece(number, outline.offsets[number] + column, position))
         parts.append(words)
         number += 1
     if parts:
-        yield Passage(" ".join(parts), tuple(pieces), bullet, lead_in)
+        yield Passage(" ".join(parts), tuple(pieces), bullet, lead_in, like.headings)

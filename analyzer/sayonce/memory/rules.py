@@ -1,10 +1,13 @@
 """The rules that the memory files already hold."""
 
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
+from sayonce.memory.files import is_description, is_generated
+from sayonce.memory.headings import announces_rules, narrowed_to
+from sayonce.memory.sources import memory_files, within
 from sayonce.memory.statements import statements_in
-from sayonce.memory.targets import scoped_files
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MemoryRule, Scope
 from sayonce.system.environment import Environment
@@ -13,13 +16,20 @@ from sayonce.text.redact import redact
 
 
 def read_rules(environment: Environment, project: Path) -> list[MemoryRule]:
-    """Every rule in the project's and the user's memory files, in file order. `file` is the real path."""
+    """Every rule in force in the project's and the user's memory files, in file order. `file` is the real path."""
     rules = []
     seen: Counter[tuple[Scope, str]] = Counter()
-    for file, scope in scoped_files(environment, project).items():
-        for statement in statements_in(read_text(file)):
+    narrowed = cache(narrowed_to)
+    for file, source in memory_files(environment, project).items():
+        content = read_text(file)
+        read_only, describes = source.read_only or is_generated(content), is_description(file)
+        for statement in statements_in(content):
+            if describes and not (statement.managed or any(map(announces_rules, statement.headings))):
+                continue
             text = redact(statement.text)
-            seen[scope, text] += 1
-            id = digest(scope, text, seen[scope, text], size=4)
-            rules.append(MemoryRule(id, text, file, statement.line, scope, statement.managed))
+            seen[source.scope, text] += 1
+            id = digest(source.scope, text, seen[source.scope, text], size=4)
+            paths = within(source.paths, narrowed(statement.headings, source.folder))
+            place = (file, statement.line, source.scope, statement.managed)
+            rules.append(MemoryRule(id, text, *place, paths=paths, read_only=read_only))
     return rules

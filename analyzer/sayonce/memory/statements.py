@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from sayonce.memory.headings import lists_features, retires
 from sayonce.memory.outline import Passage, outline_of
 
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)")
@@ -48,6 +49,7 @@ class Statement:
     end: int
     managed: bool
     negation: str = ""  # what the heading above a list of forbidden things adds to each of them
+    headings: tuple[str, ...] = ()  # those above it; none inside the block, which stands apart
 
     @property
     def text(self) -> str:
@@ -64,11 +66,12 @@ def statements_in(text: str) -> list[Statement]:
     found = []
     for passage in outline.passages:
         managed = any(begin < passage.pieces[0].line < end for begin, end in blocks)
-        for first, last in _rule_spans(passage, managed):
+        headings = () if managed else passage.headings
+        for first, last in _rule_spans(passage, managed) if managed or _is_in_force(passage) else ():
             line, start = passage.locate(first)
             stop = passage.locate(last - 1)[1] + 1
             negation = "" if managed else _negation(passage)
-            found.append(Statement(passage.text[first:last], line + 1, start, stop, managed, negation))
+            found.append(Statement(passage.text[first:last], line + 1, start, stop, managed, negation, headings))
     return found
 
 
@@ -85,6 +88,13 @@ def rules_beside(old: str, entry: str) -> list[str]:
 
 def _subject(text: str) -> set[str]:
     return set(re.findall(r"\w{3,}", text.casefold())) - _COMMON_WORDS
+
+
+def _is_in_force(passage: Passage) -> bool:
+    introduction = passage.lead_in if passage.lead_in.rstrip("*_").endswith(":") else ""
+    if passage.text.startswith("~~") or any(map(retires, (*passage.headings, introduction))):
+        return False
+    return not lists_features(passage.lead_in) or is_prohibition(passage.text)
 
 
 def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:

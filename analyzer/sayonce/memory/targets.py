@@ -1,12 +1,12 @@
-"""List the memory files, and choose the one that a new rule belongs in."""
+"""Choose the memory file that a new rule belongs in."""
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from sayonce.agents.parts.memory import MemoryFiles
-from sayonce.memory.files import has_content, with_imports
-from sayonce.memory.loading import agent_homes, files_by_agent, loaded, memory_places, rule_files, would_load
+from sayonce.memory.files import has_content
+from sayonce.memory.loading import agent_homes, files_by_agent, loaded, memory_places, would_load
 from sayonce.model.suggestions import Scope
 from sayonce.system.environment import Environment
 from sayonce.system.files import is_file, real_path
@@ -17,31 +17,6 @@ SCOPES: tuple[Scope, ...] = ("project", "user")
 class Displaced(NamedTuple):
     files: list[Path]
     can_import: bool  # whether the agent would still load them through an import
-
-
-def memory_files(environment: Environment, project: Path) -> list[Path]:
-    """The real paths of every agent's memory files and their imports, the project's first."""
-    return list(scoped_files(environment, project))
-
-
-def scoped_files(environment: Environment, project: Path) -> dict[Path, Scope]:
-    scopes: dict[Path, Scope] = {}
-    for scope in SCOPES:
-        every = files_by_agent(environment, project, scope).values()
-        named = (path for files in every for path in (*files.main, *files.fallback, *rule_files(files)))
-        for path in with_imports(filter(is_file, named), environment.home):
-            scopes.setdefault(path, scope)
-    return scopes
-
-
-def conditional_files(environment: Environment, project: Path) -> set[Path]:
-    """The rule files that apply only while the agent works on certain paths."""
-    found: set[Path] = set()
-    for scope in SCOPES:
-        for files in files_by_agent(environment, project, scope).values():
-            if listed := rule_files(files):
-                found |= set(map(real_path, listed)) - set(loaded(files, environment.home))
-    return found
 
 
 def choose_target(

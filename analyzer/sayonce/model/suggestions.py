@@ -11,6 +11,7 @@ Priority = Literal["critical", "high", "normal"]
 Scope = Literal["project", "user"]
 Status = Literal["pending", "accepted", "rejected", "dismissed"]
 MAX_ENTRY_LENGTH = 200
+UNNAMED_PATHS = "(some paths)"  # for a rule that is limited, as by "Frontend only", to paths that it does not name
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,8 @@ class MemoryRule:
     scope: Scope
     managed: bool = False  # inside the block that sayonce owns
     written: float | None = None  # when, if the journal or git history tells
+    paths: tuple[str, ...] = ()  # the globs, from the project's top, that it is limited to; empty for everywhere
+    read_only: bool = False  # in a generated file, a host's own memory or a file above the project
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 from sayonce.agents.base import Agent, FormatsOf
@@ -12,6 +13,7 @@ from sayonce.system.environment import Environment
 
 _OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _SHARED_FILES = ("AGENTS.md", ".claude/AGENTS.md")
+_MEMORY = "memory/MEMORY.md"
 _LIMIT = SizeLimit(200, "lines", "the limit of 200 that Claude Code advises", cuts=False)
 _TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 
@@ -36,6 +38,7 @@ def _project_files(environment: Environment, project: Path) -> MemoryFiles:
         skips_empty=True,
         main_above=above(_OWN_FILES),
         fallback_above=above(_SHARED_FILES),
+        own_memory=(claude_home(environment) / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project)) / _MEMORY,),
         limit=_LIMIT,
     )
 
@@ -46,7 +49,7 @@ def _user_files(environment: Environment, project: Path) -> MemoryFiles:
 
 
 def _rules_in(folder: Path) -> RuleFolder:
-    return RuleFolder(folder / "rules", ".md", lambda front_matter: "paths" not in front_matter)
+    return RuleFolder(folder / "rules", ".md", lambda front_matter: "paths" not in front_matter, "paths")
 
 
 def _prepare(request: Request) -> Invocation:

@@ -15,6 +15,7 @@ class RuleFolder(NamedTuple):
     path: Path
     ending: str
     always_applies: Callable[[Mapping[str, object]], bool]  # by a file's front matter, whose scalars are all text
+    globs: str  # the key there that names the paths for which it applies otherwise
 
 
 class SizeLimit(NamedTuple):
@@ -34,6 +35,7 @@ class MemoryFiles(NamedTuple):
     skips_empty: bool = False  # whether an empty file counts as none
     main_above: tuple[Path, ...] = ()  # files in the project's parent folders that act as `main` does
     fallback_above: tuple[Path, ...] = ()
+    own_memory: tuple[Path, ...] = ()  # what the agent notes down by itself; read, and never written
     limit: SizeLimit | None = None  # on each file
 
 
