@@ -1,24 +1,38 @@
-"""A reader needs only to turn unread turns into readings."""
+"""A new reader is one module, which this one stands for, and one line in `READERS`."""
 
-from sayonce.history.workspace import Selection, open_workspace
+import sys
+from functools import partial
+from types import SimpleNamespace
+
 from sayonce.model.readings import Reading, Statement, turn_id
-from sayonce.reading.base import Batch
-from sayonce.reading.unread import read_with
+from sayonce.reading.base import Batch, Job
+from sayonce.reading.readers import READERS
+from unattended import configure
 
 
 class Shouts:
-    def read(self, unread, known):
-        for each in unread:
-            yield Batch([Reading(turn.session, turn_id(turn.key), statements=self.rules(turn)) for turn in each.turns])
+    name = destination = "shouts"
+
+    def __init__(self):
+        self.heard = []
+
+    def jobs(self, unread, known):
+        return (Job(each.turns, partial(self.read, each.turns)) for each in unread)
+
+    def read(self, turns):
+        self.heard += [turn.text for turn in turns]
+        return Batch([Reading(turn.session, turn_id(turn.key), statements=self.rules(turn)) for turn in turns])
 
     def rules(self, turn):
         return (Statement(f"{turn.key}:0", turn.evidence(), turn.text.capitalize(), 0.9),) * turn.text.isupper()
 
 
-def test_its_readings_count_and_no_turn_comes_twice(judge):
+def test_its_readings_count_and_no_turn_comes_twice(judge, monkeypatch):
+    shouts = Shouts()
+    monkeypatch.setitem(sys.modules, "shouts", SimpleNamespace(reader=lambda workspace, attended, agent: shouts))
+    monkeypatch.setitem(READERS, "shouts", "shouts:reader")
+    configure('reader = "shouts"')
     judge.say("From now on always use pnpm, never npm.")
     judge.say("BE BRIEF.")
-    judge.pending()
-    with open_workspace(judge.project) as workspace:
-        assert [len(list(read_with(workspace, Selection(), Shouts()))) for _ in range(2)] == [2, 0]
-    assert [item["text"] for item in judge.pending()] == ["Be brief."]
+    assert [item["text"] for item in judge.pending()] == [item["text"] for item in judge.pending()] == ["Be brief."]
+    assert shouts.heard == ["BE BRIEF.", "From now on always use pnpm, never npm."]

@@ -38,13 +38,13 @@ def command(
     as_json: bool,
 ) -> None:
     """Write suggestions to the memory file and print the diff, with no prompt. `sayonce undo` takes one back."""
-    choice = Choice(text, _located(to, project) if to else None, scope)
+    choice = Choice(text, located(to, project) if to else None, scope)
     with opened(project) as workspace:
         plans = (preview if dry_run else accept)(workspace, known_ids(workspace, ids), choice, pin=project is not None)
     for warning in dict.fromkeys(warning for plan in plans for warning in plan.warnings) if dry_run else ():
         warn(warning)
     if as_json:
-        print_json({"accepted": [_document(plan) for plan in plans], "dry_run": dry_run})
+        print_json({"accepted": [plan_document(plan) for plan in plans], "dry_run": dry_run})
         return
     for plan in plans:
         print_diff(plan.diff)
@@ -52,7 +52,7 @@ def command(
     print_notes(dict.fromkeys(note for plan in plans for note in plan.notes))
 
 
-def _located(file: Path, project: Path | None) -> Path:
+def located(file: Path, project: Path | None) -> Path:
     """A relative path starts at the working folder or, where only that puts it in the project, at --project."""
     file = Path(os.path.expanduser(file))
     if project is None or Path(os.path.realpath(file.parent)).is_relative_to(os.path.realpath(project)):
@@ -66,7 +66,7 @@ def _outcome(plan: Plan, dry_run: bool) -> str:
     return f"{_VERBS[plan.action][dry_run].format(plan.suggestion.id)} {full_path(plan.path)}"
 
 
-def _document(plan: Plan) -> dict[str, object]:
+def plan_document(plan: Plan) -> dict[str, object]:
     return {
         "id": plan.suggestion.id,
         "action": plan.action,

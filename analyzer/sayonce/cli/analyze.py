@@ -37,6 +37,10 @@ def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **
             from sayonce.cli.refine import run_refine
 
             run_refine(workspace, selection, refine_with)
+        elif workspace.config.reader not in (None, "offline"):
+            from sayonce.cli.refine import read_as_agreed
+
+            read_as_agreed(workspace, selection)
         analysis = analyse(workspace, selection)
         unread = unread_logs(workspace, selection)
         if not analysis.read.turns:

@@ -1,52 +1,95 @@
-"""The `--refine` step of `sayonce analyze`."""
+"""The step of `analyze` and `review` in which a model reads: by the `reader` setting, or for `--refine`."""
+
+from collections.abc import Callable
 
 import click
 
-from sayonce.analysis import totals
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
 from sayonce.cli.output import describe_refusal, paragraph, warn
 from sayonce.history.workspace import Selection, Workspace
-from sayonce.reading.llm.answer import SCHEMA
-from sayonce.reading.llm.clients import find_client
-from sayonce.reading.llm.reader import ModelReader, pages_of, request_for
-from sayonce.reading.run import read_changed
-from sayonce.reading.unread import known_rules, read_with, unread_turns
+from sayonce.reading.agreed import Outcome, agreed_sender, read_all
+from sayonce.reading.backlog import Share, backlog, left_out
+from sayonce.reading.base import Readers
+from sayonce.reading.consent import agreed_reader
+from sayonce.reading.llm.reader import named_model
+from sayonce.reading.readers import readers_named
+from sayonce.reading.sending import Claim, Sender
+from sayonce.store.requests import mark_told
 from sayonce.system.errors import UserError
-from sayonce.text.redact import redact
 from sayonce.text.terminal import counted
+
+_PATIENCE_SECONDS = 30
+
+
+def read_as_agreed(workspace: Workspace, selection: Selection) -> None:
+    """Read the newest of a long backlog, and leave the rest to later runs."""
+    if sender := agreed_sender(workspace, selection, attended=True):
+        outcome = read_all(sender, _PATIENCE_SECONDS, _showing_progress(workspace))
+        _report(workspace, outcome)
+        if outcome.out_of_time and (
+            left := sum(share.turns for share in backlog(workspace, selection, sender.readers))
+        ):
+            warn(f"{counted(left, 'older turn')} left for the next run; `sayonce --refine` reads on to the end")
 
 
 def run_refine(workspace: Workspace, selection: Selection, wanted: str | None) -> None:
-    """Say what will be sent, send it, and report on stderr. If the model fails, the offline reader stands in."""
+    """Say whose turns will go to whom, send them, and report on stderr."""
     workspace.require_lasting_store()
-    turns = size = requests = 0
-    for project in workspace.projects(selection):
-        known = known_rules(project)
-        for page in pages_of(unread_turns(project, selection)):
-            turns, requests = turns + len(page), requests + 1
-            size += len(request_for(page, known).encode(errors="replace"))
-    if not turns:
+    readers = _readers(workspace, wanted)
+    shares, without = backlog(workspace, selection, readers), left_out(workspace, selection, readers)
+    if without:
+        no_reader = (
+            f"no model of their own to read the turns from {', '.join(without)}; name one that is installed with "
+            f"--refine-with, or set refine_command in {workspace.environment.config_file}"
+        )
+        if not shares:
+            raise UserError(no_reader)
+        warn(no_reader)
+    if not shares:
         warn("nothing is left to refine, so nothing was sent")
         return
-    client = find_client(workspace.environment, workspace.config, wanted, list(totals(workspace, selection).agents))
-    notice = (
-        f"This will send to `{redact(client.label)}`, and so to its model: {counted(turns, 'turn')} that you typed, "
-        f"what the agent had just said or done, and the rules in your memory files, with secrets redacted "
-        f"({-(-size // 1000):,} KB in {counted(requests, 'request')}). `sayonce brief` shows the text."
-    )
-    click.echo(paragraph(notice), err=True)
+    click.echo(paragraph(f"This will send {WHAT_IS_SENT} `sayonce brief` shows the text."), err=True)
+    for share in shares:
+        click.echo(paragraph(describe_share(share), "  "), err=True)
     if is_interactive():
         discard_typed_ahead()
         if not click.confirm("Send it?", err=True):
             warn("nothing was sent")
             return
-    reader = ModelReader(lambda prompt: client.ask(prompt, SCHEMA).text)
-    try:
-        for done, batch in enumerate(read_with(workspace, selection, reader), 1):
-            for refusal in batch.refused:
-                warn(f"refused {describe_refusal(refusal.subject, refusal.reason)}")
-            workspace.progress("Reading turns", done, requests)
-    except UserError as error:
-        warn(f"no usable answer from `{redact(client.label)}`, so the offline reader stands in: {error}")
-    for project in workspace.projects(selection):
-        read_changed(project)
+    sender = Sender(workspace, selection, readers, attended=True)
+    _report(workspace, read_all(sender, starting=_showing_progress(workspace)))
+
+
+WHAT_IS_SENT = (
+    "what you typed, a little of what the agent had just said or done, and the rules in your memory files, "
+    "with secrets redacted."
+)
+
+
+def describe_share(share: Share) -> str:
+    return (
+        f"{counted(share.turns, 'turn')} that you typed in {' and '.join(share.agents)}: to {share.destination}, "
+        f"about {round(share.tokens, -2):,} tokens in {counted(share.requests, 'request')}"
+    )
+
+
+def _readers(workspace: Workspace, wanted: str | None) -> Readers:
+    if wanted:
+        reader = named_model(workspace, wanted)
+        return lambda agent: reader
+    name = agreed_reader(workspace) or ("command" if workspace.config.refine_command else "agent")
+    return readers_named(name, workspace, attended=True)
+
+
+def _showing_progress(workspace: Workspace) -> Callable[[Claim, Outcome], None]:
+    return lambda claim, outcome: workspace.progress("Reading turns", outcome.turns, outcome.turns + 1)
+
+
+def _report(workspace: Workspace, outcome: Outcome) -> None:
+    for refusal in outcome.refused:
+        warn(f"refused {describe_refusal(refusal.subject, refusal.reason)}")
+    for reader, error in outcome.failures.items():
+        warn(f"no usable answer from `{reader}`, so the offline reader stands in: {error}")
+        mark_told(workspace.db, reader)
+    if outcome.over_budget:
+        warn(f"the offline reader stands in until tomorrow: {outcome.over_budget}")

@@ -6,6 +6,7 @@ COMMANDS = {
     "analyze": "Show suggestions, patterns and a summary (the default).",
     "review": "Accept, edit, reject or skip each pending suggestion.",
     "accept": "Write suggestions to the memory file.",
+    "add": "Write a rule of your own to the memory file.",
     "reject": "Never suggest these again.",
     "undo": "Take back the last write.",
     "explain": "Show why a suggestion was made.",

@@ -6,6 +6,9 @@ from typing import Literal, Protocol
 
 from sayonce.model.events import Session, Turn
 from sayonce.model.readings import Reading
+from sayonce.system.errors import UserError
+
+Failure = Literal["rate limit", "logout", "timeout", "bad answer"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +37,37 @@ class Batch:
 
     readings: list[Reading] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
+    tokens: int | None = None  # what it cost, where that was reported
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One request, not yet sent."""
+
+    turns: Sequence[Turn]
+    send: Callable[[], Batch]  # raises `ReaderError`
+    tokens: int = 0  # about what it will cost
+    text: str = ""
+    known: Sequence[KnownRule] = ()
+
+
+class ReaderError(UserError):
+    def __init__(self, failure: Failure, message: str, tokens: int | None = None) -> None:
+        super().__init__(message)
+        self.failure, self.tokens = failure, tokens
 
 
 class Reader(Protocol):
     """A reader whose answers are kept, and count before the offline reader's."""
 
-    def read(self, unread: Iterable[Unread], known: Callable[[], Sequence[KnownRule]]) -> Iterator[Batch]:
-        """`known` includes the rules of the batches so far. Raise `UserError` to stop, and to say why."""
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def destination(self) -> str:
+        """Who gets the text, as the person is told."""
+
+    def jobs(self, unread: Iterable[Unread], known: Sequence[KnownRule]) -> Iterator[Job]: ...
+
+
+Readers = Callable[[str], Reader | None]  # for an agent's name, the reader of its turns

@@ -1,39 +1,40 @@
-"""Give a reader the turns that it has not read, and keep its answers."""
+"""The turns that only the offline reader has read, and the rules that a reader is shown beside them."""
 
-from collections.abc import Iterator
-from functools import partial
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
 
 from sayonce.findings.known import moment, plain
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.rules import read_rules
 from sayonce.model.readings import turn_id
-from sayonce.reading.base import Batch, KnownRule, Reader, Unread
+from sayonce.reading.base import KnownRule, Unread
 from sayonce.store.logs import load_session
-from sayonce.store.readings import kept_statements, load_readings, save_readings
-
-
-def read_with(workspace: Workspace, selection: Selection, reader: Reader) -> Iterator[Batch]:
-    """Each batch, once it is stored. Its sessions are analysed again by the next `read_changed`."""
-    for project in workspace.projects(selection):
-        for batch in reader.read(unread_turns(project, selection), partial(known_rules, project)):
-            save_readings(workspace.db, batch.readings)
-            yield batch
+from sayonce.store.readings import kept_statements, load_readings
+from sayonce.store.sessions import SessionRow
 
 
 def unread_turns(workspace: Workspace, selection: Selection) -> Iterator[Unread]:
-    """Those of the workspace's project that are in the selection, the session that was active last first."""
-    rows = [row for row in workspace.sessions() if row.turns and (row.unread or row.changes)]
-    for row in sorted(filter(selection.has_session, reversed(rows)), key=lambda row: row.ended or 0, reverse=True):
-        session, read = load_session(workspace.db, row.id), load_readings(workspace.db, row.name)
-        if turns := [turn for turn in session.turns if turn_id(turn.key) not in read and selection.has_time(turn.time)]:
+    """Those of the workspace's project that are in the selection."""
+    return unread_in(workspace.db, list(filter(selection.has_session, workspace.sessions())), selection)
+
+
+def unread_in(
+    db: sqlite3.Connection, rows: Sequence[SessionRow], selection: Selection, skipped: Collection[str] = ()
+) -> Iterator[Unread]:
+    """The session that was active last comes first. `skipped` holds turn ids."""
+    waiting = [row for row in reversed(rows) if row.turns and (row.unread or row.changes)]
+    for row in sorted(waiting, key=lambda row: row.ended or 0, reverse=True):
+        session, read = load_session(db, row.id), load_readings(db, row.name)
+        timely = ((turn_id(turn.key), turn) for turn in session.turns if selection.has_time(turn.time))
+        if turns := [turn for id, turn in timely if id not in read and id not in skipped]:
             yield Unread(session, turns)
 
 
-def known_rules(workspace: Workspace) -> list[KnownRule]:
+def known_rules(workspace: Workspace, rows: Sequence[SessionRow] | None = None) -> list[KnownRule]:
     """The written rules, then those that a reader has found. The offline reader's guesses would only mislead."""
     rules = read_rules(workspace.environment, workspace.project)
     known = {plain(rule.text): KnownRule(rule.text, "written") for rule in rules}
-    said = kept_statements(workspace.db, (row.name for row in workspace.sessions()))
+    said = kept_statements(workspace.db, (row.name for row in (workspace.sessions() if rows is None else rows)))
     for statement in sorted(said, key=moment, reverse=True):
         state = KnownRule(statement.wording, "taken back" if statement.withdraws else "said")
         known.setdefault(plain(statement.wording), state)

@@ -85,7 +85,8 @@ def undo(workspace: Workspace, *, pin: bool = False, skip: bool = False, dry_run
                 edits.set_edit_state(workspace.db, edit, "kept")
             return Undone(edit, "", pending=False)
         is_only_write = len(edits.edits_of(workspace.db, edit.suggestion)) == 1
-        return Undone(edit, journal.take_back(workspace, edit, dry_run=dry_run), pending=is_only_write)
+        was_suggested = bool(stored.find(workspace.db, edit.suggestion).suggestion.evidence)
+        return Undone(edit, journal.take_back(workspace, edit, dry_run=dry_run), is_only_write and was_suggested)
 
 
 def _find(workspace: Workspace, ids: Sequence[str]) -> list[Record]:

@@ -18,7 +18,7 @@ from sayonce.store.readings import drop_orphans
 from sayonce.store.sessions import SessionRow
 from sayonce.text.terminal import one_line
 
-_PROJECTLESS = ("files", "readings", "brief_pages", "announced")
+_PROJECTLESS = ("files", "readings", "requests", "brief_pages", "announced")
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from sayonce.store.status import BODIES, UNREADABLE
 # Parents first.
 _COPIED = (
     "readings",
+    "requests",
     "suggestions",
     "undone",
     "edits",

@@ -33,6 +33,10 @@ def skipped_lines(db: sqlite3.Connection) -> dict[str, int]:
     return dict(db.execute("SELECT path, skipped FROM files WHERE skipped > 0"))
 
 
+def working_folders(db: sqlite3.Connection) -> dict[int, str]:
+    return dict(db.execute("SELECT id, cwd FROM sessions"))
+
+
 def _in_project(project: str | None) -> str:
     return "?1 IS NULL" if project is None else "project = ?1 OR home = ?1"  # joined, they would use no index
 

@@ -1,6 +1,6 @@
 """The settings of `config.toml`."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
@@ -22,6 +22,9 @@ class Config:
     escalation_mentions: int = 3
     cyclical_sessions: int = 3
     cyclical_days: int = 2
+    reader: str | None = None  # None until the person has chosen
+    read_by: dict[str, str] = field(default_factory=dict)  # for an agent, another whose model may read its turns
+    daily_tokens: int = 300_000
     model: str = ""
     refine_command: tuple[str, ...] = ()
     refine_timeout: int = 180
@@ -32,6 +35,7 @@ _MINIMUM = {
     "escalation_mentions": 2,
     "cyclical_sessions": 2,
     "cyclical_days": 1,
+    "daily_tokens": 0,
     "refine_timeout": 1,
 }
 
@@ -57,7 +61,7 @@ def _validate(settings: dict[str, Any], path: Path) -> Config:
     # Imported here because pydantic costs more to load than a run with nothing new takes.
     from pydantic import TypeAdapter, ValidationError
 
-    types: dict[str, Any] = {field.name: field.type for field in fields(Config)}
+    types: dict[str, Any] = {setting.name: setting.type for setting in fields(Config)}
     values = {}
     for name, value in settings.items():
         if name not in types:

@@ -9,61 +9,53 @@ import pytest
 
 from memory_desk import put
 from rig import Rig, needs_rig
-from sayonce.reading.llm.clients import LoggedOut, NoAnswer, RateLimited, TimedOut, find_client
+from sayonce.reading.base import ReaderError
+from sayonce.reading.llm.clients import configured_client
 from sayonce.system.config import Config
 from sayonce.system.environment import Environment
-from sayonce.system.errors import UserError
 
 RELAY = Path(__file__).with_name("relay.py")
 CHEAP = {"claude": "haiku", "codex": "luna", "gemini": "flash-lite"}
 ASK = """
 import json, sys
-from sayonce.reading.llm.clients import ModelError, find_client
+from sayonce.reading.base import ReaderError
+from sayonce.reading.llm.clients import agent_client
 from sayonce.system.config import Config
 from sayonce.system.environment import Environment
 
 name, prompt, model = sys.argv[1:]
 schema = dict(type="object", properties={"command": {"type": "string"}}, required=["command"])
 try:
-    print(json.dumps(find_client(Environment.current(), Config(model=model), name, []).ask(prompt, schema)))
-except ModelError as error:
-    print(json.dumps([type(error).__name__, str(error)]))
+    print(json.dumps(agent_client(Environment.current(), Config(model=model), name).ask(prompt, schema)))
+except ReaderError as error:
+    print(json.dumps([error.failure, str(error)]))
 """
 
 
 @pytest.mark.parametrize(
     ("script", "error"),
     [
-        ("echo 'HTTP 429' >&2; exit 1", RateLimited),
-        ("echo 'Invalid API key' >&2; exit 1", LoggedOut),
-        pytest.param("sleep 9", TimedOut, marks=pytest.mark.slow),
-        ("echo 'line 429: no such model' >&2; exit 1", NoAnswer),
-        ("echo 'I would rather not.'", NoAnswer),
-        ("true", NoAnswer),
+        ("echo 'HTTP 429' >&2; exit 1", "rate limit"),
+        ("echo 'Invalid API key' >&2; exit 1", "logout"),
+        pytest.param("sleep 9", "timeout", marks=pytest.mark.slow),
+        ("echo 'line 429: no such model' >&2; exit 1", "bad answer"),
+        ("echo 'I would rather not.'", "bad answer"),
+        ("true", "bad answer"),
     ],
 )
 def test_failures_of_the_configured_command_are_told_apart(script, error):
     config = Config(refine_command=("sh", "-c", script), refine_timeout=2)
-    with pytest.raises(error):
-        find_client(Environment.current(), config, None, []).ask("Hello", {"type": "object"})
+    with pytest.raises(ReaderError) as raised:
+        configured_client(Environment.current(), config).ask("Hello", {"type": "object"})
+    assert raised.value.failure == error
 
 
 def test_an_answer_may_speak_of_limits():
     config = Config(refine_command=("sh", "-c", "tee /dev/stderr; sleep 0.3"))
-    assert find_client(Environment.current(), config, None, []).ask("Mind the rate limit") == (
+    assert configured_client(Environment.current(), config).ask("Mind the rate limit") == (
         "Mind the rate limit",
         None,
     )
-
-
-def test_claude_is_never_started_unattended(home):
-    for name in ("claude", "gemini"):
-        put(home, f"bin/{name}", "").chmod(0o755)
-    environment = Environment(home, {"PATH": str(home / "bin")})
-    assert find_client(environment, Config(), None, ["claude"]).command.vendor == "Anthropic"
-    assert find_client(environment, Config(), None, ["claude"], unattended=True).name == "gemini"
-    with pytest.raises(UserError, match="only when you ask"):
-        find_client(environment, Config(), "claude", [], unattended=True)
 
 
 @pytest.fixture
@@ -116,13 +108,13 @@ class TestRealClients:
         ask(rig, name, model="my-own-model")
         assert "my-own-model" in rig.requests()[0]
 
-    @pytest.mark.parametrize(("status", "error"), [(429, "RateLimited"), (401, "LoggedOut"), (400, "NoAnswer")])
+    @pytest.mark.parametrize(("status", "error"), [(429, "rate limit"), (401, "logout"), (400, "bad answer")])
     def test_refusals_are_told_apart(self, rig, name, status, error):
         assert ask(rig, name, status=status)[0] == error
         assert status != 429 or len(rig.requests()) <= 2
 
     def test_a_missing_login_is_told(self, rig, name):
-        assert ask(rig, name, first="unset ANTHROPIC_API_KEY MOCK_KEY GEMINI_API_KEY")[0] == "LoggedOut"
+        assert ask(rig, name, first="unset ANTHROPIC_API_KEY MOCK_KEY GEMINI_API_KEY")[0] == "logout"
 
 
 @needs_rig

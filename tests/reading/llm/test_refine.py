@@ -70,7 +70,7 @@ def test_refine_command_words_and_dismisses_once(judge, model):
     model.does(REWORDING, "$HOME; two words")
     result = judge("analyze", "--refine", "--json")
     assert [item["text"] for item in result.json["suggestions"]] == [REWORDED]
-    assert "This will send to" in result.err and "3 turns that you typed" in result.words
+    assert "This will send" in result.err and "3 turns that you typed" in result.words
     [call] = model.calls
     assert call["files"] == [] and call["flag"] == "1" and call["args"] == ["$HOME; two words"]
     assert not Path(call["folder"]).exists() and ITALIAN in call["prompt"] and str(judge.home) not in call["prompt"]
@@ -159,14 +159,15 @@ def test_on_a_terminal_it_asks_first(model, typed, calls):
     assert len(model.calls) == calls
 
 
-def test_the_client_is_the_one_that_the_logs_came_from(judge, model, monkeypatch):
+def test_turns_go_to_another_vendor_only_when_it_is_named(judge, model, monkeypatch):
     monkeypatch.setenv("PATH", str(model.folder))
-    assert judge("analyze", "--refine").refused("claude, codex or gemini on the PATH")
-    for name in ("gemini", "claude"):
-        model.installed_as(name)
+    model.installed_as("gemini")
+    assert judge("analyze", "--refine").refused("the turns from claude") and model.calls == []
     assert judge("analyze", "--refine-with", "codex").refused("needs codex")
-    assert "`gemini -p`" in judge("analyze", "--refine-with", "gemini", "--session", "s2").words
-    assert "`claude -p`" in judge("analyze", "--refine").words
+    said = judge("analyze", "--refine-with", "gemini", "--session", "s2").words
+    assert "in Claude Code: to Google through `gemini -p`" in said
+    model.installed_as("claude")
+    assert "in Claude Code: to Anthropic through `claude -p`" in judge("analyze", "--refine").words
 
 
 def test_a_missing_refine_command_is_an_error(judge, model):

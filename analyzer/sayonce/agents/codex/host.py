@@ -159,6 +159,12 @@ AGENT = Agent(
         "under “Hooks need review”. .codex/hooks.json names paths on this machine, so keep it out of git.",
     ),
     model=ModelCommand(
-        "codex exec", vendor="OpenAI", unattended=True, prepare=_prepare, reply=_reply, complaints=_complaints
+        "codex exec",
+        vendor="OpenAI",
+        unattended=True,
+        prepare=_prepare,
+        reply=_reply,
+        complaints=_complaints,
+        overhead=12_000,
     ),
 )

@@ -38,6 +38,7 @@ class ModelCommand(NamedTuple):
     reply: Callable[[str], Reply]  # from its output; the text is empty where there is no answer
     complaints: Callable[[str, str], str]  # from its output and errors so far: its own words, never the model's
     attaches_files: bool = False  # whether it sends the file that an `@path` in the prompt names
+    overhead: int = 1000  # about how many tokens it adds to each request
 
 
 def json_objects(lines: Iterable[str]) -> Iterator[dict[str, Any]]:

@@ -1,0 +1,42 @@
+"""Write a rule that the person gives in their own words."""
+
+from collections import Counter
+from dataclasses import replace
+
+from sayonce.findings.known import known_lines, plain
+from sayonce.history.workspace import Workspace
+from sayonce.model.build import digest
+from sayonce.model.suggestions import MemoryRule, Suggestion
+from sayonce.review.actions import accept, preview
+from sayonce.review.plan import Choice, Plan, Planner
+from sayonce.store import suggestions as stored
+from sayonce.suggest.base import Project
+from sayonce.suggest.settle import pending_suggestions
+
+
+def add_rule(workspace: Workspace, choice: Choice, *, dry_run: bool = False) -> Plan:
+    """Accept the pending suggestion that says the same as `choice.text`, or else one that is made for it."""
+    project, text = Project(workspace, "high"), choice.text or ""
+    key = f"added:{digest(workspace.project, plain(text))}"
+    own = Suggestion(stored.new_id(workspace.db, key), text, 1.0, (), (key,), project=str(workspace.project))
+    agents = Counter(session.agent for session in project.sessions)
+    plan = Planner(workspace.environment, workspace.project, agents, workspace.config.target).plan(own, choice)
+    related = list(project.in_files.related(plan.entry))
+    same = (rule for verdict, rule in related if verdict == "same" and choice.scope in (None, "project", rule.scope))
+    if not choice.to and (written := next(same, None)):
+        note = f"{_place(written)} already says “{written.text}”. To write it all the same, pass --to FILE."
+        return Plan(own, plan.entry, written.file, written.scope, notes=(note,))
+    pending = known_lines((item.text, item) for item in pending_suggestions(project) if item.adds_a_rule)
+    if offered := pending.same(plan.entry):
+        [plan] = (preview if dry_run else accept)(workspace, [offered.id], choice, pin=True)
+    elif plan.splice and not dry_run:
+        stored.save(workspace.db, [replace(own, text=plan.entry)])
+        [plan] = accept(workspace, [own.id], choice, pin=True)
+    opposed = dict.fromkeys(rule for verdict, rule in related if verdict == "opposite" and plan.action == "add")
+    return replace(
+        plan, notes=(*plan.notes, *(f"{_place(rule)} may say the opposite: {rule.text}" for rule in opposed))
+    )
+
+
+def _place(rule: MemoryRule) -> str:
+    return f"{rule.file}:{rule.line}"
