@@ -61,13 +61,16 @@ def test_kept_needs_occasions_since_the_rule_was_written(project, home, sayonce)
         (False, "uncheckable"),
     ]
     assert strengthenings(sayonce) == []
+    assert "1 kept, 1 untested, 1 uncheckable" in sayonce("rules") and "functions" not in sayonce("rules")
+    assert "Keep functions short." in sayonce("rules", "--every")
 
 
 def test_a_complaint_shows_the_written_rule_as_failing_and_adds_no_copy(project, home, sayonce):
     write_rules(project, "Never commit notes.txt")
     claude_log(home, project, "commit this", agent("Committed."), "you committed notes.txt again")
     assert sayonce("rules", "--json")["rules"][0]["verdict"] == "restated"
-    assert [one["action"] for one in sayonce("analyze", "--json")["suggestions"]] == ["strengthen"]
+    assert sayonce("analyze", "--json")["suggestions"] == []
+    assert "restated: Never commit notes.txt" in sayonce("rules")
 
 
 def test_an_accepted_strengthening_starts_the_count_anew_for_every_copy(project, home, sayonce):

@@ -71,7 +71,7 @@ def test_no_rule_is_called_kept_without_evidence(project, home, sayonce):
 
 def test_a_guarded_rule_is_not_offered_again(log, project, sayonce):
     (project / "AGENTS.md").write_text("- Use pnpm, not npm.\n")
-    (id,) = re.findall(r"sayonce guard (\w+)<", sayonce("report", "--out", "-"))
+    (id,) = set(re.findall(r"sayonce guard (\w+)<", sayonce("report", "--out", "-")))
     sayonce("guard", id, "--yes", "--agent", "claude")
     page = words(sayonce("report", "--out", "-"))
     assert "Guarded for claude." in page and f"sayonce guard {id}" not in page

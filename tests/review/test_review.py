@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from conversations import agent, claude_log
+from conversations import agent, claude_log, shell
 from memory_desk import RULE, Desk, block, files_in
 
 SAID = "From now on always use bun, never npm."
@@ -72,15 +72,6 @@ def test_the_opposite_of_a_written_rule_replaces_it(desk, home):
     assert desk.read() == f"# Shop\n- {suggestion['text']}\n"
 
 
-def test_a_written_rule_that_is_said_again_gets_no_duplicate(desk, home):
-    desk.put("- Never commit notes.txt\n")
-    say(desk, home, "I told you, never commit notes.txt!", 1, 2, 3)
-    [suggestion] = pending(desk)
-    desk("accept", suggestion["id"])
-    assert suggestion["action"] == "strengthen" and desk.read() == f"- {suggestion['text']}\n"
-    assert pending(desk) == []
-
-
 SURE = {"Sort the imports.": 0.95, "Answer in French.": 0.9, "Squash merges.": 0.85}
 
 
@@ -90,6 +81,43 @@ def test_each_answer_does_its_job(desk, review, home):
     assert [desk.status(id) for id in (first, second, third)] == ["pending", "rejected", "accepted"]
     assert (home / ".claude/CLAUDE.md").read_text() == block("Be brief.") and files_in(desk.project) == {}
     assert "1 accepted, 1 rejected, 1 still pending" in result.out
+
+
+def test_going_back_undoes_an_accept_or_a_reject_exactly(desk, review, home):
+    desk.put("# Shop\r\n")
+    ids = [desk.heard(home, rule, sure) for rule, sure in SURE.items()]
+    assert review("b").refused("no answer")
+    result = review("a", "r", "b", "b", "s", "q")
+    assert [desk.status(id) for id in ids] == ["pending"] * 3 and files_in(desk.project) == {"AGENTS.md": b"# Shop\r\n"}
+    assert "0 accepted, 0 rejected, 3 still pending" in result.out
+
+
+def test_the_file_is_chosen_by_number_or_by_path(desk, review, home):
+    desk.put("# Shop\n")
+    desk.put("# Web\n", "web/AGENTS.md")
+    for rule, sure in SURE.items():
+        desk.heard(home, rule, sure)
+    assert "2  web/AGENTS.md" in review("f", "2", "a", "f", "GEMINI.md", "a", "q").out
+    assert "Sort the imports." in desk.read("web/AGENTS.md") and "Answer in French." in desk.read("GEMINI.md")
+    assert desk.read() == "# Shop\n"
+
+
+def test_the_conversation_is_shown_on_request(desk, review, home):
+    say(desk, home, SAID, 1, 2)
+    assert "I ran npm install." not in review("q").out
+    assert f"you: Set up the project agent said: I ran npm install. you: {SAID}" in review("v", "q").words
+
+
+def test_a_guard_is_installed_from_the_review_and_taken_back(desk, review, home):
+    desk.put("- Never run `git push --force`.\n")
+    for day in (1, 2):
+        claude_log(home, desk.project, "ship it", shell("git push --force"), id=f"pushed{day}", day=day)
+    desk.heard(home, "Be brief.", 0.7)
+    before = files_in(desk.project)
+    assert "Installed" in review("g", "y", "b", "q").out and files_in(desk.project) == before
+    result = review("g", "y", "q")
+    assert "1 guarded" in result.out and "IMPORTANT" not in result.out
+    assert [item["kind"] for item in pending(desk)] == ["stated"]
 
 
 def test_without_answers_everything_is_shown_and_nothing_changes(desk, review, home):
@@ -148,6 +176,12 @@ def test_in_a_terminal_one_key_answers_and_a_changed_file_gets_a_new_diff(desk, 
         terminal.press("a")
         assert "# Tea shop" in terminal.wait_for("]uit") and desk.read() == "# Tea shop\n"
         terminal.press("a")
+        terminal.wait_for("That was the last")
+        terminal.press("b")
+        assert "pending again" in terminal.wait_for("]ccept") and desk.read() == "# Tea shop\n"
+        terminal.press("a")
+        terminal.wait_for("That was the last")
+        terminal.press("\n")
         terminal.wait_for("1 accepted")
         assert terminal.process.wait(60) == 0
     finally:

@@ -18,14 +18,15 @@ from sayonce.history.unread import unread_logs
 @selection_options
 @json_option
 @demo_option
+@click.option("--patterns", is_flag=True, help="List the patterns too, such as escalations and tool chains.")
 @click.option("--refine", is_flag=True, help="First have your own language model judge and word the candidates.")
 @click.option(
     "--refine-with",
     type=click.Choice([agent.name for agent in all_agents() if agent.model]),
     help="Refine through this client.",
 )
-def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **options: Any) -> None:
-    """Read what is new, then show pending suggestions, patterns and a summary.
+def command(as_json: bool, demo: bool, patterns: bool, refine: bool, refine_with: str | None, **options: Any) -> None:
+    """Read what is new, then show pending suggestions and a summary.
 
     With no PATH, the logs are those of the current project, from every supported agent. A PATH is a log, a folder
     of logs or an export archive.
@@ -48,7 +49,7 @@ def command(as_json: bool, demo: bool, refine: bool, refine_with: str | None, **
         if as_json:
             print_json(analysis_document(analysis) | {"warnings": list(map(asdict, unread))})
         elif analysis.read.turns:
-            print_analysis(analysis, workspace)
+            print_analysis(analysis, workspace, with_patterns=patterns)
         elif analysis.read.skipped_lines or analysis.read.headless_sessions:
             click.echo(read_summary(analysis.read))
         for logs in unread:

@@ -11,6 +11,7 @@ from sayonce.model.events import Evidence, Turn
 from sayonce.model.signals import Signal
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern
+from sayonce.suggest.labels import next_step
 
 Document = dict[str, Any]
 SCHEMA = 1
@@ -71,6 +72,8 @@ def suggestion_document(suggestion: Suggestion) -> Document:
         "scope": suggestion.scope,
         "target": suggestion.target,
         "evidence": evidence_documents(suggestion.evidence),
+        "reasons": suggestion.reasons,
+        "guard": f"sayonce {next_step(suggestion)}" if suggestion.guardable else None,
         "needs_wording": suggestion.needs_wording,
         "replaces": suggestion.replaces or None,
         "origin": "proposed" if suggestion.worded_by == "llm" else _ORIGINS.get(suggestion.kind, suggestion.kind),

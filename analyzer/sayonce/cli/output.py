@@ -11,6 +11,7 @@ import click
 import orjson
 
 from sayonce.model.events import Evidence
+from sayonce.suggest.labels import voice_of
 from sayonce.text.terminal import one_line
 
 _QUIET_SECONDS = 1.0
@@ -68,8 +69,13 @@ def day(moment: float | None) -> str:
     return "undated" if moment is None else datetime.fromtimestamp(moment).strftime("%Y-%m-%d")
 
 
-def quote(evidence: Evidence, indent: str, limit: int = 200) -> str:
-    return paragraph(f"“{one_line(evidence.quote, limit)}” ({evidence.agent}, {day(evidence.time)})", indent)
+def quote(evidence: Evidence, indent: str, limit: int = 200, kind: str = "") -> str:
+    """Only what the person typed has quotation marks. `kind` is that of the suggestion that cites it."""
+    voice, words = voice_of(evidence, kind), one_line(evidence.quote, limit)
+    if voice == "file":
+        return paragraph(f"{Path(evidence.source).name}:{evidence.line}: {words}", indent)
+    shown = {"you": f"“{words}”", "picked": f"you picked: {words}", "agent": f"agent: {words}"}[voice]
+    return paragraph(f"{shown} ({evidence.agent}, {day(evidence.time)})", indent)
 
 
 class ProgressLine:

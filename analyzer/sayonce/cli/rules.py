@@ -26,9 +26,10 @@ _LATEST = 3
 @click.command("rules")
 @selection_options
 @click.option("--rule", "only", default="", metavar="ID", help="Only this rule, with all its evidence by session.")
+@click.option("--every", is_flag=True, help="List every rule, not only those that need attention.")
 @json_option
-def command(as_json: bool, only: str, **options: Any) -> None:
-    """List the rules in the memory files, and show whether each is being kept."""
+def command(as_json: bool, only: str, every: bool, **options: Any) -> None:
+    """Show the written rules that are broken, said again or contradicted, and count the rest."""
     with synced(**options) as (workspace, selection):
         projects = workspace.projects(selection)
         found = [(project, written_rules(project, selection)) for project in projects]
@@ -43,7 +44,7 @@ def command(as_json: bool, only: str, **options: Any) -> None:
             print_json({"schema": SCHEMA, "rules": rules, "warnings": warnings})
             return
         for project, reports in found:
-            _show_project(project, reports, in_full=bool(only))
+            _show_project(project, reports, in_full=bool(only), every=every)
         for warning in warnings:
             click.secho(paragraph(warning, "Warning: ", hanging="  "), fg="yellow")
 
@@ -94,7 +95,7 @@ def _period_document(period: Period) -> Document:
     }
 
 
-def _show_project(workspace: Workspace, reports: Sequence[RuleReport], in_full: bool) -> None:
+def _show_project(workspace: Workspace, reports: Sequence[RuleReport], in_full: bool, every: bool) -> None:
     project = workspace.project
     if not reports:
         click.echo(
@@ -108,19 +109,18 @@ def _show_project(workspace: Workspace, reports: Sequence[RuleReport], in_full: 
         counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in _COLOURS if verdict in verdicts)
         click.secho(paragraph(f"{counted(len(reports), 'rule')} for {project}: {counts}") + "\n", bold=True)
     ranked = sorted(reports, key=lambda one: (list(_COLOURS).index(one.verdict), -len(one.since.violations)))
-    quiet = [one for one in ranked if one.verdict == "uncheckable" and not one.before.restated and not in_full]
-    for report in ranked:
-        if report not in quiet:
+    shown = [one for one in ranked if in_full or every or one.failing or one.contradictions]
+    for report in shown:
+        if in_full or report.verdict != "uncheckable" or report.before.restated:
             _show_rule(report, project, guarded.get(report.rule.id, ()), in_full)
-    if quiet:
-        click.secho("Uncheckable, and never said again:", bold=True)
-        for report in quiet:
-            text = f"{report.rule.text} ({_place(report.rule, project)})"
-            click.echo(paragraph(text, f"{report.rule.id}  "))
+        else:
+            click.echo(paragraph(f"{report.rule.text} ({_place(report.rule, project)})", f"{report.rule.id}  "))
             _show_relations(report, project, " " * 10)
-        click.echo()
+    if rest := len(reports) - len(shown):
+        others = f"The other {rest:,} need" if shown and rest > 1 else "The other one needs" if shown else "They need"
+        click.echo(f"{others} no attention; `sayonce rules --every` lists all.")
     if not in_full and any(report.failing for report in reports):
-        click.echo("`sayonce rules --rule ID` shows all the evidence; `sayonce` offers firmer wordings.")
+        click.echo("`sayonce rules --rule ID` shows all the evidence.")
 
 
 def _place(rule: MemoryRule, project: Path) -> str:
@@ -138,9 +138,8 @@ def _show_rule(report: RuleReport, project: Path, guarded: Sequence[str], in_ful
         if in_full:
             _show_sessions(period, project)
     if not in_full:
-        for label, items in (("agent", report.since.violations), ("you", report.since.restated)):
-            for item in items[-_LATEST:]:
-                click.echo(quote(item, f"{_INDENT}  {label + ':':<7}", 140))
+        for item in (*report.since.violations[-_LATEST:], *report.since.restated[-_LATEST:]):
+            click.echo(quote(item, f"{_INDENT}  ", 140))
     _show_relations(report, project, _INDENT)
     if guarded:
         click.echo(paragraph(f"Guarded for {', '.join(guarded)}.", _INDENT))

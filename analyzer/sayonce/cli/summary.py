@@ -1,6 +1,5 @@
 """An analysis, as text for a person."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import click
@@ -9,12 +8,12 @@ from sayonce.agents.registry import formats
 from sayonce.analysis import Analysis, Totals
 from sayonce.cli.output import full_path, paragraph, quote, short_path
 from sayonce.history.workspace import Selection, Workspace
+from sayonce.model.signals import level_of
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern, PatternKind
+from sayonce.suggest.labels import VERBS, headline, kind_name, next_step, telling_evidence, why
 from sayonce.text.terminal import counted
 
-_QUOTES_SHOWN = 3
-_PATTERNS_SHOWN = 5
 _COLOURS = {"critical": "red", "high": "yellow", "normal": None}
 _PATTERN_ORDER = (
     PatternKind.PERSISTENT_VIOLATION,
@@ -29,42 +28,55 @@ _PATTERN_ORDER = (
 )
 
 
-def print_analysis(analysis: Analysis, workspace: Workspace) -> None:
+def print_analysis(analysis: Analysis, workspace: Workspace, *, with_patterns: bool = False) -> None:
     click.secho(
         counted(len(analysis.suggestions), "suggestion") if analysis.suggestions else "No suggestions", bold=True
     )
     for suggestion in analysis.suggestions:
         click.echo()
         print_suggestion(suggestion, workspace)
-    if analysis.patterns:
+    if with_patterns:
         _print_patterns(analysis.patterns)
     click.echo()
     click.echo(paragraph(read_summary(analysis.read)))
+    if analysis.patterns and not with_patterns:
+        click.echo(f"{counted(len(analysis.patterns), 'pattern')} found: `sayonce --patterns` lists them.")
     if analysis.decisions:
         click.echo(f"{counted(len(analysis.decisions), 'decision')} found: `sayonce decisions` lists them.")
     if analysis.suggestions:
-        first = analysis.suggestions[0].id
-        click.echo(f"Next: `sayonce review`, or `sayonce accept {first}`. `sayonce explain {first}` shows why.")
+        first = analysis.suggestions[0]
+        click.echo(f"Next: `sayonce review`, or `sayonce {next_step(first)}`. `sayonce explain {first.id}` shows why.")
     else:
         click.echo("`sayonce --sensitivity high` also shows the doubtful candidates.")
 
 
-def print_suggestion(suggestion: Suggestion, workspace: Workspace, *, with_quotes: bool = True) -> None:
+def print_suggestion(suggestion: Suggestion, workspace: Workspace, *, with_evidence: bool = True) -> None:
     indent = " " * (len(suggestion.id) + 2)
-    text = "(needs your wording: accept it with --text)" if suggestion.needs_wording else suggestion.text
+    text = "(needs your wording: accept it with --text)" if suggestion.needs_wording else headline(suggestion)
     click.echo(click.style(f"{suggestion.id}  ", fg="cyan") + click.style(paragraph(text, indent).lstrip(), bold=True))
-    verb = {"add": "add to", "remove": "remove from"}.get(suggestion.action, f"{suggestion.action} in")
-    priority = click.style(f"{suggestion.priority} priority", fg=_COLOURS[suggestion.priority])
-    where = f"{verb} {short_path(suggestion.target, workspace.project)} ({suggestion.scope})"
-    click.echo(f"{indent}{priority}, confidence {suggestion.confidence:.2f}, {where}")
+    place = short_path(suggestion.target, workspace.project) + (f":{old.line}" if (old := suggestion.existing) else "")
+    step = f"Written in {place}" if suggestion.guardable else f"{VERBS[suggestion.action]} {place}"
+    click.secho(paragraph(f"{facts(suggestion)} · {step}", indent), fg=_COLOURS[suggestion.priority])
     if suggestion.action == "replace" and suggestion.replaces:
-        click.echo(paragraph(f"replaces: {suggestion.replaces}", indent))
-    if not with_quotes:
-        return
-    for evidence in suggestion.evidence[-_QUOTES_SHOWN:]:
-        click.secho(quote(evidence, indent), dim=True)
-    if len(suggestion.evidence) > _QUOTES_SHOWN:
-        click.secho(f"{indent}and {len(suggestion.evidence) - _QUOTES_SHOWN} earlier", dim=True)
+        click.echo(paragraph(suggestion.replaces, f"{indent}Replaces: "))
+    if with_evidence:
+        print_evidence(suggestion, indent)
+    if suggestion.guardable:
+        click.echo(f"{indent}Have it enforced: sayonce {next_step(suggestion)}")
+
+
+def facts(suggestion: Suggestion) -> str:
+    priority = "" if suggestion.priority == "normal" else f" · {suggestion.priority} priority"
+    return f"{kind_name(suggestion.kind)}{priority} · {level_of(suggestion.confidence)} confidence"
+
+
+def print_evidence(suggestion: Suggestion, indent: str) -> None:
+    click.echo(paragraph(why(suggestion), f"{indent}Why: "))
+    shown = telling_evidence(suggestion)
+    for evidence in shown:
+        click.secho(quote(evidence, indent, 160, suggestion.kind), dim=True)
+    if more := sum(1 for item in suggestion.evidence if item.session and item not in shown):
+        click.secho(f"{indent}and {more} more", dim=True)
 
 
 def read_summary(read: Totals) -> str:
@@ -99,16 +111,11 @@ def say_where_it_looked(workspace: Workspace, selection: Selection, *, to_stderr
 
 
 def _print_patterns(patterns: Sequence[Pattern]) -> None:
-    counts = Counter(pattern.kind for pattern in patterns)
-    kinds = [kind for kind in _PATTERN_ORDER if counts[kind]]
     click.secho(f"\n{counted(len(patterns), 'pattern')}", bold=True)
-    click.echo(paragraph(", ".join(f"{_name(kind)} {counts[kind]}" for kind in kinds)))
-    for kind in kinds[:_PATTERNS_SHOWN]:
-        pattern = max((item for item in patterns if item.kind is kind), key=lambda item: item.confidence)
+    for pattern in sorted(patterns, key=lambda item: (_PATTERN_ORDER.index(item.kind), -item.confidence)):
         click.echo()
-        click.echo(paragraph(f"{_name(kind).capitalize()}: {pattern.summary}", "  "))
-        if pattern.evidence and kind is not PatternKind.TOOL_CHAIN:
-            click.secho(quote(pattern.evidence[-1], "    ", 140), dim=True)
+        click.echo(paragraph(f"{_name(pattern.kind).capitalize()}: {pattern.summary}", "  "))
+        click.secho(quote(pattern.evidence[-1], "    ", 140), dim=True)
         click.echo(paragraph(pattern.recommendation, "    → "))
 
 

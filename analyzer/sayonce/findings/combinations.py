@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from sayonce.findings import routines
 from sayonce.findings.episodes import FRUSTRATION, REQUESTS, Moment, episodes_of, moments_of, paused
 from sayonce.findings.intensity import rising_stretch
 from sayonce.findings.steps import steps_of, steps_said
@@ -26,6 +27,7 @@ _BROKEN = re.compile(
 )
 _PLAIN_COMPLAINT = 0.5  # its intensity
 _OPENING_LENGTH = 200
+_KEEP_IT = "It learned this for one session only. Put the instruction in the memory file so that it lasts."
 
 
 def session_patterns(session: Session, signals: Sequence[Sequence[Signal]]) -> list[Pattern]:
@@ -90,7 +92,7 @@ def _routines(moments: list[Moment]) -> Iterator[Pattern]:
                 yield Pattern(
                     PatternKind.WORKFLOW_OPTIMIZATION,
                     f"You asked for {' → '.join(steps)}, and praised the result",
-                    "Write these steps into the memory file as the usual routine, so that you need not list them.",
+                    routines.ADVICE,
                     (asked.cite(Kind.SEQUENCE), praised.cite(Kind.PRAISE)),
                     0.8 if _PRAISES_ROUTINE.search(praised.turn.text) else 0.6,
                 )
@@ -144,7 +146,7 @@ def _learning_curve(episode: list[Moment]) -> Pattern | None:
     return Pattern(
         PatternKind.LEARNING_CURVE,
         "The agent got it right after you repeated yourself",
-        "It learned this for one session only. Put the instruction in the memory file so that it lasts.",
+        routines.ADVICE if routines.is_routine(repeats[-1].cite(Kind.REPETITION).quote) else _KEEP_IT,
         tuple(moment.cite(Kind.PRAISE, Kind.REPETITION, Kind.CORRECTION, *REQUESTS) for moment in course),
         0.8 if told else 0.6,
         intensities=tuple(moment.frustration for moment in course),

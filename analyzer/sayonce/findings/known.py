@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from sayonce.findings.compare import LEAST_OVERLAP, LIKELY_RULE, Relation, Sides, overlap, relate, sides, similarity
+from sayonce.findings.containing import contains, differs_in_reach
 from sayonce.findings.directives import parse_directive, rule_parts
 from sayonce.findings.index import SubjectIndex
 from sayonce.model.readings import Statement
@@ -14,6 +15,7 @@ from sayonce.model.suggestions import MemoryRule
 
 Item = TypeVar("Item")
 _REACH = 200
+_LINES_SEARCHED = 20  # a long line ranks low for a short rule, though it may contain it
 _RULES_RESTATED_AT_ONCE = 8  # a rule can stand in several files, and in several parts of a line
 
 
@@ -54,14 +56,14 @@ class KnownRules(Generic[Item]):
     def related(self, text: str) -> Iterator[tuple[Relation, Item]]:
         """The items that could be this rule or its opposite, each with which it is."""
         yield from (("same", item) for item in self.exactly(text))
-        yield from self._compare(sides_of(text), b"") if self._exact else ()
+        yield from self._compare(text, sides_of(text), b"") if self._exact else ()
 
     def about(self, statement: Statement) -> Iterator[tuple[Relation, Item]]:
         """As `related`. Its wording is tried too, being free of the task, and what its reader said comes first."""
         yield from (("same", item) for item in self.exactly(statement.wording))
         yield from (("opposite", item) for item in self.exactly(statement.opposes))
         for said in (sides(statement.directive), sides_of(statement.wording)) if self._exact else ():
-            yield from self._compare(said, _meaning(statement))
+            yield from self._compare(statement.wording or statement.evidence.quote, said, _meaning(statement))
 
     def restated_by(self, statement: Statement) -> Iterator[Item]:
         """The items whose rule the statement says again, or complains was broken."""
@@ -76,9 +78,22 @@ class KnownRules(Generic[Item]):
             if relate(said, known.said, similarity(_meaning(statement), known.vector)) == "same":
                 yield known.item
 
-    def _compare(self, said: Sides, vector: bytes) -> Iterator[tuple[Relation, Item]]:
+    def _compare(self, text: str, said: Sides, vector: bytes) -> Iterator[tuple[Relation, Item]]:
         for known in self._index.nearest(said):
             yield relate(said, known.said, similarity(vector, known.vector)), known.item
+
+
+class _WrittenRules(KnownRules[MemoryRule]):
+    """A rule is written already if a line contains it, and is not if it narrows or widens the line."""
+
+    def _compare(self, text: str, said: Sides, vector: bytes) -> Iterator[tuple[Relation, MemoryRule]]:
+        for known in self._index.nearest(said):
+            verdict = relate(said, known.said, similarity(vector, known.vector))
+            if verdict != "same" or not differs_in_reach(known.text, text):
+                yield verdict, known.item
+        for known in self._index.nearest(said, 0, _LINES_SEARCHED):
+            if contains(known.text, text):
+                yield "same", known.item
 
 
 def known_lines(lines: Iterable[tuple[str, Item]]) -> KnownRules[Item]:
@@ -87,7 +102,7 @@ def known_lines(lines: Iterable[tuple[str, Item]]) -> KnownRules[Item]:
 
 def known_written(rules: Iterable[MemoryRule], vectors: Mapping[str, bytes]) -> KnownRules[MemoryRule]:
     """Each sentence of a line counts, and so does its order without the reason. `vectors` go by a rule's text."""
-    return KnownRules(
+    return _WrittenRules(
         Known(rule, part, sides_of(part), vectors.get(rule.text, b""))
         for rule in rules
         for part in rule_parts(rule.text)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from sayonce.findings import routines
+from sayonce.findings.compare import LIKELY_RULE
 from sayonce.findings.intensity import rising_stretch
 from sayonce.model.readings import Statement
 from sayonce.model.signals import MEDIUM, Kind
@@ -112,10 +114,13 @@ def _pattern(
     subject = " ".join((clearest.wording or clearest.evidence.quote).split()).rstrip(".")
     if len(subject) > _SUBJECT_LENGTH:
         subject = subject[: _SUBJECT_LENGTH - 1].rstrip() + "…"
+    # What recurs without a complaint, and never sounds like a rule, is an order that the person likes to give.
+    complained = any(set(statement.kinds) & set(_COMPLAINTS) for statement in statements)
+    is_order = routines.are_routine(statements) or not (complained or clearest.standing >= LIKELY_RULE)
     return Pattern(
         kind,
         f'"{subject}" {course}',
-        recommendation,
+        routines.ADVICE if is_order else recommendation,
         tuple(statement.evidence for statement in statements),
         confidence,
         tuple(statement.key for statement in statements),

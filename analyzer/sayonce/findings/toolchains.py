@@ -50,7 +50,7 @@ def chain_patterns(chains: Iterable[tuple[str, str, str, Chain]]) -> list[Patter
             Pattern(
                 PatternKind.TOOL_CHAIN,
                 f"{' → '.join(steps)}, {count} times{f' in {sessions} sessions' if sessions > 1 else ''}",
-                "If you want this order every time, write it into the memory file or make it one script.",
+                "If the steps are always the same, one script would save the agent calls.",
                 tuple(sorted(cited, key=lambda item: (item.time or 0, item.source, item.line))[-_CITED:]),
                 0.85 if count >= 5 else 0.65 if count >= 3 else 0.35,
             )

@@ -47,6 +47,7 @@ class Suggestion:
     reasons: tuple[str, ...] = ()
     project: str = ""
     target: str = ""
+    guardable: bool = False  # the host can enforce `existing`, which is offered in place of the firmer wording
 
     @property
     def adds_a_rule(self) -> bool:

@@ -14,9 +14,11 @@ from markupsafe import Markup
 
 from sayonce.history.quoting_files import SIGNATURE
 from sayonce.model.checks import Verdict
+from sayonce.model.signals import level_of
 from sayonce.model.topics import Pattern, PatternKind
 from sayonce.report import charts, words
 from sayonce.report.contents import Contents, ProjectRule, SessionCount
+from sayonce.suggest import labels
 from sayonce.text.redact import mask_emails
 from sayonce.text.terminal import counted, printable
 
@@ -75,6 +77,8 @@ def _templates(home: Path) -> Environment:
     }
     environment.globals |= {
         "course": charts.course,
+        "labels": labels,
+        "level_of": level_of,
         "later": words.later,
         "percent": words.percent,
         "rule_charts": charts.rule_charts,

@@ -89,6 +89,16 @@ def undo(workspace: Workspace, *, pin: bool = False, skip: bool = False, dry_run
         return Undone(edit, journal.take_back(workspace, edit, dry_run=dry_run), is_only_write and was_suggested)
 
 
+def reopen(workspace: Workspace, id: str) -> None:
+    """Make a suggestion pending again: take back its write, which must be the last one, or its rejection."""
+    if not edits.edits_of(workspace.db, id):
+        stored.set_status(workspace.db, id, "pending")
+    elif (last := _last_edit(workspace, pin=False)) and last.suggestion == id:
+        undo(workspace)
+    else:
+        raise UserError(f"something else was written after {id}; `sayonce undo` takes that back first")
+
+
 def _find(workspace: Workspace, ids: Sequence[str]) -> list[Record]:
     records = [stored.find(workspace.db, id) for id in ids]
     return list({record.suggestion.id: record for record in records}.values())

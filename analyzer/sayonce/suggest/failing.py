@@ -1,17 +1,22 @@
-"""Suggest a firmer wording for a written rule that was broken, or had to be said again."""
+"""Suggest a guard, or else a firmer wording, for a written rule that is not being kept."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from sayonce.checks.dates import with_dates
-from sayonce.checks.results import check_keys, replay_rules
+from sayonce.checks.results import checks_of, replay_rules
 from sayonce.checks.tally import is_since
-from sayonce.findings.known import known_lines
+from sayonce.findings.known import plain
+from sayonce.memory.document import Document
 from sayonce.model.events import Evidence
 from sayonce.model.readings import Statement
 from sayonce.model.signals import Kind
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.suggest.base import Project
+from sayonce.system.errors import UserError
+from sayonce.system.files import read_for_writing
 from sayonce.text.terminal import counted
 
 MAX_EVIDENCE = 20
@@ -29,31 +34,70 @@ _FIRMER = (
 
 
 def suggest(project: Project) -> Iterator[Suggestion]:
+    """The evidence must be firm: a call that broke the rule, or a remark that a language model took for it."""
     workspace, written = project.workspace, project.written
     replays = replay_rules(workspace, project.sessions, written, with_occasions=False)
-    violations = {id: [item for one in found.values() for item in one.violations] for id, found in replays.items()}
-    doubted = {rule.id for rule in written if violations.get(rule.id) or rule.id in project.restated}
+    calls = {id: [item for one in found.values() for item in one.violations] for id, found in replays.items()}
+    read = {id: [item for item in said if item.worded_by == "llm"] for id, said in project.restated.items()}
+    doubted = {rule.id for rule in written if calls.get(rule.id) or read.get(rule.id)}
+    if not doubted:
+        return
+    from sayonce.checks.check import Check  # these load the checks, which a usual run does without
+    from sayonce.checks.guard.install import guarded_agents
+
     files = {rule.file for rule in written if rule.id in doubted}
     rules = [rule for rule in with_dates(workspace, [r for r in written if r.file in files]) if rule.id in doubted]
-    keys, texts = check_keys(workspace, rules), {rule.text for rule in written}
-    known = known_lines((rule.text, number) for number, rule in enumerate(rules))
-    for number, rule in enumerate(rules):
-        # Of several copies of a rule, the newest speaks for all, so strengthening one settles the others.
-        alike = {other for relation, other in known.related(rule.text) if relation == "same"}
-        copies = [other for other in sorted(alike) if keys.get(rules[other].id) == keys.get(rule.id)]
-        if max(copies, key=lambda other: rules[other].written or 0) != number:
+    checks, guarded = checks_of(workspace, rules), guarded_agents(workspace, rules)
+    writable, texts = set(filter(_can_be_reworded, rules)), {rule.text for rule in written}
+
+    def claim(rule: MemoryRule) -> tuple[bool, int, bool, bool]:
+        is_named = any(plain(item.wording) == plain(rule.text) for item in read.get(rule.id, ()))
+        return rule.id in guarded, len(calls.get(rule.id, ())), is_named, rule in writable
+
+    signs = {rule: [*calls.get(rule.id, ()), *(item.evidence for item in read.get(rule.id, ()))] for rule in rules}
+    for rule, own in _shared_out(sorted(rules, key=claim, reverse=True), signs).items():
+        if rule.id in guarded or rule not in writable:
             continue
-        broken = [item for item in violations.get(rule.id, ()) if is_since(item.time, rule.written)]
         said = [item for item in project.restated.get(rule.id, ()) if is_since(item.evidence.time, rule.written)]
-        if (suggestion := strengthening(rule, broken, said)) and suggestion.text not in texts:
+        suggestion, check = _strengthening(rule, [item for item in own if not item.turn], said), checks[rule.id]
+        if suggestion and isinstance(check, Check) and not check.unless_asked:
+            yield replace(suggestion, guardable=True)
+        elif suggestion and suggestion.text not in texts:
             yield suggestion
 
 
+def _shared_out(
+    rules: Sequence[MemoryRule], signs: Mapping[MemoryRule, Sequence[Evidence]]
+) -> dict[MemoryRule, list[Evidence]]:
+    """Each call or remark counts for the first rule that it fits, and for none once any of them was written anew."""
+    fitting: defaultdict[Evidence, list[MemoryRule]] = defaultdict(list)
+    for rule in rules:
+        for sign in signs[rule]:
+            fitting[sign].append(rule)
+    shares: defaultdict[MemoryRule, list[Evidence]] = defaultdict(list)
+    for sign, fitted in fitting.items():
+        if all(is_since(sign.time, rule.written) for rule in fitted):
+            shares[fitted[0]].append(sign)
+    return shares
+
+
+def _can_be_reworded(rule: MemoryRule) -> bool:
+    """Whether the firmer wording can take the rule's own place."""
+    if rule.read_only:
+        return False
+    try:
+        document = Document.editable(rule.file, read_for_writing(rule.file))
+    except UserError:
+        return False
+    standing = document.find_rule(rule.text, rule.line)
+    return standing is not None and document.rewrite(standing, firmer_wording(rule.text)) is not None
+
+
 def firmer_wording(text: str) -> str:
-    """The same rule with more weight; empty if it has all that wording can give it."""
+    """The same rule with more weight; unchanged if it has all that wording can give it."""
     label = _LABEL.match(text)
     if label and label[1].upper() == "CRITICAL":
-        return ""
+        return text
     body = text[label.end() :] if label else text
     if body.count("**") % 2:  # the label opened bold text that runs on
         body = body.replace("**", "", 1)
@@ -62,11 +106,10 @@ def firmer_wording(text: str) -> str:
     return f"{'CRITICAL' if label else 'IMPORTANT'}: {body}"
 
 
-def strengthening(rule: MemoryRule, violations: Sequence[Evidence], restated: Sequence[Statement]) -> Suggestion | None:
+def _strengthening(
+    rule: MemoryRule, violations: Sequence[Evidence], restated: Sequence[Statement]
+) -> Suggestion | None:
     """`violations` and `restated` are those since the rule was written."""
-    text = firmer_wording(rule.text)
-    if not text or not (violations or restated):
-        return None
     cited = [*(statement.evidence for statement in restated[-MAX_EVIDENCE:]), *violations[-MAX_EVIDENCE:]]
     sessions = len({(item.source, item.session) for item in cited})
     complained = any(kind in _SAID_BEFORE for statement in restated for kind in statement.kinds)
@@ -79,7 +122,7 @@ def strengthening(rule: MemoryRule, violations: Sequence[Evidence], restated: Se
     counts = (("the agent broke it", violations), ("you said it again", restated))
     return Suggestion(
         "",
-        text,
+        firmer_wording(rule.text),
         1 - doubt,
         tuple(sorted(cited, key=lambda item: (item.time or 0, item.source, item.line))),
         (rule.id,),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sayonce.findings.citing import best_wording, strongest, worth_citing
 from sayonce.findings.known import KnownRules
 from sayonce.findings.lasting import holds_everywhere
+from sayonce.findings.routines import are_routine
 from sayonce.model.readings import Statement
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, MemoryRule, Priority, Suggestion
 from sayonce.model.topics import Pattern, PatternKind, Topic
@@ -31,6 +32,8 @@ def likely_rules(topics: Sequence[Topic], sensitivity: Sensitivity) -> Iterator[
     for topic in topics:
         if len(topic.statements) == 1 and topic.statements[0].standing < THRESHOLDS[sensitivity]:
             continue  # most are like this, and nothing raises the odds of a rule that was said once
+        if are_routine(topic.statements):
+            continue
         cited = worth_citing(topic, set())
         confidence, reasons = topic_confidence(topic, cited)
         if confidence >= THRESHOLDS[sensitivity]:

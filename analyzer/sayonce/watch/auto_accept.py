@@ -37,7 +37,7 @@ def is_certain(suggestion: Suggestion) -> bool:
         suggestion.priority == "critical"
         and suggestion.confidence >= HIGH
         and suggestion.scope == "project"
-        and not suggestion.needs_wording
+        and not (suggestion.needs_wording or suggestion.guardable)
         and not suggestion.is_upkeep
         and suggestion.worded_by != "llm"  # a model's wording always needs approval
         and (suggestion.existing is None or suggestion.existing.managed)  # and so does a change to the person's own

@@ -1,0 +1,33 @@
+"""Tell a routine order, such as "commit and release", from a rule. It recurs, but the person chooses each moment."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from sayonce.findings.directives import parse_directive
+from sayonce.findings.lasting import asks_to_remember, lasting_cue
+from sayonce.model.readings import Statement
+from sayonce.text.terms import common_terms, term_set
+
+_STEPS = "commit push pull merge rebase release publish deploy ship tag bump pr build test lint continue proceed"
+_AROUND_THEM = (
+    "run cut branch main master origin remote version patch minor production staging skill command everything"
+)
+ADVICE = "If you give this order often, make it one script or slash command."
+
+
+@cache
+def _terms() -> tuple[frozenset[str], frozenset[str]]:
+    return term_set(_STEPS), term_set(f"{_STEPS} {_AROUND_THEM}") | common_terms()
+
+
+def is_routine(sentence: str) -> bool:
+    """Whether it only names steps of checking and shipping, with no ban, no condition and no word that it lasts."""
+    (steps, known), said = _terms(), parse_directive(sentence)
+    if said.unwanted or said.condition or lasting_cue(sentence) or asks_to_remember(sentence):
+        return False
+    return not steps.isdisjoint(said.wanted) and all(term in known or term.startswith("-") for term in said.wanted)
+
+
+def are_routine(statements: Iterable[Statement]) -> bool:
+    """Whether every telling is a routine order. A language model that takes one for a rule has seen more than this."""
+    return all(item.worded_by != "llm" and is_routine(item.evidence.quote) for item in statements)
