@@ -29,6 +29,7 @@ def is_written(line, text):
         ("Use pnpm for installs and vitest for tests, as the pipeline does.", "Use vitest for tests."),
         ("**Style**: write British English and keep headings in sentence case.", "Write British English."),
         ("Never force-push; others build on these branches, and rely on it in CI.", "Never force-push."),
+        ("Run the unit suite before merging when that is practical.", "Run the unit suite."),
         ("Use `uv`, not `pip`.", "Always use uv for this project, not pip."),
     ],
 )
@@ -39,6 +40,7 @@ def test_a_line_contains_its_parts(line, text):
 @pytest.mark.parametrize(
     ("line", "text"),
     [
+        ("Do not add trailers to any commits in this repository.", "Do not commit unless asked to."),
         (SCHEMA, "Never read db/schema.sql."),
         (SCHEMA, "Always read db/seeds.sql."),
         (SCHEMA, "Always update db/schema.sql after writing migrations."),

@@ -21,6 +21,7 @@ def test_routine_orders(order):
         "Don't push to main.",
         "Run the tests before you commit.",
         "Commit with a signed-off line.",
+        "Put each finding in its own commit.",
         "Use pnpm.",
     ],
 )

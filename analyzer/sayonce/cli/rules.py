@@ -117,8 +117,8 @@ def _show_project(workspace: Workspace, reports: Sequence[RuleReport], in_full: 
             click.echo(paragraph(f"{report.rule.text} ({_place(report.rule, project)})", f"{report.rule.id}  "))
             _show_relations(report, project, " " * 10)
     if rest := len(reports) - len(shown):
-        others = f"The other {rest:,} need" if shown and rest > 1 else "The other one needs" if shown else "They need"
-        click.echo(f"{others} no attention; `sayonce rules --every` lists all.")
+        others = f"{counted(rest, 'other rule')} with nothing to act on" if shown else "Nothing to act on"
+        click.echo(f"{others}: `sayonce rules --every` lists all.")
     if not in_full and any(report.failing for report in reports):
         click.echo("`sayonce rules --rule ID` shows all the evidence.")
 

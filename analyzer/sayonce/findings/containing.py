@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from sayonce.findings.compare import weight
 from sayonce.findings.directives import LONGEST_SENTENCE, parse_directive
@@ -19,7 +20,8 @@ _EVERYWHERE = term_set("project repo repository codebase future general case tim
 def contains(line: str, rule: str) -> bool:
     """Whether the line says all that the rule does: as one stretch of it, or as one item of a list in it."""
     whole, part = parse_directive(line), parse_directive(rule)
-    if not term_set(part.condition) <= term_set(line) or weight({*part.wanted, *part.unwanted}) < 1:
+    subject = {*part.wanted, *part.unwanted}
+    if len(subject) < 2 or weight(subject) < 1 or not term_set(part.condition) <= term_set(line):
         return False
     words = tokens(line[:LONGEST_SENTENCE])
     for own, written in ((part.wanted, whole.wanted), (part.unwanted, whole.unwanted)):
@@ -68,6 +70,7 @@ def _is_limited(words: Sequence[str], start: int, rule: str, is_ban: bool) -> bo
     )
     last = max(at for at, word in enumerate(words) if not term_set(rule).isdisjoint(token_terms(word)))
     own = words[start : next((at for at in orders if at > last), None)]
+    own = list(takewhile(lambda word: word in markers or word not in _TIMES, own))
     stretches = (words, own) if words[0] in markers else (own,)
     firsts = (next(_limits(stretch, markers), None) for stretch in stretches)
     return any(limit and limit.isdisjoint(term_set(rule)) for limit in firsts)

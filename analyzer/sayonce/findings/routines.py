@@ -1,27 +1,32 @@
 """Tell a routine order, such as "commit and release", from a rule. It recurs, but the person chooses each moment."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
 from sayonce.findings.directives import parse_directive
 from sayonce.findings.lasting import asks_to_remember, lasting_cue
 from sayonce.model.readings import Statement
-from sayonce.text.terms import common_terms, term_set
+from sayonce.text.terms import term_set
 
 _STEPS = "commit push pull merge rebase release publish deploy ship tag bump pr build test lint continue proceed"
 _AROUND_THEM = (
-    "run cut branch main master origin remote version patch minor production staging skill command everything"
+    "run cut open create make change code work fix new branch main master origin remote version patch minor "
+    "production staging skill command everything"
 )
-ADVICE = "If you give this order often, make it one script or slash command."
+_SLASH_COMMAND = re.compile(r"/[\w:-]+")
+ADVICE = "A routine, so nothing to write down. If it has several steps, a script or slash command saves typing them."
 
 
 @cache
 def _terms() -> tuple[frozenset[str], frozenset[str]]:
-    return term_set(_STEPS), term_set(f"{_STEPS} {_AROUND_THEM}") | common_terms()
+    return term_set(_STEPS), term_set(f"{_STEPS} {_AROUND_THEM}")
 
 
 def is_routine(sentence: str) -> bool:
     """Whether it only names steps of checking and shipping, with no ban, no condition and no word that it lasts."""
+    if _SLASH_COMMAND.fullmatch(sentence.strip()):
+        return True
     (steps, known), said = _terms(), parse_directive(sentence)
     if said.unwanted or said.condition or lasting_cue(sentence) or asks_to_remember(sentence):
         return False

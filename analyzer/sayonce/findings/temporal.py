@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from sayonce.findings import routines
-from sayonce.findings.compare import LIKELY_RULE
 from sayonce.findings.intensity import rising_stretch
 from sayonce.model.readings import Statement
 from sayonce.model.signals import MEDIUM, Kind
@@ -116,7 +115,7 @@ def _pattern(
         subject = subject[: _SUBJECT_LENGTH - 1].rstrip() + "…"
     # What recurs without a complaint, and never sounds like a rule, is an order that the person likes to give.
     complained = any(set(statement.kinds) & set(_COMPLAINTS) for statement in statements)
-    is_order = routines.are_routine(statements) or not (complained or clearest.standing >= LIKELY_RULE)
+    is_order = routines.are_routine(statements) or not (complained or clearest.standing >= MEDIUM)
     return Pattern(
         kind,
         f'"{subject}" {course}',
