@@ -20,8 +20,7 @@ _EVERYWHERE = term_set("project repo repository codebase future general case tim
 def contains(line: str, rule: str) -> bool:
     """Whether the line says all that the rule does: as one stretch of it, or as one item of a list in it."""
     whole, part = parse_directive(line), parse_directive(rule)
-    subject = {*part.wanted, *part.unwanted}
-    if len(subject) < 2 or weight(subject) < 1 or not term_set(part.condition) <= term_set(line):
+    if weight({*part.wanted, *part.unwanted}) < 1 or not term_set(part.condition) <= term_set(line):
         return False
     words = tokens(line[:LONGEST_SENTENCE])
     for own, written in ((part.wanted, whole.wanted), (part.unwanted, whole.unwanted)):
@@ -46,6 +45,9 @@ def _reads(words: Sequence[str], start: int, asked: Sequence[str]) -> bool:
     left, may_go_on = list(asked), True
     if not left or token_terms(words[start])[:1] != (left[0],) or (start and _names_something(words[start - 1])):
         return False
+    if len(asked) == 1:  # one word says little, unless it is all that its clause says
+        before, after = (takewhile(_is_in_clause, side) for side in (reversed(words[:start]), words[start + 1 :]))
+        return not any(map(_names_something, (*before, *after)))
     for word in words[start:]:
         if not left:
             return not _names_something(word)
@@ -55,6 +57,10 @@ def _reads(words: Sequence[str], start: int, asked: Sequence[str]) -> bool:
         elif word in _JOINS or _names_something(word):
             may_go_on = word in _JOINS
     return not left
+
+
+def _is_in_clause(word: str) -> bool:
+    return word not in _JOINS | _PLACES | _TIMES and word not in ";:.(—"
 
 
 def _names_something(word: str) -> bool:
