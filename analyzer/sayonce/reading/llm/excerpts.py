@@ -13,7 +13,7 @@ from sayonce.text.redact import mask_emails
 from sayonce.text.terminal import one_line
 
 _OPENING, _CLOSING = 800, 400  # a standing order tends to open a long message or to close it
-_PASTE = 70
+_PASTE, _PASTED_LINE = 70, 240  # a single line may well have been typed
 _SHORT_TURN = 200
 _BARE_TURN = 12
 _SAID = 80
@@ -63,10 +63,11 @@ def _typed(text: str) -> str:
     lines = zip(normalise(text).split("\n"), own_words(text).split("\n"), strict=False)
     parts = []
     for is_own, run in groupby((pair for pair in lines if pair[0].strip()), lambda pair: bool(pair[1].strip())):
-        whole = " ".join(line for line, _ in run)
-        parts.append(whole if is_own else f"⟦{_start(_tidy(whole.replace('```', '')[:2000]), _PASTE)}⟧")
-    typed = _tidy(" ".join(parts))
-    return typed if len(typed) <= _OPENING + _CLOSING else f"{_start(typed, _OPENING)} {_end(typed, _CLOSING)}"
+        typed = [line for line, _ in run]
+        whole, size = " ".join(typed), _PASTED_LINE if len(typed) == 1 else _PASTE
+        parts.append(whole if is_own else f"⟦{_start(_tidy(whole.replace('```', '')[:2000]), size)}⟧")
+    shown = _tidy(" ".join(parts))
+    return shown if len(shown) <= _OPENING + _CLOSING else f"{_start(shown, _OPENING)} {_end(shown, _CLOSING)}"
 
 
 def _said(turn: Turn, typed: str) -> str:

@@ -26,7 +26,8 @@ agent got wrong. Once is enough. It may be put as lasting ("from now on", "we us
 npm"), lie behind a complaint ("why did you push without asking?"), or be one sentence in a long task. A condition that
 they attach to task after task is a rule; an errand ("commit this", "run the tests") is not, however often it comes.
 No rule: what the thing being built should do or look like, even with "always"; an order for the moment or for one
-task; a bug report; a question; words that are not their own (pastes, shown in ⟦ ⟧, templates, other programs' prompts).
+task; a bug report; a question; words that are not their own (pastes, templates, other programs' prompts).
+⟦ ⟧ marks what looks pasted.
 - text: one imperative sentence of at most {MAX_ENTRY_LENGTH} characters that makes sense alone, in the language of
   the written rules, else of that turn. Keep every negation, condition and exception. Add nothing, and leave out the
   anger. Put commands and paths in backticks, and use only those that appear below, spelled as they are there.
