@@ -27,7 +27,7 @@ SELECT session, turn, CAST(json_object('session', session, 'turn', turn, 'statem
 FROM (
     SELECT json_extract(evidence, '$.session') AS session, 't' || substr(key, 1, 8) AS turn, json_object(
         'key', key, 'evidence', json(evidence), 'wording', json_extract(suggestion, '$.text'),
-        'standing', json_extract(suggestion, '$.confidence') - 0.000001, 'worded_by', 'llm',
+        'standing', json_extract(suggestion, '$.confidence'), 'worded_by', 'llm',
         'opposes', json_extract(suggestion, '$.replaces'), 'scope', json_extract(suggestion, '$.scope'),
         'reasons', json_array('a language model read your words and took them for a lasting rule')
     ) AS statement FROM told
