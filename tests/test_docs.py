@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 import pytest
 
+from sayonce import __version__
 from sayonce.cli.main import COMMANDS, cli
 from sayonce.system.config import Config
 
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-PAGES = [ROOT / "README.md", ROOT / "training" / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("references/*.md")]
+PAGES = [*ROOT.glob("*.md"), ROOT / "training" / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("references/*.md")]
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -38,3 +39,7 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert not [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme]
+
+
+def test_the_changelog_opens_with_this_version():
+    assert re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"), re.MULTILINE)[0] == __version__

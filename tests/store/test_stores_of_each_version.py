@@ -58,3 +58,18 @@ def test_its_verdicts_and_ids_hold(shop, home):
 def test_its_write_can_be_undone(shop):
     assert shop("undo").status == 0 and files_in(shop.project) == {"AGENTS.md": b"# Shop\n"}
     assert suggested(shop, "pnpm")
+
+
+@pytest.mark.parametrize("shop", ["3-with-model-rules"], indirect=True)
+def test_a_models_rules_keep_their_ids_and_its_turns_stay_read(shop):
+    def pending():
+        return {item["id"]: (item["text"], item["scope"]) for item in shop("analyze", "--json").json["suggestions"]}
+
+    waiting = {"9cd294": ("Never edit the schema by hand.", "project"), "ac0213": ("Add a changelog entry.", "user")}
+    assert pending() == waiting and shop("brief", "--json").json["left"] == 0
+    assert shop("undo").status == 0 and pending() == waiting | {"4aa4f2": ("Use `pnpm`.", "project")}
+
+
+def test_the_encoder_does_not_run_again_on_its_turns(shop, monkeypatch):
+    monkeypatch.setattr("sayonce.reading.offline.reader.encoder", None)
+    assert len(typed(shop)) == 5

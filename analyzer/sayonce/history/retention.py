@@ -10,7 +10,8 @@ from sayonce.store import erase
 from sayonce.store.database import is_passing, transaction
 from sayonce.store.sessions import list_sessions
 from sayonce.system.config import Config
-from sayonce.system.version import REDACTION_VERSION
+
+REDACTION_VERSION = 3  # raise it when `text/redact` hides more, to have all that is stored redacted again
 
 
 def oldest_kept(config: Config) -> float | None:
