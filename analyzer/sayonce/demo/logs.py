@@ -31,9 +31,11 @@ def _claude(name: str, project: Path, steps: list[tuple[str, str]]) -> Iterator[
             tool = {"$": "Bash", "r": "Read", "e": "Edit"}[mark]
             arguments = {"command": text} if mark == "$" else {"file_path": str(project / text)}
             block: Record = {"type": "tool_use", "id": id, "name": tool, "input": arguments}
+        elif mark == "x":
+            block = {"type": "tool_result", "tool_use_id": f"{name}-{number - 1}", "is_error": True, "content": text}
         else:
             block = {"type": "text", "text": "[Request interrupted by user]" if mark == "!" else text}
-        role = "user" if mark in ">!" else "assistant"
+        role = "user" if mark in ">!x" else "assistant"
         place = {"uuid": id, "parentUuid": f"{name}-{number - 1}" if number else None, "sessionId": name}
         yield {"type": role, **place, "cwd": str(project), "message": {"role": role, "content": [block]}}
 
