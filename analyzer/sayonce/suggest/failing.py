@@ -15,9 +15,9 @@ from sayonce.model.readings import Statement
 from sayonce.model.signals import Kind
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.suggest.base import Project
+from sayonce.suggest.labels import how_often
 from sayonce.system.errors import UserError
 from sayonce.system.files import read_for_writing
-from sayonce.text.terminal import counted
 
 MAX_EVIDENCE = 20
 _SAID_BEFORE = (Kind.REPETITION, Kind.EXPLICIT_FRUSTRATION)
@@ -118,7 +118,7 @@ def _strengthening(
         return None
     doubt = 0.4 if rule.written is not None or complained else 0.48 if violations else 0.6
     doubt *= 0.7 ** min(sessions - 1, 4) * 0.9 ** min(len(cited) - sessions, 4)
-    when = "since it was written" if rule.written is not None else "(when it was written is unknown)"
+    when = "since it was written, " if rule.written is not None else ""
     counts = (("the agent broke it", violations), ("you said it again", restated))
     return Suggestion(
         "",
@@ -132,5 +132,5 @@ def _strengthening(
         worded_by="sayonce",
         existing=rule,
         replaces=rule.text,
-        reasons=tuple(f"{what} {counted(len(items), 'time')} {when}" for what, items in counts if items),
+        reasons=(when + ", and ".join(f"{what} {how_often(len(items))}" for what, items in counts if items),),
     )

@@ -38,9 +38,12 @@ def why(suggestion: Suggestion) -> str:
     """In a line. A stated rule's own reasons are its reader's cues, which only `explain` lists."""
     if suggestion.kind != "stated":
         return "; ".join(suggestion.reasons)
-    times, sessions = len(suggestion.evidence), len({item.session for item in suggestion.evidence})
-    said = "once" if times == 1 else f"{times} times" + (f", in {sessions} sessions" if sessions > 1 else "")
-    return f"you said it {said}"
+    sessions = len({item.session for item in suggestion.evidence})
+    return f"you said it {how_often(len(suggestion.evidence))}" + (f", in {sessions} sessions" if sessions > 1 else "")
+
+
+def how_often(times: int) -> str:
+    return {1: "once", 2: "twice"}.get(times, f"{times:,} times")
 
 
 def telling_evidence(suggestion: Suggestion) -> list[Evidence]:
