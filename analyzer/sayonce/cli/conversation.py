@@ -47,7 +47,9 @@ def print_conversation(workspace: Workspace, evidence: Evidence, reach: int = 2)
         click.echo(paragraph(evidence.quote, "  "))
         return
     for event in events[max(at - reach, 0) : at + reach]:
-        words = _around(event.text, evidence.quote) if event is events[at] and evidence.turn else _words(event)
+        words = (
+            _around(event.text, evidence.quote) if event is events[at] and evidence.turn else _words(event, workspace)
+        )
         click.secho(paragraph(words, f"  {_SPEAKERS[event.kind]:<12}"), dim=event is not events[at])
 
 
@@ -56,9 +58,11 @@ def _around(text: str, quote: str) -> str:
     return ("…" if start else "") + one_line(text[start:], len(quote) + 2 * _LENGTH)
 
 
-def _words(event: Event) -> str:
+def _words(event: Event, workspace: Workspace) -> str:
     if event.kind is EventKind.AGENT and len(event.text) > _LENGTH:
         return f"…{event.text[-_LENGTH:]}"  # its last words are those that get an answer
     if event.kind is EventKind.CALL and event.tool is not Tool.SHELL and event.paths:
-        return one_line(f"{event.tool} {' '.join(event.paths)}", _LENGTH)
+        return one_line(
+            f"{event.tool} {' '.join(short_path(path, workspace.project) for path in event.paths)}", _LENGTH
+        )
     return one_line(event.text, _LENGTH) or _STAND_INS.get(event.kind, "…")

@@ -96,12 +96,13 @@ def _review(workspace: Workspace, suggestion: Suggestion, number: int, total: in
             "back": number > 1,
         }
         answers = {key: answer for key, answer in _ANSWERS.items() if offered.get(answer, True)}
-        answer = keyboard.ask(_prompt(answers), answers) or ("quit" if keyboard.is_interactive() else "unanswered")
-        if answer == "edit":
-            choice = _reworded(suggestion, choice)
-        elif answer == "view":
+        while (answer := keyboard.ask(_prompt(answers), answers)) == "view":
             for item in [item for item in suggestion.evidence if item.session][-_CONVERSATIONS_SHOWN:]:
                 print_conversation(workspace, item, reach=3)
+            click.echo()
+        answer = answer or ("quit" if keyboard.is_interactive() else "unanswered")
+        if answer == "edit":
+            choice = _reworded(suggestion, choice)
         elif answer == "file":
             choice = replace(choice, to=_chosen_file(workspace.at(suggestion.project)) or choice.to)
         elif answer == "change scope":
