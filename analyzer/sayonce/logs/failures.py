@@ -79,9 +79,15 @@ def error_excerpt(script: str, output: str) -> str:
     weights = {line: 4 * _blames(line, script) + 2 * _complains(line) + bool(_ERROR.search(line)) for line in lines}
     telling = sorted(filter(weights.__getitem__, lines), key=lambda line: -weights[line])
     # Where none tells, the last lines may, unless they are only what a file or the environment holds.
-    shows = not telling and any(command.program in _VIEWERS for command in parse_commands(script))
+    shows = not telling and any(map(_shows_stored_text, parse_commands(script)))
     chosen = telling[:_MAX_LINES] if telling or shows else lines[-_MAX_LINES:]
     return "\n".join(line for line in lines if line in chosen)[:MAX_ERROR_CHARS]
+
+
+def _shows_stored_text(command: Command) -> bool:
+    if command.program in ("echo", "printf"):
+        return any("$" in word or "`" in word for word in command.arguments)
+    return command.program in _VIEWERS
 
 
 def _ends(output: str) -> str:
