@@ -139,4 +139,11 @@ def _patterns(project: Project) -> list[Pattern]:
 def _in_selection(found: Sequence[Found], selection: Selection) -> list[Found]:
     if not selection.is_narrowed:
         return [item for item in found if item.evidence]
-    return [item for item in found if any(map(selection.has_evidence, item.evidence))]
+    # A stale line is stale today, whichever logs are named, but it belongs to no one session or agent.
+    with_stale = not (selection.session or selection.agent)
+    return [
+        item
+        for item in found
+        if any(map(selection.has_evidence, item.evidence))
+        or (with_stale and isinstance(item, Suggestion) and item.is_upkeep)
+    ]

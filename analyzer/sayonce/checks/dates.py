@@ -25,7 +25,7 @@ def with_dates(workspace: Workspace, rules: Sequence[MemoryRule], *, refresh: bo
 
 def _from_git_once(workspace: Workspace, file: Path, rules: list[MemoryRule]) -> dict[str, float]:
     reflogs = (folder / ".git" / "logs" / "HEAD" for folder in file.parents)
-    stamp = digest(file, *(rule.id for rule in rules), *map(_changed_at, (file, *reflogs)))
+    stamp = digest(file, *(rule.id for rule in rules), *map(changed_at, (file, *reflogs)))
     return cached(workspace.db, "dates", [stamp], dict[str, float], lambda _: _from_git(rules))[stamp]
 
 
@@ -35,7 +35,7 @@ def _from_git(rules: list[MemoryRule]) -> dict[str, float]:
     return written_at(rules)
 
 
-def _changed_at(path: Path) -> int:
+def changed_at(path: Path) -> int:
     try:
         return os.stat(path).st_mtime_ns
     except OSError:

@@ -48,7 +48,7 @@ def command(as_json: bool, demo: bool, patterns: bool, refine: bool, refine_with
             say_where_it_looked(workspace, selection, to_stderr=as_json)
         if as_json:
             print_json(analysis_document(analysis) | {"warnings": list(map(asdict, unread))})
-        elif analysis.read.turns:
+        elif analysis.read.turns or analysis.suggestions:
             print_analysis(analysis, workspace, with_patterns=patterns)
         elif analysis.read.skipped_lines or analysis.read.headless_sessions:
             click.echo(read_summary(analysis.read))

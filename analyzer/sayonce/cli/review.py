@@ -55,7 +55,7 @@ def command(**options: Any) -> None:
     """
     with synced(**options) as (workspace, selection):
         analysis = analyse(workspace, selection)
-        if not analysis.read.turns:
+        if not (analysis.read.turns or analysis.suggestions):
             say_where_it_looked(workspace, selection, to_stderr=False)
         elif not analysis.suggestions:
             click.echo("Nothing to review. `sayonce review --sensitivity high` shows doubtful ones too.")

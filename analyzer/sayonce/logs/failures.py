@@ -69,14 +69,14 @@ def stated_exit_code(script: str, output: str, failed: bool) -> int | None:
 def has_complaint(script: str, output: str) -> bool:
     """Whether the shell or a program says that a part of this very script could not run."""
     text = _ends(output)
-    return _complains(text) and any(_blames(line, script) for line in _lines(text))
+    return _complains(text) and any(blames(line, script) for line in _lines(text))
 
 
 def error_excerpt(script: str, output: str) -> str:
     """The few lines that say most of what went wrong, in their order."""
     # Redacted first, while a secret still stands by what shows it to be one.
     lines = list(dict.fromkeys(_lines(redact(_COLOUR.sub("", _ends(output))))))
-    weights = {line: 4 * _blames(line, script) + 2 * _complains(line) + bool(_ERROR.search(line)) for line in lines}
+    weights = {line: 4 * blames(line, script) + 2 * _complains(line) + bool(_ERROR.search(line)) for line in lines}
     telling = sorted(filter(weights.__getitem__, lines), key=lambda line: -weights[line])
     # Where none tells, the last lines may, unless they are only what a file or the environment holds.
     shows = not telling and any(map(_shows_stored_text, parse_commands(script)))
@@ -105,7 +105,7 @@ def _complains(text: str) -> bool:
     return any(map(text.lower().__contains__, _COMPLAINTS))
 
 
-def _blames(line: str, script: str) -> bool:
+def blames(line: str, script: str) -> bool:
     """An error that `cat` or `grep` merely shows is about some other command, so it names no part of this one."""
     if not _complains(line):
         return False

@@ -1,12 +1,13 @@
 """The rules that the memory files already hold."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
 from sayonce.memory.files import is_description, is_generated
 from sayonce.memory.headings import announces_rules, narrowed_to
-from sayonce.memory.sources import memory_files, within
+from sayonce.memory.sources import Source, memory_files, within
 from sayonce.memory.statements import statements_in
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MemoryRule, Scope
@@ -17,10 +18,14 @@ from sayonce.text.redact import redact
 
 def read_rules(environment: Environment, project: Path) -> list[MemoryRule]:
     """Every rule in force in the project's and the user's memory files, in file order. `file` is the real path."""
+    return rules_in(memory_files(environment, project))
+
+
+def rules_in(sources: Mapping[Path, Source]) -> list[MemoryRule]:
     rules = []
     seen: Counter[tuple[Scope, str]] = Counter()
     narrowed = cache(narrowed_to)
-    for file, source in memory_files(environment, project).items():
+    for file, source in sources.items():
         content = read_text(file)
         read_only, describes = source.read_only or is_generated(content), is_description(file)
         for statement in statements_in(content):

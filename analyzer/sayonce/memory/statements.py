@@ -83,7 +83,7 @@ def rules_beside(old: str, entry: str) -> list[str]:
     """The sentences of a bullet that state a rule on another subject than the entry that takes the bullet's place."""
     sentences = [old[first:last] for first, last in sentences_in(old)]
     others = [sentence for sentence in sentences if sentence not in entry and not _subject(sentence) & _subject(entry)]
-    return list(filter(_reads_as_rule, others)) if len(others) < len(sentences) else []
+    return list(filter(reads_as_rule, others)) if len(others) < len(sentences) else []
 
 
 def _subject(text: str) -> set[str]:
@@ -107,7 +107,7 @@ def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
         return
     for first, last in sentences_in(text, (piece.position for piece in passage.pieces[1:])):
         sentence = text[first:last]
-        if _reads_as_rule(sentence) and not _is_label(sentence) and not sentence.endswith("?"):
+        if reads_as_rule(sentence) and not _is_label(sentence) and not sentence.endswith("?"):
             yield first, last
 
 
@@ -128,7 +128,7 @@ def _opens_rule(text: str) -> bool:
     return bool(_ORDER.match(text) or _BINDING.match(text))
 
 
-def _reads_as_rule(text: str) -> bool:
+def reads_as_rule(text: str) -> bool:
     prose = CODE_SPAN.sub("code", text)
     return bool(_BINDING.search(prose) or _ORDER.match(prose))
 
@@ -142,7 +142,7 @@ def _is_rule_bullet(text: str) -> bool:
     """A bullet is a rule unless it is a label, an import, or an entry in a list of files or commands."""
     if _is_label(text) or (" " not in text and text.isascii()):
         return False
-    return _reads_as_rule(text) or not (_GLOSS.match(text) or _POINTER.fullmatch(text))
+    return reads_as_rule(text) or not (_GLOSS.match(text) or _POINTER.fullmatch(text))
 
 
 def _negation(passage: Passage) -> str:

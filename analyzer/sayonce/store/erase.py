@@ -167,6 +167,8 @@ class _Loss:
     def takes(self, suggestion: Suggestion, evidence: Evidence) -> bool:
         if (evidence.source, evidence.session) in self._cited:
             return True
+        if suggestion.existing and evidence.source == str(suggestion.existing.file):
+            return False
         # A reviewed suggestion still cites the path that its log had then.
         return suggestion.project in self._projects and evidence.session not in self._staying
 

@@ -18,6 +18,7 @@ _JSON_COLUMNS = {
     "events": ("details",),
     "analyses": ("patterns", "chains", "decisions", "signals"),
     "check_results": ("broken", "whole"),
+    "mistakes": ("made",),
     "encodings": ("body",),
     "cache": ("body",),
 }

@@ -3,21 +3,26 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from sayonce.findings.compare import LIKELY_RULE
 from sayonce.findings.decisions.supersede import supersede
 from sayonce.findings.known import KnownRules, known_statements, known_written, restatements
 from sayonce.findings.topics import find_topics
 from sayonce.history.workspace import Workspace
-from sayonce.memory.rules import read_rules
+from sayonce.memory.rules import rules_in
+from sayonce.memory.sources import Source, memory_files
 from sayonce.model.decisions import Decision
+from sayonce.model.mistakes import Lesson
 from sayonce.model.readings import Statement
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.model.topics import Topic
+from sayonce.reading.mistakes import recurring_mistakes
 from sayonce.reading.run import rule_vectors
 from sayonce.store.analyses import load_decisions, load_statements
 from sayonce.store.sessions import SessionRow, list_sessions
 from sayonce.system.config import Sensitivity
+from sayonce.system.files import read_text
 
 _DECISION_LEVELS = {"low": ("high",), "medium": ("high", "medium"), "high": ("high", "medium", "low")}
 
@@ -48,9 +53,22 @@ class Project:
         return [decision for decision in log if decision.confidence in _DECISION_LEVELS[self.sensitivity]]
 
     @cached_property
+    def lessons(self) -> list[Lesson]:
+        return recurring_mistakes(self.workspace, self.sessions)
+
+    @cached_property
+    def sources(self) -> dict[Path, Source]:
+        return memory_files(self.workspace.environment, self.workspace.project)
+
+    @cached_property
+    def memory(self) -> dict[Path, str]:
+        """The text of each memory file."""
+        return {file: read_text(file) for file in self.sources}
+
+    @cached_property
     def written(self) -> list[MemoryRule]:
         """The rules in the project's and the user's memory files."""
-        return read_rules(self.workspace.environment, self.workspace.project)
+        return rules_in(self.sources)
 
     @cached_property
     def in_files(self) -> KnownRules[MemoryRule]:

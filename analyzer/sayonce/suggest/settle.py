@@ -53,8 +53,9 @@ def rejected_rules(project: Project, records: Sequence[Record]) -> KnownRules[Su
 
 def _offered(project: Project) -> list[Suggestion]:
     offered: list[Suggestion] = []
-    for kind, suggest in SUGGESTERS.items() if project.sessions else ():
+    for kind, suggest in SUGGESTERS.items():
         own = [replace(item, kind=kind) for item in suggest(project) if not holds_secret(item.text)]
+        own = [item for item in own if not any(_covers(earlier, item) for earlier in offered)]
         if offered and any(item.action == "add" for item in own):
             earlier = known_lines((part, item) for item in offered for part in rule_parts(item.text))
             own = [
@@ -62,6 +63,15 @@ def _offered(project: Project) -> list[Suggestion]:
             ]
         offered += own
     return offered
+
+
+def _covers(earlier: Suggestion, later: Suggestion) -> bool:
+    """A stale line gets one suggestion, and mending the command that it gives needs no lesson beside it."""
+    if not (earlier.is_upkeep or later.is_upkeep) or not earlier.existing:
+        return False
+    if later.existing:
+        return (earlier.existing.file, earlier.existing.line) == (later.existing.file, later.existing.line)
+    return not earlier.needs_wording and set(later.evidence) <= set(earlier.evidence)
 
 
 def _with_targets(project: Project, suggestions: Sequence[Suggestion]) -> list[Suggestion]:

@@ -1,0 +1,60 @@
+"""Work out the least change that rids a line of what no longer holds."""
+
+import re
+from collections.abc import Mapping
+
+from sayonce.memory.mentions import Claim, Mention
+from sayonce.memory.outline import outline_of
+from sayonce.memory.parts import Part, removal
+from sayonce.memory.statements import CODE_SPAN
+from sayonce.model.stale import StaleLine
+
+_MORE = re.compile(r"(?i)[;,]\s|\b(?:and|or|but|then|never|not)\b|n['’]t\b")
+_ORDER = re.compile(r"(?i)\b(?:always|never|must|do not|don['’]t)\b")
+_GLOSSED = re.compile(r"[*_|\s]*(?:`[^`]+`|\[[^\]]+\]\([^)]+\)|\S+)[*_]*\s*[-–—:|→(]")
+_REFERS_BACK = re.compile(r"\s*(?:It|Its|This|That|These|They|There)\b")
+_IN_A_LIST = r"(?<=`), {0}(?=,|\.?$|\))|{0}, (?=`)|(?<=`),? (?:and|or) {0}(?=\.?$|\))"
+
+
+def mend(text: str, claim: Claim, stale: Mapping[Mention, str]) -> StaleLine:
+    """`stale` gives each name's successor, if it has one."""
+    part, gone = claim.part, [mention for mention, new in stale.items() if not new]
+    if not gone:
+        return _renamed(text, part, stale)
+    if claim.bullet and _is_only_about(claim, gone, claim.bullet) and removal(text, claim.bullet):
+        return StaleLine(claim.bullet.words, part.line, "")
+    if _is_only_about(claim, gone, part) and not _REFERS_BACK.match(text, part.end) and removal(text, part):
+        return StaleLine(part.words, part.line, "")
+    shorter, count = re.subn(_IN_A_LIST.format(re.escape(f"`{gone[0].name}`")), "", part.words)
+    return StaleLine(part.words, part.line, shorter if count == len(stale) == 1 else None)
+
+
+def _renamed(text: str, part: Part, stale: Mapping[Mention, str]) -> StaleLine:
+    """Of a wrapped sentence only one line changes, so that the wrapping stays."""
+    names = {mention.name for mention in stale}
+    lines = outline_of(text).lines[part.line - 1 : part.line + text.count("\n", part.start, part.end)]
+    touched = [(number, line.strip()) for number, line in enumerate(lines, part.line) if any(n in line for n in names)]
+    words = part.words
+    for mention in sorted(stale, key=lambda mention: -mention.start):
+        words = words[: mention.start] + stale[mention] + words[mention.start + len(mention.name) :]
+    if len(lines) > 1 and len(touched) == len(stale) == 1:
+        [(number, line)], [(mention, new)] = touched, stale.items()
+        if line.count(mention.name) == 1:
+            return StaleLine(line, number, line.replace(mention.name, new))
+    return StaleLine(part.words, part.line, words)
+
+
+def _is_only_about(claim: Claim, gone: list[Mention], part: Part) -> bool:
+    names, words, first = {mention.name for mention in gone}, part.words, min(mention.start for mention in gone)
+    if any(not any(mention.name in name for name in names) for mention in claim.mentions()):
+        return False
+    if claim.is_code:  # and a path is what it runs or lists, not one of the arguments
+        code = words.partition(" #")[0]
+        return not re.search(r"&&|;|\|", code) and len(re.findall(r"\w\S* ", code[:first].replace(" run ", " "))) < 2
+    glossed = _GLOSSED.match(words)
+    if glossed and first < glossed.end():
+        rest = words[glossed.end() :]
+        return not _ORDER.search(rest) and (part is claim.part or not re.search(r"[`/]", rest))
+    if part is not claim.part or any(not any(name in code for name in names) for _, code in claim.code()):
+        return False
+    return not _MORE.search(CODE_SPAN.sub("code", words))

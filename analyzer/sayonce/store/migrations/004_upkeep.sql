@@ -1,0 +1,7 @@
+-- A session's failed commands that could teach something. It can be made again from the events.
+CREATE TABLE mistakes (
+    analysis_id INTEGER PRIMARY KEY REFERENCES analyses (id) ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    made BLOB NOT NULL,
+    worked TEXT NOT NULL  -- a line for each subject that ran well the last time that the session used it
+);
