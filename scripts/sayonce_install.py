@@ -30,9 +30,11 @@ class SetupError(Exception):
 
 def find_or_build(say: Say, pause_after_failure: float = 0) -> str:
     """The path of the command. A set-up that failed less than `pause_after_failure` seconds ago is not tried again."""
-    installed = _on_path("sayonce")
+    installed = _named_by_setup() or _on_path("sayonce")
     if installed:
         return installed
+    if not (ROOT / "pyproject.toml").exists():
+        raise SetupError("the `sayonce` that installed this plugin is gone; install it, and run `sayonce setup`")
     folder = Path(state_folder(), "environments", _fingerprint())
     if not _is_ready(folder):
         try:
@@ -45,6 +47,12 @@ def find_or_build(say: Say, pause_after_failure: float = 0) -> str:
     with suppress(OSError):  # a sandbox may leave the state folder read-only
         (folder / _READY).touch()
     return str(_program(folder, "sayonce"))
+
+
+def _named_by_setup() -> "str | None":
+    """The command whose `sayonce setup` laid this copy of the plugin out."""
+    record = ROOT / "command.txt"
+    return shutil.which(os.fsdecode(record.read_bytes())) if record.exists() else None
 
 
 def _on_path(name: str) -> "str | None":

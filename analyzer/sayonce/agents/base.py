@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from sayonce.agents.parts.guard import GuardHook
     from sayonce.agents.parts.memory import MemoryPlaces
     from sayonce.agents.parts.model import ModelCommand
+    from sayonce.agents.parts.plugin import PluginCommands
     from sayonce.logs.format import Format
 
 
@@ -18,6 +19,7 @@ class Agent(NamedTuple):
     memory: "MemoryPlaces | None" = None
     guard: "GuardHook | None" = None
     model: "ModelCommand | None" = None
+    plugin: "PluginCommands | None" = None
     folder_variables: tuple[str, ...] = ()  # those that move its files
 
 

@@ -1,5 +1,6 @@
 """`sayonce analyze`, which is also plain `sayonce`."""
 
+import sys
 from dataclasses import asdict
 from typing import Any
 
@@ -8,10 +9,12 @@ import click
 from sayonce.agents import all_agents
 from sayonce.analysis import analyse
 from sayonce.cli.documents import analysis_document
+from sayonce.cli.keyboard import is_interactive
 from sayonce.cli.options import demo_option, demo_options, json_option, selection_options, synced
 from sayonce.cli.output import print_json
 from sayonce.cli.summary import print_analysis, read_summary, say_where_it_looked
 from sayonce.history.unread import unread_logs
+from sayonce.history.workspace import Selection, Workspace
 
 
 @click.command("analyze")
@@ -19,11 +22,11 @@ from sayonce.history.unread import unread_logs
 @json_option
 @demo_option
 @click.option("--patterns", is_flag=True, help="List the patterns too, such as escalations and tool chains.")
-@click.option("--refine", is_flag=True, help="First have your own language model judge and word the candidates.")
+@click.option("--refine", is_flag=True, help="First have your own language model read all unread turns.")
 @click.option(
     "--refine-with",
     type=click.Choice([agent.name for agent in all_agents() if agent.model]),
-    help="Refine through this client.",
+    help="Send them all to this client.",
 )
 def command(as_json: bool, demo: bool, patterns: bool, refine: bool, refine_with: str | None, **options: Any) -> None:
     """Read what is new, then show pending suggestions and a summary.
@@ -34,14 +37,12 @@ def command(as_json: bool, demo: bool, patterns: bool, refine: bool, refine_with
     if demo:
         options |= demo_options(options)
     with synced(**options) as (workspace, selection):
-        if refine or refine_with:
+        if refine := refine or bool(refine_with):
             from sayonce.cli.refine import run_refine
 
             run_refine(workspace, selection, refine_with)
-        elif workspace.config.reader not in (None, "offline"):
-            from sayonce.cli.refine import read_as_agreed
-
-            read_as_agreed(workspace, selection)
+        elif not demo:
+            workspace = _with_reader(workspace, selection, may_ask=not as_json)
         analysis = analyse(workspace, selection)
         unread = unread_logs(workspace, selection)
         if not analysis.read.turns:
@@ -52,8 +53,23 @@ def command(as_json: bool, demo: bool, patterns: bool, refine: bool, refine_with
             print_analysis(analysis, workspace, with_patterns=patterns)
         elif analysis.read.skipped_lines or analysis.read.headless_sessions:
             click.echo(read_summary(analysis.read))
+        if analysis.read.turns and workspace.config.reader is None and not (as_json or refine):
+            click.echo("`sayonce setup` lets your agent's own model read your turns, which finds far more.")
         for logs in unread:
             workspace.warn(logs.message)
         if demo:
             note = f"This history is made up. To try the other commands on it, run them in {workspace.project}"
             click.echo(note, err=as_json)
+
+
+def _with_reader(workspace: Workspace, selection: Selection, *, may_ask: bool) -> Workspace:
+    """Offer a model on the first run in a terminal, and have the chosen one read."""
+    if workspace.config.reader is None and may_ask and is_interactive() and sys.stdout.isatty():
+        from sayonce.cli.setup import offer_reader
+
+        workspace = offer_reader(workspace, selection)
+    if workspace.config.sends_turns:
+        from sayonce.cli.refine import read_as_agreed
+
+        read_as_agreed(workspace, selection)
+    return workspace

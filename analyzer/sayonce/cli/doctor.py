@@ -14,6 +14,7 @@ from sayonce.cli.options import json_option, project_option, select
 from sayonce.cli.output import ProgressLine, day, paragraph, print_json, short_path
 from sayonce.doctor.checkup import Checkup, examine
 from sayonce.doctor.inventory import AgentLogs
+from sayonce.doctor.reading import ReadingState
 from sayonce.history.placement import storable
 from sayonce.system.environment import Environment
 from sayonce.text.terminal import counted, one_line
@@ -38,6 +39,8 @@ def command(paths: tuple[Path, ...], project: Path | None, all_projects: bool, a
         print_json(_document(checkup))
     else:
         _print_setup(checkup)
+        if checkup.reading:
+            _print_reading(checkup.reading)
         _print_logs(checkup)
         _print_memory(checkup)
         _print_problems(checkup)
@@ -52,6 +55,7 @@ def _document(checkup: Checkup) -> dict[str, Any]:
         "project": storable(checkup.project),
         "state": {"folder": storable(checkup.state_folder), "store_bytes": checkup.store_bytes},
         "config": {"path": storable(checkup.config_file), "status": checkup.config_status},
+        "reading": checkup.reading and asdict(checkup.reading),
         "agents": [
             asdict(logs) | {"last_active": time_document(logs.last_active), "skipped_lines": sum(logs.damaged.values())}
             for logs in checkup.agents
@@ -71,6 +75,15 @@ def _print_setup(checkup: Checkup) -> None:
     click.echo(
         f"  Config   {short_path(checkup.config_file, checkup.project)} ({_CONFIG_NOTES[checkup.config_status]})"
     )
+
+
+def _print_reading(state: ReadingState) -> None:
+    click.secho("\nReading", bold=True)
+    click.echo(f"  Reader   {state.reader}{'' if state.chosen else ', until you choose with `sayonce setup`'}")
+    click.echo(f"  Spent    {state.tokens_today:,} of {state.daily_tokens:,} tokens today")
+    click.echo(f"  Left     {counted(state.turns_left, 'turn')} that no model has read")
+    if state.unsent:
+        click.echo(f"  Unsent   the turns from {', '.join(state.unsent)} (setting: read_by)")
 
 
 def _print_logs(checkup: Checkup) -> None:

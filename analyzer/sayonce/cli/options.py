@@ -89,6 +89,11 @@ def synced(**options: Any) -> Iterator[tuple[Workspace, Selection]]:
     selection = select(**options)
     with opened(options.get("project")) as workspace:
         sync(workspace, selection)
+        if workspace.config.sends_turns:
+            from sayonce.reading.agreed import untold_failures
+
+            for line in untold_failures(workspace):
+                warn(line)
         yield workspace, workspace.with_originals(selection)
 
 

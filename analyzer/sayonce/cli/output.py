@@ -15,7 +15,6 @@ from sayonce.suggest.labels import voice_of
 from sayonce.text.terminal import one_line
 
 _QUIET_SECONDS = 1.0
-_SECONDS_BETWEEN_LOGGED_LINES = 10.0
 
 
 def print_json(document: object) -> None:
@@ -78,8 +77,14 @@ def quote(evidence: Evidence, indent: str, limit: int = 200, kind: str = "") -> 
     return paragraph(f"{shown} ({evidence.agent}, {day(evidence.time)})", indent)
 
 
+def show_status(line: str) -> None:
+    """Draw a line in place of the last, on a terminal and nowhere else. An empty one clears it."""
+    if sys.stderr.isatty():
+        click.echo(f"\r{line and one_line(line, shutil.get_terminal_size().columns - 1)}\x1b[K", err=True, nl=False)
+
+
 class ProgressLine:
-    """Says how far a long step is: one line that is redrawn on a terminal, and a line now and then elsewhere."""
+    """Says how far a long step is."""
 
     def __init__(self) -> None:
         self._due = time.monotonic() + _QUIET_SECONDS
@@ -95,12 +100,10 @@ class ProgressLine:
         if done >= total:
             self._clear()
         elif time.monotonic() >= self._due:
-            self._drawn = sys.stderr.isatty()
-            line = f"{step}: {100 * done // total}%"
-            click.echo(f"\r{line}\x1b[K" if self._drawn else line, err=True, nl=not self._drawn)
-            self._due = time.monotonic() + (0.1 if self._drawn else _SECONDS_BETWEEN_LOGGED_LINES)
+            show_status(f"{step}: {100 * done // total}%")
+            self._drawn, self._due = True, time.monotonic() + 0.1
 
     def _clear(self) -> None:
         if self._drawn:
-            click.echo("\r\x1b[K", err=True, nl=False)
+            show_status("")
             self._drawn = False

@@ -1,35 +1,35 @@
 """The step of `analyze` and `review` in which a model reads: by the `reader` setting, or for `--refine`."""
 
-from collections.abc import Callable
+import math
+from functools import partial
 
 import click
 
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
-from sayonce.cli.output import describe_refusal, paragraph, warn
+from sayonce.cli.output import describe_refusal, paragraph, show_status, warn
 from sayonce.history.workspace import Selection, Workspace
-from sayonce.reading.agreed import Outcome, agreed_sender, read_all
-from sayonce.reading.backlog import Share, backlog, left_out
+from sayonce.reading.agreed import agreed_sender, read_all
+from sayonce.reading.backlog import Share, backlog, left_out, turns_left
 from sayonce.reading.base import Readers
 from sayonce.reading.consent import agreed_reader
 from sayonce.reading.llm.reader import named_model
 from sayonce.reading.readers import readers_named
-from sayonce.reading.sending import Claim, Sender
+from sayonce.reading.sending import Sender
 from sayonce.store.requests import mark_told
 from sayonce.system.errors import UserError
 from sayonce.text.terminal import counted
 
+WHAT_IS_SENT = (
+    "what you typed, a little of what the agent had just said or done, and the rules in your memory files, "
+    "with secrets redacted."
+)
 _PATIENCE_SECONDS = 30
 
 
 def read_as_agreed(workspace: Workspace, selection: Selection) -> None:
     """Read the newest of a long backlog, and leave the rest to later runs."""
     if sender := agreed_sender(workspace, selection, attended=True):
-        outcome = read_all(sender, _PATIENCE_SECONDS, _showing_progress(workspace))
-        _report(workspace, outcome)
-        if outcome.out_of_time and (
-            left := sum(share.turns for share in backlog(workspace, selection, sender.readers))
-        ):
-            warn(f"{counted(left, 'older turn')} left for the next run; `sayonce --refine` reads on to the end")
+        _read(sender, _PATIENCE_SECONDS)
 
 
 def run_refine(workspace: Workspace, selection: Selection, wanted: str | None) -> None:
@@ -56,14 +56,7 @@ def run_refine(workspace: Workspace, selection: Selection, wanted: str | None) -
         if not click.confirm("Send it?", err=True):
             warn("nothing was sent")
             return
-    sender = Sender(workspace, selection, readers, attended=True)
-    _report(workspace, read_all(sender, starting=_showing_progress(workspace)))
-
-
-WHAT_IS_SENT = (
-    "what you typed, a little of what the agent had just said or done, and the rules in your memory files, "
-    "with secrets redacted."
-)
+    _read(Sender(workspace, selection, readers, attended=True), math.inf)
 
 
 def describe_share(share: Share) -> str:
@@ -81,15 +74,19 @@ def _readers(workspace: Workspace, wanted: str | None) -> Readers:
     return readers_named(name, workspace, attended=True)
 
 
-def _showing_progress(workspace: Workspace) -> Callable[[Claim, Outcome], None]:
-    return lambda claim, outcome: workspace.progress("Reading turns", outcome.turns, outcome.turns + 1)
-
-
-def _report(workspace: Workspace, outcome: Outcome) -> None:
+def _read(sender: Sender, seconds: float) -> None:
+    workspace = sender.workspace
+    left = partial(turns_left, workspace, sender.selection, sender.readers)
+    try:
+        outcome = read_all(sender, seconds, lambda name: show_status(f"{counted(left(), 'turn')} to read, by `{name}`"))
+    finally:
+        show_status("")
     for refusal in outcome.refused:
         warn(f"refused {describe_refusal(refusal.subject, refusal.reason)}")
     for reader, error in outcome.failures.items():
         warn(f"no usable answer from `{reader}`, so the offline reader stands in: {error}")
         mark_told(workspace.db, reader)
-    if outcome.over_budget:
-        warn(f"the offline reader stands in until tomorrow: {outcome.over_budget}")
+    if outcome.stopped:
+        warn(f"the offline reader stands in: {outcome.stopped}")
+    if outcome.out_of_time and not outcome.failures and (turns := left()):
+        warn(f"{counted(turns, 'older turn')} left for the next run; `sayonce --refine` reads on to the end")

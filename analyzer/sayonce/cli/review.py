@@ -17,6 +17,7 @@ from sayonce.cli.changes import print_diff, print_notes
 from sayonce.cli.conversation import print_conversation
 from sayonce.cli.options import selection_options, synced
 from sayonce.cli.output import paragraph, short_path
+from sayonce.cli.refine import read_as_agreed
 from sayonce.cli.summary import facts, print_evidence, say_where_it_looked
 from sayonce.history.workspace import Workspace
 from sayonce.memory.files import is_description
@@ -54,6 +55,7 @@ def command(**options: Any) -> None:
     one a line; with no answers, the suggestions are only shown.
     """
     with synced(**options) as (workspace, selection):
+        read_as_agreed(workspace, selection)
         analysis = analyse(workspace, selection)
         if not (analysis.read.turns or analysis.suggestions):
             say_where_it_looked(workspace, selection, to_stderr=False)

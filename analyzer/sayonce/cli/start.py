@@ -18,6 +18,7 @@ COMMANDS = {
     "watch": "Tail the logs and print suggestions as they arise.",
     "brief": "Print rule candidates for a language model to judge.",
     "propose": "Take a language model's rules on standard input.",
+    "setup": "Choose who reads your turns, and connect your agents.",
     "doctor": "Show what was found where, and what is wrong.",
     "forget": "Delete stored data.",
 }

@@ -10,12 +10,14 @@ from typing import Literal
 from sayonce.agents import all_agents
 from sayonce.analysis import store_new
 from sayonce.doctor.inventory import AgentLogs, Inventory
+from sayonce.doctor.reading import ReadingState, reading_state
 from sayonce.history.unread import unread_logs
 from sayonce.history.workspace import Progress, Selection, Workspace, project_folder
 from sayonce.memory.limits import size_warnings
 from sayonce.memory.rules import read_rules
 from sayonce.memory.sources import memory_files
 from sayonce.memory.targets import agents_loading, choose_target
+from sayonce.reading.agreed import describe_failure
 from sayonce.store.database import FILE_NAME
 from sayonce.store.recovery import open_store, set_aside_stores
 from sayonce.store.sessions import SessionRow
@@ -54,6 +56,7 @@ class Checkup:
     agents: list[AgentLogs] = field(default_factory=list)
     memory_files: list[MemoryFile] = field(default_factory=list)
     target: Path | None = None  # where an accepted rule of the project would go
+    reading: ReadingState | None = None
     problems: list[Problem] = field(default_factory=list)
 
     @property
@@ -109,6 +112,7 @@ def _check_store_and_logs(
         with open_store(checkup.state_folder, checkup.warn, thorough=True) as db:
             workspace = Workspace(environment, config, db, checkup.project, checkup.warn, progress)
             sessions = _check_logs(checkup, workspace, selection)
+            _check_reading(checkup, workspace, selection)
         _check_store_file(checkup, store)
         return sessions
     except UserError as error:
@@ -145,6 +149,18 @@ def _check_logs(checkup: Checkup, workspace: Workspace, selection: Selection) ->
         checkup.warn(unread.message, "If such a file is no log, name it in the `exclude` setting.")
     checkup.agents = inventory.agents
     return workspace.counting(sessions)
+
+
+def _check_reading(checkup: Checkup, workspace: Workspace, selection: Selection) -> None:
+    try:
+        checkup.reading = state = reading_state(workspace, selection)
+    except UserError as error:
+        checkup.error(str(error))
+        return
+    for reader, failure in state.failures.items():
+        checkup.warn(describe_failure(reader, failure), "Run `sayonce` to try again now, and to see what it says.")
+    if state.reader == "command" and not workspace.config.refine_command:
+        checkup.warn('reader = "command", but refine_command is not set', "Run `sayonce setup --command TEXT`.")
 
 
 def _list_logs(inventory: Inventory, environment: Environment, project: Path, selection: Selection) -> Inventory:

@@ -10,9 +10,10 @@ from sayonce.reading.base import ReaderError, Refusal
 from sayonce.reading.consent import agreed_reader
 from sayonce.reading.readers import readers_named
 from sayonce.reading.run import read_changed
-from sayonce.reading.sending import Claim, OverBudget, Sender, settle
+from sayonce.reading.sending import Sender, settle
 from sayonce.store import requests
 from sayonce.store.snapshot import is_read_only
+from sayonce.system.errors import UserError
 
 _FAILURES = {
     "rate limit": "has reached a rate or usage limit",
@@ -27,7 +28,7 @@ class Outcome:
     turns: int = 0  # that were read
     refused: list[Refusal] = field(default_factory=list)
     failures: dict[str, ReaderError] = field(default_factory=dict)  # by reader
-    over_budget: str = ""  # by how much
+    stopped: str = ""  # why no more could be sent, such as the budget
     out_of_time: bool = False
 
 
@@ -47,13 +48,13 @@ def agreed_sender(
 
 
 def read_all(
-    sender: Sender, seconds: float = math.inf, starting: Callable[[Claim, Outcome], None] = lambda claim, outcome: None
+    sender: Sender, seconds: float = math.inf, starting: Callable[[str], None] = lambda reader: None
 ) -> Outcome:
     """Send job after job, starting none after `seconds`. A reader that fails gets no more."""
     outcome, deadline = Outcome(), time.monotonic() + seconds
     try:
         while not outcome.out_of_time and (claim := sender.claim_next()):
-            starting(claim, outcome)
+            starting(claim.reader.name)
             try:
                 batch = settle(claim.project, claim.id, claim.job.send)
                 outcome.turns += len(claim.job.turns)
@@ -62,8 +63,8 @@ def read_all(
                 outcome.failures[claim.reader.name] = error
                 sender.resting.add(claim.reader.name)
             outcome.out_of_time = time.monotonic() > deadline
-    except OverBudget as error:
-        outcome.over_budget = str(error)
+    except UserError as error:
+        outcome.stopped = str(error)
     for project in sender.workspace.projects(sender.selection) if outcome.turns else ():
         read_changed(project)
     return outcome

@@ -12,7 +12,7 @@ from sayonce.system.git import git_folder, project_root
 def agreed_reader(workspace: Workspace) -> str:
     """Its name in `READERS`; empty where nothing may be sent."""
     name, file = workspace.config.reader, workspace.environment.config_file
-    if name in (None, "offline"):
+    if not (name and workspace.config.sends_turns):
         return ""
     if name not in READERS:
         raise UserError(f"{file}: reader: should be one of offline, {', '.join(READERS)}")

@@ -15,6 +15,10 @@ def load_readings(db: sqlite3.Connection, session: str) -> dict[str, Reading]:
     return {turn: codec.decode(body, Reading) for turn, body in rows}
 
 
+def count_readings(db: sqlite3.Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT session, count(*) FROM readings GROUP BY session"))
+
+
 def kept_statements(db: sqlite3.Connection, sessions: Iterable[str]) -> list[Statement]:
     query = f"SELECT body FROM readings WHERE session {codec.AMONG} AND instr(body, CAST('wording' AS BLOB))"
     rows = db.execute(query, (codec.id_list(sessions),))

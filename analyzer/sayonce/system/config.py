@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from sayonce.system.errors import UserError
-from sayonce.system.files import decode
+from sayonce.system.files import decode, read_for_writing, replace_file
 
 Sensitivity = Literal["low", "medium", "high"]
 
@@ -28,6 +28,10 @@ class Config:
     model: str = ""
     refine_command: tuple[str, ...] = ()
     refine_timeout: int = 180
+
+    @property
+    def sends_turns(self) -> bool:
+        return self.reader not in (None, "offline")
 
 
 _MINIMUM = {
@@ -55,6 +59,22 @@ def load_config(path: Path) -> Config:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise UserError(f"{path} is not valid TOML: {error}") from error
     return _validate(settings, path) if settings else Config()
+
+
+def save_settings(path: Path, settings: dict[str, Any]) -> Config:
+    """Change these settings, and leave the rest of the file as it is. A table gains the entries."""
+    import tomlkit
+
+    before = read_for_writing(path)
+    document = tomlkit.parse(decode(before or b"", "strict"))
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            document.setdefault(name, tomlkit.inline_table()).update(value)
+        else:
+            document[name] = value
+    config = _validate(document.unwrap(), path)
+    replace_file(path, document.as_string().encode(), before)
+    return config
 
 
 def _validate(settings: dict[str, Any], path: Path) -> Config:

@@ -79,8 +79,9 @@ def watch(
     signals = _StopSignals()
     busy = "another `sayonce watch` is running; one with --all covers every project"
     alone = holding(workspace.environment.state_folder / LOCK_FILE, seconds=0, if_taken=busy)
-    with signals.installed(), alone, closing(FileEvents(workspace.warn, poll=poll)) as events:
-        _Loop(workspace, selection, events, signals, tell).run(ready)
+    tail = Tail(workspace, selection)
+    with signals.installed(), alone, closing(FileEvents(workspace.warn, poll=poll)) as events, closing(tail):
+        _Loop(workspace, selection, tail, events, signals, tell).run(ready)
 
 
 class _Loop:
@@ -88,13 +89,14 @@ class _Loop:
         self,
         workspace: Workspace,
         selection: Selection,
+        tail: Tail,
         events: FileEvents,
         signals: _StopSignals,
         tell: Callable[[News], None],
     ) -> None:
         self._workspace, self._selection = workspace, selection
         self._events, self._signals, self._tell = events, signals, tell
-        self._tail = Tail(workspace, selection)
+        self._tail = tail
         self._survey = Survey(workspace, selection)  # before the first reading, to see what changes during it
         self._folders: dict[Path, bool] = {}
         self._folders_due = 0.0
@@ -117,6 +119,7 @@ class _Loop:
                 if unread:
                     self._tail.read(unread)
                     unread.clear()
+                self._tail.ask_model()
                 self._report()
             except BrokenPipeError:
                 raise

@@ -18,6 +18,7 @@ from sayonce.system.config import load_config
 from sayonce.system.errors import UserError
 from sayonce.watch.auto_accept import accept_the_certain
 from sayonce.watch.news import News, announce
+from sayonce.watch.reading import BackgroundReading
 
 Section = Callable[[], AbstractContextManager[None]]
 _REST_AFTER_ANALYSIS = 10  # times its cost, unless the person types: a busy agent must not keep a core busy
@@ -29,6 +30,7 @@ class Tail:
         self._sessions: dict[int, SessionRow] = {}
         self._stale: set[str] = set()  # the projects to analyse
         self._due = 0.0
+        self._reading = BackgroundReading()
         self.pending: dict[str, int] = {}  # how many suggestions each project has
 
     def read_all(self) -> None:
@@ -54,6 +56,17 @@ class Tail:
             )
         expire(workspace)
         self._note_changes(set(map(str, logs)))
+
+    def ask_model(self) -> None:
+        """Never waits for it. The settings are read anew, since consent can be taken back at any time."""
+        if self._reading.is_due:
+            self._reload_settings()
+            if self._reading.step(self._workspace, self._selection):
+                self._note_changes(())
+                self._due = 0.0
+
+    def close(self) -> None:
+        self._reading.close()
 
     @property
     def is_due(self) -> bool:
@@ -99,7 +112,9 @@ class Tail:
             retyped = not new or not old or new.turns != old.turns
             if row.project and (retyped or row.changes or row.source in sources or (old and row.ended != old.ended)):
                 self._stale.add(row.project if spread else str(workspace.project))
-                self._due = 0.0 if retyped else self._due
+                if retyped:
+                    self._due = 0.0
+                    self._reading.look_soon()
         self._sessions = now
 
     def _reload_settings(self) -> None:
@@ -107,6 +122,6 @@ class Tail:
         try:
             config = load_config(workspace.environment.config_file)
         except UserError as error:
-            workspace.warn(f"{error}; going on with the earlier settings, but without auto_accept")
-            config = replace(workspace.config, auto_accept=False)
+            workspace.warn(f"{error}; going on with the earlier settings, but without auto_accept or a model")
+            config = replace(workspace.config, auto_accept=False, reader="offline")
         self._workspace = replace(workspace, config=config)

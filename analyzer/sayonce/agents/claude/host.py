@@ -1,4 +1,4 @@
-"""Claude Code's memory files, pre-tool hook and model command."""
+"""Claude Code's memory files, pre-tool hook, model command and plugin commands."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from sayonce.agents.base import Agent, FormatsOf
 from sayonce.agents.parts.guard import GuardHook, deny_tool_use, edit_calls, read_calls, shell_calls, write_calls
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, SizeLimit
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects
+from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.system.environment import Environment
 
 _OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
@@ -92,6 +93,7 @@ AGENT = Agent(
         never_created=("CLAUDE.local.md",),
         last_resort=("CLAUDE.local.md",),
     ),
+    plugin=PluginCommands((("plugin", "marketplace", "add", "{source}"), ("plugin", "install", "sayonce@sayonce"))),
     guard=GuardHook(
         # The shared settings.json is not loaded in a subfolder.
         settings_file=lambda environment, project: project / ".claude" / "settings.local.json",

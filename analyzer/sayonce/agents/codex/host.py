@@ -1,4 +1,4 @@
-"""Codex's memory files, pre-tool hook and model command."""
+"""Codex's memory files, pre-tool hook, model command and plugin commands."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from sayonce.agents.base import Agent, FormatsOf
 from sayonce.agents.parts.guard import GuardHook, call, deny_tool_use, shell_calls
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, SizeLimit
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
+from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.model.events import Event
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
@@ -148,6 +149,10 @@ AGENT = Agent(
     folder_variables=("CODEX_HOME",),
     memory=MemoryPlaces(
         _project_files, _user_files, codex_home, default_for="project", never_created=("AGENTS.override.md",)
+    ),
+    plugin=PluginCommands(
+        (("plugin", "marketplace", "add", "{source}"), ("plugin", "add", "sayonce@sayonce")),
+        note="Start `codex`, and trust the hooks under “Hooks need review”; until then it skips them.",
     ),
     guard=GuardHook(
         settings_file=lambda environment, project: project / ".codex" / "hooks.json",

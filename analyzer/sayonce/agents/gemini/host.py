@@ -1,4 +1,4 @@
-"""Gemini CLI's memory files, pre-tool hook and model command."""
+"""Gemini CLI's memory files, pre-tool hook, model command and plugin commands."""
 
 import json
 from pathlib import Path
@@ -8,6 +8,7 @@ from sayonce.agents.base import Agent, FormatsOf
 from sayonce.agents.parts.guard import GuardHook, edit_calls, read_calls, shell_calls, write_calls
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, named_files
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
+from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.system.environment import Environment
 from sayonce.system.files import read_text
 
@@ -116,6 +117,8 @@ AGENT = Agent(
     title="Gemini CLI",
     folder_variables=("GEMINI_CLI_HOME",),
     memory=MemoryPlaces(_project_files, _user_files, gemini_home),
+    # It asks whether to trust the plugin's folder.
+    plugin=PluginCommands((("extensions", "link", "{source}", "--consent"),), answers="y\n"),
     guard=GuardHook(
         # A project's settings are not loaded in a subfolder.
         settings_file=lambda environment, project: gemini_home(environment) / "settings.json",

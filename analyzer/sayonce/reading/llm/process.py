@@ -1,5 +1,6 @@
 """Run a command on a prompt, for a limited time and with nothing to look at."""
 
+import atexit
 import os
 import signal
 import subprocess
@@ -49,9 +50,11 @@ def run_on_prompt(
         process = subprocess.Popen(
             command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=folder, env=variables, start_new_session=True
         )
+        ending = atexit.register(lambda: _end_group(process))  # for a thread that does not get to finish
         try:
             return _watch(process, seconds, (output, errors), is_hopeless)
         finally:
+            atexit.unregister(ending)
             if process.returncode is None:
                 _end_group(process)
 
