@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from conversations import claude_lines, claude_log
+from scripted_model import HANGING, REWORDING, Model
 from unattended import INSISTING, LOCKFILE, PNPM, SAYONCE, eventually, pending, sayonce
 
 
@@ -116,3 +117,34 @@ def test_all_takes_every_project_even_from_a_folder_that_holds_the_store(home, p
     watcher = start(home, "--all", "--json")
     claude_log(home, other, PNPM)
     assert watcher.suggests("pnpm")[0]["project"] == os.path.realpath(other)
+
+
+@pytest.mark.slow
+def test_a_model_reads_in_batches_while_the_watcher_goes_on(home, project, start, tmp_path):
+    model = Model(tmp_path / "model")
+    gate = "\nwhile not (notes / 'go').exists(): time.sleep(0.05)"
+    model.does(gate + REWORDING, settings='reader = "command"\ndaily_tokens = 3_000_000')
+    watcher = start("--json")
+    claude_log(home, project, PNPM)
+    eventually(lambda: model.calls)
+    claude_log(home, project, "What does it return?", "And why?", id="s2", day=1)
+    claude_log(home, project, LOCKFILE, id="s3", day=2)
+    watcher.suggests("schema")
+    (model.folder / "go").touch()
+    watcher.suggests("Install packages")
+    eventually(lambda: LOCKFILE in model.sent)
+    assert len(model.calls) == 2 and "And why?" in model.sent and watcher.stop() == 0
+
+
+@pytest.mark.slow
+def test_stopping_ends_the_request_and_frees_its_turns(home, project, start, tmp_path):
+    model = Model(tmp_path / "model")
+    model.does(HANGING, settings='reader = "command"')
+    claude_log(home, project, PNPM)
+    watcher = start()
+    eventually((model.folder / "pid").exists)
+    assert watcher.stop() == 0 and "Traceback" not in watcher.stderr
+    eventually(model.child_has_ended, 10)
+    assert not os.path.exists(model.calls[0]["folder"])
+    model.does(REWORDING, settings='reader = "command"')
+    assert "Install packages" in pending()[0]["text"]

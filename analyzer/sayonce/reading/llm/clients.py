@@ -107,5 +107,6 @@ def configured_client(environment: Environment, config: Config) -> Client:
         prepare=lambda request: Invocation(arguments),
         reply=Reply,
         complaints=lambda output, errors: errors if errors.strip() else output,
+        overhead=0,
     )
     return Client("", path, command, environment, config)
