@@ -43,7 +43,7 @@ AGENT = Agent(
     "wren",
     (WrenFormat(),),
     title="Wren",
-    memory=MemoryPlaces(lambda environment, project: MemoryFiles((project / "WREN.md",))),
+    memory=MemoryPlaces(lambda start, folder: MemoryFiles((folder / "WREN.md",))),
     guard=GuardHook(
         lambda environment, project: project / "wren.json",
         "Before",

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from memory_desk import block
 from sayonce.memory.document import Document
+from sayonce.memory.draft import Draft
 from sayonce.memory.entries import make_entry
 from sayonce.memory.outline import BEGIN, END
 from sayonce.memory.statements import statements_in
@@ -38,7 +39,7 @@ typed = st.lists(st.sampled_from(TRICKS) | st.text(max_size=3), max_size=9).map(
 @settings(max_examples=150)
 @given(documents)
 def test_adding_only_inserts_and_the_entry_is_read_back(text):
-    splice = Document.editable(PATH, text.encode()).add(ENTRY)
+    splice = Draft(PATH, text).add(ENTRY)
     after = splice.apply(text)
     assert after[: splice.offset] + after[splice.offset + len(splice.inserted) :] == text
     assert splice.inverse.apply(after) == text
@@ -80,7 +81,7 @@ def test_any_typed_text_stays_one_inert_line(text):
     assert not any(unicodedata.category(char) in ("Cc", "Cs") or char in "\u202e\U000e0041" for char in entry)
     assert "<!--" not in entry and "-->" not in entry
 
-    after = Document(PATH, "").add(entry).apply("")
+    after = Draft(PATH, "").add(entry).apply("")
     assert after == block(entry)
     tokens = MARKDOWN.parse(f"- {entry}")
     assert [token.type for token in tokens[:4]] == ["bullet_list_open", "list_item_open", "paragraph_open", "inline"]

@@ -2,14 +2,24 @@ import pytest
 
 from memory_desk import put
 from sayonce.memory.sources import memory_files
-from sayonce.memory.targets import choose_target
+from sayonce.memory.targets import Placer
+from sayonce.model.suggestions import Suggestion
+from sayonce.store.sessions import SessionRow
 from sayonce.system.environment import Environment
 
 BOTH_NAMES = '{\n// shared with Codex\n"context": {"fileName": ["AGENTS.md", "GEMINI.md"]}}'
 
 
-def target(project, agents, scope="project", configured=""):
-    return choose_target(Environment.current(), project, scope, agents, configured)
+def placement(project, agents, scope="project", configured=""):
+    row = SessionRow(1, "s", "", "", str(project), False, 1, None, None, 0, 0, 0)
+    sessions = [row._replace(agent=agent) for agent, count in agents.items() for _ in range(count)]
+    return Placer(Environment.current(), project, sessions, configured).place(
+        Suggestion("", "Be brief.", 1, (), ()), scope
+    )
+
+
+def target(*arguments, **options):
+    return placement(*arguments, **options).targets[0].path
 
 
 @pytest.mark.parametrize(

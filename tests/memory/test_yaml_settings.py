@@ -1,7 +1,7 @@
 import pytest
 
 from memory_desk import put
-from sayonce.memory.targets import agents_loading
+from sayonce.memory.loading import agents_loading
 from sayonce.system.environment import Environment
 
 

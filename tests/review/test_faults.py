@@ -13,6 +13,7 @@ from memory_desk import RULE, Desk, block, files_in
 from sayonce.history.workspace import open_workspace
 from sayonce.review.journal import settle_interrupted
 from sayonce.store.edits import undoable_edits, unsettled_edits
+from uses import used
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -60,6 +61,25 @@ def settled_edits():
         settle_interrupted(workspace)
         assert unsettled_edits(workspace.db) == []
         return undoable_edits(workspace.db)
+
+
+@pytest.mark.parametrize("command", ["accept", "undo"])
+@pytest.mark.slow
+def test_a_kill_between_two_files_leaves_both_old_or_both_new(desk, command):
+    desk.put("# Shop\n", "CLAUDE.md")
+    used(desk.project, "claude", "gemini")
+    accept, old = ("accept", desk.suggest()), files_in(desk.project)
+    desk(*accept)
+    new, halfway = files_in(desk.project), False
+    for step in itertools.count():
+        desk(*(accept if command == "undo" else ["undo"]))
+        if child(DYING, step, *(accept if command == "accept" else ["undo"])).returncode == 0:
+            break
+        halfway |= RULE in desk.read("CLAUDE.md") and not (desk.project / "GEMINI.md").exists()
+        halfway |= RULE not in desk.read("CLAUDE.md") and (desk.project / "GEMINI.md").exists()
+        state = len(settled_edits()), files_in(desk.project), desk.status(accept[1])
+        assert state in ((2, new, "accepted"), (0, old, "pending"))
+    assert halfway
 
 
 @pytest.mark.parametrize("command", ["accept", "undo"])

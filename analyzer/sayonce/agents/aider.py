@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from sayonce.agents.base import Agent
-from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, named_files
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, Start, named_files
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.recorder import Recorder
@@ -285,10 +285,10 @@ def _local_time(text: str) -> float | None:
         return None
 
 
-def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
     """aider loads only what `read:` names in its settings."""
-    settings = yaml_settings(read_text(project / ".aider.conf.yml"))
-    return MemoryFiles(tuple(project / name for name in named_files(settings.get("read"))))
+    settings = yaml_settings(read_text(folder / ".aider.conf.yml"))
+    return MemoryFiles(tuple(folder / name for name in named_files(settings.get("read"))))
 
 
 AGENT = Agent("aider", (AiderFormat(),), title="aider", memory=MemoryPlaces(_project_files))

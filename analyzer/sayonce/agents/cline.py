@@ -7,6 +7,7 @@ from typing import Any
 
 from sayonce.agents.base import Agent
 from sayonce.agents.cline_sessions import ClineSessionFormat, data_folder
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, Start
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
 from sayonce.logs.places import NO_PROJECT, files_in, vs_code_folders, vs_code_server_folders
@@ -105,8 +106,15 @@ def _record_agent(recorder: Recorder, kind: str, text: str) -> None:
         recorder.interrupt()
 
 
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
+    rules = RuleFolder(folder / ".clinerules", ".md", lambda front: "paths" not in front, "paths")
+    return MemoryFiles((folder / ".clinerules", folder / "AGENTS.md"), rules=rules)
+
+
 AGENT = Agent(
     "cline",
     (ClineFormat(), ClineSessionFormat()),
+    title="Cline",
+    memory=MemoryPlaces(_project_files, climbs="no", never_created=(".clinerules", "AGENTS.md")),
     folder_variables=("CLINE_DIR", "CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"),
 )

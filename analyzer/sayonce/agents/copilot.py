@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
-from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, Start
 from sayonce.logs.content import user_prose
 from sayonce.logs.editors import copilot_text
 from sayonce.logs.format import Log, Transcript
@@ -143,16 +143,16 @@ def _home(environment: Environment) -> Path:
     return environment.folder("COPILOT_HOME", environment.home / ".copilot")
 
 
-def _project_files(environment: Environment, project: Path) -> MemoryFiles:
-    folder = project / ".github"
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
+    github = folder / ".github"
     rules = RuleFolder(
-        folder / "instructions", ".instructions.md", lambda front: front.get("applyTo") in ("**", "**/*"), "applyTo"
+        github / "instructions", ".instructions.md", lambda front: front.get("applyTo") in ("**", "**/*"), "applyTo"
     )
-    return MemoryFiles((folder / "copilot-instructions.md", project / "AGENTS.md"), rules=rules)
+    return MemoryFiles((github / "copilot-instructions.md", folder / "AGENTS.md"), rules=rules)
 
 
-def _user_files(environment: Environment, project: Path) -> MemoryFiles:
-    return MemoryFiles((_home(environment) / "copilot-instructions.md",))
+def _user_files(start: Start) -> MemoryFiles:
+    return MemoryFiles((_home(start.environment) / "copilot-instructions.md",))
 
 
 AGENT = Agent(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
-from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, Start
 from sayonce.logs.content import user_prose
 from sayonce.logs.editors import editor_text, without_spans
 from sayonce.logs.exports import ExportFormat
@@ -202,11 +202,11 @@ def _transcript(path: Path, recorder: Recorder) -> Transcript:
     return Transcript(path.stem, folder_of_slug(name) if name else "", recorder.events)
 
 
-def _project_files(environment: Environment, project: Path) -> MemoryFiles:
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
     rules = RuleFolder(
-        project / ".cursor" / "rules", ".mdc", lambda front: front.get("alwaysApply") in ("true", "True"), "globs"
+        folder / ".cursor" / "rules", ".mdc", lambda front: front.get("alwaysApply") in ("true", "True"), "globs"
     )
-    return MemoryFiles((project / "AGENTS.md", project / ".cursorrules"), rules=rules)
+    return MemoryFiles((folder / "AGENTS.md", folder / ".cursorrules"), rules=rules)
 
 
 AGENT = Agent(
@@ -216,6 +216,7 @@ AGENT = Agent(
     folder_variables=("CURSOR_CONFIG_DIR", "CURSOR_DATA_DIR"),
     memory=MemoryPlaces(
         _project_files,
+        descends=True,
         never_created=(".cursorrules",),
         front_matter={".mdc": ("description: Standing rules for this project", "alwaysApply: true")},
     ),

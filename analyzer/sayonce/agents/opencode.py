@@ -13,7 +13,7 @@ from sayonce.agents.base import Agent
 from sayonce.agents.claude.host import claude_home
 from sayonce.agents.opencode_messages import Message, session_transcript
 from sayonce.agents.opencode_upgrade import from_version_2, without_copies
-from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, Start
 from sayonce.logs.exports import ExportFormat
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
@@ -184,12 +184,14 @@ def _home(environment: Environment) -> Path:
     return environment.folder("XDG_CONFIG_HOME", environment.home / ".config") / "opencode"
 
 
-def _project_files(environment: Environment, project: Path) -> MemoryFiles:
-    return MemoryFiles((project / "AGENTS.md",), (project / "CLAUDE.md",))
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
+    return MemoryFiles((folder / "AGENTS.md", folder / "CLAUDE.md"), first_only=True)
 
 
-def _user_files(environment: Environment, project: Path) -> MemoryFiles:
-    return MemoryFiles((_home(environment) / "AGENTS.md",), (claude_home(environment) / "CLAUDE.md",))
+def _user_files(start: Start) -> MemoryFiles:
+    return MemoryFiles(
+        (_home(start.environment) / "AGENTS.md", claude_home(start.environment) / "CLAUDE.md"), first_only=True
+    )
 
 
 AGENT = Agent(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
-from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, Start
 from sayonce.logs.content import user_prose
 from sayonce.logs.format import Log, Transcript
 from sayonce.logs.outline import outline
@@ -124,12 +124,12 @@ def _home(environment: Environment) -> Path:
     return environment.folder("PI_CODING_AGENT_DIR", environment.home / ".pi" / "agent")
 
 
-def _project_files(environment: Environment, project: Path) -> MemoryFiles:
-    return MemoryFiles((project / "AGENTS.md",), (project / "CLAUDE.md",))
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
+    return MemoryFiles((folder / "AGENTS.md", folder / "CLAUDE.md"), first_only=True)
 
 
-def _user_files(environment: Environment, project: Path) -> MemoryFiles:
-    return MemoryFiles((_home(environment) / "AGENTS.md",))
+def _user_files(start: Start) -> MemoryFiles:
+    return MemoryFiles((_home(start.environment) / "AGENTS.md",))
 
 
 AGENT = Agent(
@@ -137,5 +137,5 @@ AGENT = Agent(
     (PiFormat(),),
     title="pi",
     folder_variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
-    memory=MemoryPlaces(_project_files, _user_files, _home),
+    memory=MemoryPlaces(_project_files, _user_files, _home, climbs="all"),
 )

@@ -63,7 +63,8 @@ def located(file: Path, project: Path | None) -> Path:
 def _outcome(plan: Plan, dry_run: bool) -> str:
     if plan.splice is None:
         return f"Nothing to write for {plan.suggestion.id}."
-    return f"{_VERBS[plan.action][dry_run].format(plan.suggestion.id)} {full_path(plan.path)}"
+    lines = (f"{_VERBS[one.action][dry_run].format(plan.suggestion.id)} {full_path(one.path)}" for one in plan.writes)
+    return "\n".join(lines)
 
 
 def plan_document(plan: Plan) -> dict[str, object]:
@@ -73,6 +74,7 @@ def plan_document(plan: Plan) -> dict[str, object]:
         "text": plan.entry,
         "scope": plan.scope,
         "file": str(plan.path),
+        "files": [str(one.path) for one in plan.writes],
         "changed": plan.splice is not None,
         "diff": plan.diff,
         "tracked": plan.tracked,

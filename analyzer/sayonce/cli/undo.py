@@ -29,7 +29,7 @@ def command(skip: bool, dry_run: bool, project: Path | None, as_json: bool) -> N
 
 
 def _outcome(undone: Undone, skip: bool, dry_run: bool) -> str:
-    id, path = undone.edit.suggestion, full_path(undone.edit.path)
+    id, path = undone.edits[0].suggestion, " and ".join(full_path(edit.path) for edit in undone.edits)
     if dry_run:
         return f"Would {'pass over' if skip else 'undo'} {id} in {path}"
     if skip:
@@ -40,9 +40,10 @@ def _outcome(undone: Undone, skip: bool, dry_run: bool) -> str:
 
 def _document(undone: Undone) -> dict[str, object]:
     return {
-        "id": undone.edit.suggestion,
-        "text": undone.edit.entry,
-        "file": str(undone.edit.path),
+        "id": undone.edits[0].suggestion,
+        "text": undone.edits[0].entry,
+        "file": str(undone.edits[0].path),
+        "files": [str(edit.path) for edit in undone.edits],
         "changed": bool(undone.diff),
         "diff": undone.diff,
         "pending": undone.pending,

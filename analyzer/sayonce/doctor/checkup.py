@@ -14,9 +14,10 @@ from sayonce.doctor.reading import ReadingState, reading_state
 from sayonce.history.unread import unread_logs
 from sayonce.history.workspace import Progress, Selection, Workspace, project_folder
 from sayonce.memory.limits import size_warnings
+from sayonce.memory.loading import agents_loading
 from sayonce.memory.rules import read_rules
 from sayonce.memory.sources import memory_files
-from sayonce.memory.targets import agents_loading, choose_target
+from sayonce.memory.targets import Placer
 from sayonce.reading.agreed import describe_failure
 from sayonce.store.database import FILE_NAME
 from sayonce.store.recovery import open_store, set_aside_stores
@@ -179,8 +180,10 @@ def _check_memory(checkup: Checkup, environment: Environment, config: Config, se
         checkup.memory_files.append(
             MemoryFile(path, source.scope, rules[path], sorted(agents_loading(environment, project, path)))
         )
-    agents = Counter(session.agent for session in sessions)
-    checkup.target = choose_target(environment, project, "project", agents, config.target)
+    placement = Placer(environment, project, sessions, config.target).for_the_project()
+    checkup.target = placement.targets[0].path
+    if placement.refusal:
+        checkup.warn(placement.refusal, "Until that changes, accept with `--to FILE` or set `target`.")
     try:
         read_for_writing(checkup.target)
     except UserError as error:

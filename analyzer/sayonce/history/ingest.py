@@ -34,6 +34,7 @@ from sayonce.store.logs import (
     sessions_in,
 )
 from sayonce.store.projects import folders_of, tenancies
+from sayonce.store.sessions import note_client
 from sayonce.system.birth import birth_time
 from sayonce.system.config import Config
 from sayonce.system.environment import Environment
@@ -224,6 +225,7 @@ class _Ingestion:
                         retracted = set(transcript.retracted) - {""}
                         events = transcript.events
                         whole &= save_session(self._db, job.source, facts, events, append=append, retracted=retracted)
+                        note_client(self._db, job.source, transcript.id, transcript.client)
                         drop_stand_ins(self._db, transcript.id, NO_PROJECT)
                     seen.add(transcript.id)
                 if batch.complete:

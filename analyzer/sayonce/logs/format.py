@@ -19,6 +19,7 @@ class Transcript:
     headless: bool = False  # driven by a script or another agent
     rendering: bool = False  # a copy made from another agent's log, which wins where both are present
     retracted: list[str] = field(default_factory=list)  # native ids of events from earlier reads that no longer count
+    client: str = ""  # its version, where what the agent loads depends on that
 
 
 class Log(Protocol):

@@ -1,13 +1,11 @@
-"""Put an entry into the text of a memory file, or take it out, and change nothing else."""
+"""Reword a rule in the text of a memory file, or take an entry out, and change nothing else."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from sayonce.memory.files import imports_in
-from sayonce.memory.loading import memory_places
-from sayonce.memory.outline import BEGIN, BOM, END, outline_of
+from sayonce.memory.outline import BEGIN, END, outline_of
 from sayonce.memory.parts import find_part, restoration
 from sayonce.memory.statements import Statement, is_prohibition, rules_beside, statements_in
 from sayonce.model.edits import Splice
@@ -16,7 +14,6 @@ from sayonce.text.redact import redact
 
 HEADING = "## Standing rules"
 
-_LINE_ENDING = re.compile(r"\r\n|\r|\n")
 _CONFLICT = re.compile(r"(?:<{7}|>{7})(?: |\r|$)")
 
 
@@ -44,25 +41,9 @@ class Document:
 
     def find_rule(self, rule: str, near: int = 0) -> Statement | None:
         """The rule with these words, whatever its case, backticks and full stop; of several, the one nearest a line."""
-        words = _comparable(rule)
-        same = [found for found in statements_in(self.text) if _comparable(redact(found.text)) == words]
+        words = comparable(rule)
+        same = [found for found in statements_in(self.text) if comparable(redact(found.text)) == words]
         return min(same, key=lambda found: abs(found.line - near), default=None)
-
-    def add(self, entry: str, imports: tuple[str, ...] = ()) -> Splice:
-        """Add a bullet to the block, which is made if need be. A new block comes after `imports`."""
-        outline = outline_of(self.text)
-        if outline.blocks:
-            begin, end = outline.blocks[-1]
-            last = next(number for number in range(end - 1, begin - 1, -1) if outline.lines[number].strip())
-            ending = outline.lines[last].removeprefix(outline.lines[last].rstrip("\r\n"))
-            splice = Splice(outline.offsets[last + 1], "", f"- {entry}{ending}")
-        else:
-            imported = (line for name in imports for line in (f"@{name}", ""))
-            lines = (*self._opening(), *imported, BEGIN, HEADING, "", f"- {entry}", END)
-            splice = Splice(len(self.text), "", self._newline.join(lines) + self._newline)
-        if not any(found.managed and found.words == entry for found in statements_in(splice.apply(self.text))):
-            raise UserError(f"{self.path} has a code fence or comment that is never closed, which would hide the rule")
-        return splice
 
     def rewrite(self, old: Statement, entry: str) -> Splice | None:
         """Put the entry in the place of a rule, under the same bullet or in the same paragraph.
@@ -91,6 +72,8 @@ class Document:
             places = self._places(splice.inserted)
             start = min(places, key=lambda place: abs(place - splice.offset), default=None)
             return None if start is None else Splice(start, splice.inserted, splice.removed)
+        if entry not in splice.inserted:
+            return Splice(0, "", "")  # only an import was written, which the new text may now rely on
         bullets = [found for found in statements_in(self.text) if self.text[found.start : found.end] == entry]
         bullet = max(bullets, key=lambda found: (found.managed, found.line), default=None)
         return None if bullet is None else self._remove(bullet, made_block=BEGIN in splice.inserted)
@@ -114,23 +97,11 @@ class Document:
             rest = [outline.lines[number].strip() for number in range(begin + 1, end) if number != first]
             if begin < first < end and set(rest) <= {"", HEADING}:
                 first, last = begin - (begin > 0 and not outline.lines[begin - 1].strip()), end
+                last += first == begin and outline.lines[end + 1 : end + 2] in (["\n"], ["\r\n"])
                 break
         start = outline.offsets[first]
         return Splice(start, self.text[start : outline.offsets[last + 1]], "")
 
-    def _opening(self) -> tuple[str, ...]:
-        """The lines that go between the text and a new block."""
-        if not self.text.removeprefix(BOM):
-            known = (pair for places in memory_places().values() for pair in places.front_matter.items())
-            return next((("---", *lines, "---", "") for ending, lines in known if self.path.name.endswith(ending)), ())
-        last = outline_of(self.text).lines[-1]
-        return ("",) * ((not last.endswith(("\r", "\n"))) + bool(last.strip()))
 
-    @property
-    def _newline(self) -> str:
-        endings = Counter(_LINE_ENDING.findall(self.text))
-        return max(endings, key=lambda ending: endings[ending], default="\n")
-
-
-def _comparable(rule: str) -> str:
+def comparable(rule: str) -> str:
     return " ".join(rule.replace("`", "").casefold().split()).rstrip(".")

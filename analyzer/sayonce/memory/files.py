@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from sayonce.memory.outline import outline_of
+from sayonce.memory.outline import BOM, outline_of
 from sayonce.memory.statements import CODE_SPAN
 from sayonce.system.files import is_file, read_text, real_path
 
-MAX_IMPORT_DEPTH = 5
+MAX_IMPORT_HOPS = 5
 
 _LONGEST_BLANK_FILE = 8
 _IMPORT = re.compile(r"(?<!\S)@(\S+)")
 _DOCUMENT_ENDINGS = (".md", ".mdc", ".markdown", ".txt", "rules")
+_PLAIN_NAME = re.compile(r"[\w-]+(?<![Ff]ile)")  # such as RULES, and unlike Makefile
 _DESCRIPTION = re.compile(r"(?:readme|changelog|history|roadmap|architecture|overview|features|todo|prd)\b", re.I)
 _GENERATED = re.compile(
     r"^(?:<!--|[\s>#*_⚠️]*(?:warning:? |note:? )?[*_ ]*(?=this (?:file|document)|auto|generated|do not edit (?:this|-)))"
@@ -22,7 +23,9 @@ _GENERATED = re.compile(
     r"(?:\bgenerated (?:by|from|file)|(?:auto-?|automatically |@)generated|\bdo not edit|source: \.ruler/)",
     re.IGNORECASE | re.MULTILINE,
 )
-_BANNER_LINES = 5
+_BANNER_LINES, _BANNER_REACH = 5, 4000
+_FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---", re.DOTALL)
+_RULER_SOURCES = (".ruler/AGENTS.md", ".ruler/instructions.md")
 
 
 def has_content(path: Path) -> bool:
@@ -42,21 +45,37 @@ def is_description(path: Path) -> bool:
 
 def is_generated(text: str) -> bool:
     """Whether it opens by saying that a program writes it, which would wipe out any change."""
-    outline = outline_of(text)
-    body = (line.strip() for line in outline.lines[outline.front_matter.count("\n") :] if line.strip())
-    return _GENERATED.search("\n".join(islice(body, _BANNER_LINES)).replace("<!--\n", "<!--")) is not None
+    return _GENERATED.search(_banner(text)) is not None
 
 
-def with_imports(files: Iterable[Path], home: Path) -> list[Path]:
+def _banner(text: str) -> str:
+    body = (line.strip() for line in _FRONT_MATTER.sub("", text[:_BANNER_REACH].removeprefix(BOM)).splitlines())
+    return "\n".join(islice(filter(None, body), _BANNER_LINES)).replace("<!--\n", "<!--")
+
+
+def generator_source(path: Path, top: Path) -> Path | None:
+    """The document in the project that a generated file is made from, where its banner or its generator tells."""
+    text = read_text(path)
+    if not is_generated(text):
+        return None
+    banner = _banner(text)
+    names = [*_RULER_SOURCES * ("ruler" in banner.lower()), *re.findall(r"[\w./-]+\.md\b", banner)]
+    sources = (real_path(top / name) for name in names if is_file(top / name))
+    return next((one for one in sources if one.is_relative_to(top) and not is_generated(read_text(one))), None)
+
+
+def with_imports(
+    files: Iterable[Path], home: Path, hops: int = MAX_IMPORT_HOPS, within: Path | None = None
+) -> list[Path]:
     """The real paths of the files and of all that they import, each once."""
     found: dict[Path, None] = {}
     level = list(files)
-    for _ in range(MAX_IMPORT_DEPTH + 1):
+    for hop in range(hops + 1):
         following: list[Path] = []
         for path in level:
-            if (real := real_path(path)) not in found:
+            if (real := real_path(path)) not in found and (not hop or real.is_relative_to(within or real)):
                 found[real] = None
-                following += _imports(path, real, home)
+                following += _imports(path, real, home) if hop < hops else ()
         level = following
     return list(found)
 
@@ -67,7 +86,7 @@ def imports_in(text: str, folder: Path) -> set[str]:
 
 
 def _at_names(text: str) -> list[str]:
-    return [token.rstrip(".,;:)") for token in _IMPORT.findall(CODE_SPAN.sub("code", text))]
+    return [token.partition("#")[0].rstrip(".,;:)") for token in _IMPORT.findall(CODE_SPAN.sub("code", text))]
 
 
 def _imports(path: Path, real: Path, home: Path) -> Iterator[Path]:
@@ -78,5 +97,5 @@ def _imports(path: Path, real: Path, home: Path) -> Iterator[Path]:
         for name in _at_names(passage.text):
             places = [home / name[2:]] if name.startswith("~/") else [real.parent / name, path.parent / name]
             imported = next(filter(is_file, places), None)
-            if imported and is_document(imported):
+            if imported and (is_document(imported) or _PLAIN_NAME.fullmatch(imported.name)):
                 yield imported

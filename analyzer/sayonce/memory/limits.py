@@ -1,38 +1,60 @@
-"""Warn where a memory file nears the size at which an agent stops reading, or stops heeding, it."""
+"""The sizes at which an agent stops reading, or stops heeding, a memory file."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from sayonce.memory.loading import files_by_agent, memory_places, would_load
+from sayonce.agents.parts.memory import SizeLimit
+from sayonce.memory.loading import Loader, memory_places, usual_loaders
 from sayonce.memory.outline import split_lines
 from sayonce.memory.sources import memory_files
-from sayonce.memory.targets import SCOPES
 from sayonce.system.environment import Environment
 from sayonce.system.files import read_text
 
 NEAR = 0.9
 
 
+class Cut(NamedTuple):
+    """A limit after which an agent drops the rest of the files that it loads."""
+
+    limit: SizeLimit
+    files: tuple[Path, ...]  # in the order of loading
+
+    def room_in(self, path: Path, text_of: Callable[[Path], str]) -> tuple[int, int]:
+        """How many bytes of the file it reads, and how many can be added before anything is dropped."""
+        sizes = [len(text_of(file).encode()) for file in self.files]
+        return self.limit.size - sum(sizes[: self.files.index(path)]), self.limit.size - sum(sizes)
+
+
+def cuts_on(path: Path, loaders: Iterable[Loader]) -> set[Cut]:
+    limited = ((loader, limit) for loader in loaders for limit in _limits(loader) if limit.cuts)
+    return {Cut(limit, tuple(loader.loaded([path]))) for loader, limit in limited if loader.would_load(path)}
+
+
 def size_warnings(environment: Environment, project: Path) -> list[str]:
     """One sentence for each limit that a file is near or past."""
+    loaders = [loader for loader in usual_loaders(environment, project) if _limits(loader)]
     return [
         warning
         for path in memory_files(environment, project)
-        for warning in warnings_for(environment, project, path, read_text(path), memory_places())
+        for warning in warnings_for(path, read_text(path), limits_on(path, loaders, memory_places()))
     ]
 
 
-def warnings_for(environment: Environment, project: Path, path: Path, text: str, agents: Collection[str]) -> list[str]:
-    """The limits that the real file `path` is near or past when it holds `text`, for someone who uses `agents`."""
+def limits_on(path: Path, loaders: Iterable[Loader], agents: Collection[str]) -> list[SizeLimit]:
+    """For someone who uses `agents`. One that loses text concerns whoever else works on the project too."""
+    limits = {(limit, one) for one in loaders for limit in _limits(one) if limit.cuts or one.agent in agents}
+    return sorted({limit for limit, one in limits if one.would_load(path)}, key=lambda limit: (not limit.cuts, limit))
+
+
+def warnings_for(path: Path, text: str, limits: Iterable[SizeLimit]) -> list[str]:
     sizes = {"bytes": len(text.encode()), "lines": len(split_lines(text))}
-    reached = {
-        limit
-        for scope in SCOPES
-        for name, files in files_by_agent(environment, project, scope).items()
-        if (limit := files.limit) and (limit.cuts or name in agents)
-        if sizes[limit.unit] >= NEAR * limit.size and would_load(files, environment.home, path)
-    }
     return [
         f"{path} has {sizes[unit]:,} {unit}, {'past' if sizes[unit] > size else 'near'} {words}."
-        for size, unit, words, _ in sorted(reached, key=lambda limit: (not limit.cuts, limit))
+        for size, unit, words, _ in limits
+        if sizes[unit] >= NEAR * size
     ]
+
+
+def _limits(loader: Loader) -> set[SizeLimit]:
+    return {files.limit for files in loader.levels.values() if files.limit}

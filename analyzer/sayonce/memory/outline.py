@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -51,6 +51,14 @@ class Heading:
     line: int
 
 
+class Bullets(NamedTuple):
+    """A list that comes right after a heading."""
+
+    heading: str
+    items: list[int]  # the first line of each
+    end: int  # the line after the list
+
+
 @dataclass(slots=True)
 class Outline:
     lines: list[str]  # with their line endings
@@ -58,6 +66,7 @@ class Outline:
     front_matter: str = ""
     passages: list[Passage] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
+    lists: list[Bullets] = field(default_factory=list)
     markers: list[tuple[str, int]] = field(default_factory=list)  # BEGIN or END, and its line
     code: set[int] = field(default_factory=set)  # the lines of fenced code
 
@@ -90,6 +99,11 @@ def outline_of(text: str) -> Outline:
     above: list[Heading] = []
     has_title = sum(token.type == "heading_open" and token.tag == "h1" for token in tokens) == 1
     for index, token in enumerate(tokens):
+        if token.map and token.type == "bullet_list_open" and index and tokens[index - 1].type == "heading_close":
+            end = max(number for number in range(*token.map) if visible[number].strip()) + 1
+            outline.lists.append(Bullets(tokens[index - 2].content, [], end))
+        if token.map and token.type == "list_item_open" and outline.lists and token.map[0] < outline.lists[-1].end:
+            outline.lists[-1].items.extend(token.map[:1] if not outline.lists[-1].items or token.level == 1 else ())
         if token.type != "inline" or token.map is None:
             continue
         opener = tokens[index - 1]

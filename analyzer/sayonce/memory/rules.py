@@ -32,6 +32,8 @@ def rules_in(sources: Mapping[Path, Source]) -> list[MemoryRule]:
             if describes and not (statement.managed or any(map(announces_rules, statement.headings))):
                 continue
             text = redact(statement.text)
+            if source.in_worktree and seen[source.scope, text]:
+                continue
             seen[source.scope, text] += 1
             id = digest(source.scope, text, seen[source.scope, text], size=4)
             paths = within(source.paths, narrowed(statement.headings, source.folder))

@@ -102,7 +102,7 @@ def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
     if passage.bullet:
         checkbox = None if managed else _CHECKBOX.match(text)
         first = checkbox.end() if checkbox else 0
-        if managed or _negation(passage) or _is_rule_bullet(text[first:]):
+        if managed or _negation(passage) or is_rule_bullet(text[first:]):
             yield first, len(text)
         return
     for first, last in sentences_in(text, (piece.position for piece in passage.pieces[1:])):
@@ -138,7 +138,7 @@ def _is_label(text: str) -> bool:
     return text.rstrip("*_").endswith(":") and len(text.split()) < 5
 
 
-def _is_rule_bullet(text: str) -> bool:
+def is_rule_bullet(text: str) -> bool:
     """A bullet is a rule unless it is a label, an import, or an entry in a list of files or commands."""
     if _is_label(text) or (" " not in text and text.isascii()):
         return False

@@ -37,5 +37,6 @@ class Edit:
     before_hash: str  # empty where the write creates the file
     after_hash: str
     new_folders: int = 0  # how many of the file's parents the write creates
+    time: float = 0  # shared by the writes of one step, when a rule takes several files
     id: int = 0
     state: EditState = "pending"

@@ -23,7 +23,7 @@ class MemoryRule:
     file: Path
     line: int
     scope: Scope
-    managed: bool = False  # inside the block that sayonce owns
+    managed: bool = False  # inside the block that sayonce owns or, by the journal, added by it
     written: float | None = None  # when, if the journal or git history tells
     paths: tuple[str, ...] = ()  # the globs, from the project's top, that it is limited to; empty for everywhere
     read_only: bool = False  # in a generated file, a host's own memory or a file above the project

@@ -1,12 +1,14 @@
 """What the person decides about a suggestion: accept it, reject it, or undo the write."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from sayonce.history.workspace import Workspace
 from sayonce.memory.document import Document
+from sayonce.memory.draft import Draft
+from sayonce.memory.targets import Placer
 from sayonce.model.edits import Edit
 from sayonce.model.suggestions import Suggestion
 from sayonce.review import journal
@@ -26,7 +28,7 @@ _ATTEMPTS = 3
 
 @dataclass(frozen=True, slots=True)
 class Undone:
-    edit: Edit
+    edits: list[Edit]  # one for each file
     diff: str  # empty where the file was left as it is
     pending: bool  # whether the suggestion is pending again
 
@@ -77,16 +79,16 @@ def reject(workspace: Workspace, ids: Sequence[str]) -> list[Suggestion]:
 def undo(workspace: Workspace, *, pin: bool = False, skip: bool = False, dry_run: bool = False) -> Undone | None:
     """Take back the project's last write, if there is one. With `skip`, leave it in the file and pass over it."""
     with journal.writing(workspace):
-        edit = _last_edit(workspace, pin)
-        if edit is None:
+        step = _last_step(workspace, pin)
+        if not step:
             return None
         if skip:
             if not dry_run:
-                edits.set_edit_state(workspace.db, edit, "kept")
-            return Undone(edit, "", pending=False)
-        is_only_write = len(edits.edits_of(workspace.db, edit.suggestion)) == 1
-        was_suggested = bool(stored.find(workspace.db, edit.suggestion).suggestion.evidence)
-        return Undone(edit, journal.take_back(workspace, edit, dry_run=dry_run), is_only_write and was_suggested)
+                journal.keep(workspace, step)
+            return Undone(step, "", pending=False)
+        is_only_step = len(edits.edits_of(workspace.db, step[0].suggestion)) == len(step)
+        was_suggested = bool(stored.find(workspace.db, step[0].suggestion).suggestion.evidence)
+        return Undone(step, journal.take_back(workspace, step, dry_run=dry_run), is_only_step and was_suggested)
 
 
 def reopen(workspace: Workspace, id: str) -> None:
@@ -107,14 +109,17 @@ def _find(workspace: Workspace, ids: Sequence[str]) -> list[Record]:
 def _plans(workspace: Workspace, records: Sequence[Record], choice: Choice, pin: bool) -> list[Plan]:
     if choice.text is not None and len(records) > 1:
         raise UserError("--text words one suggestion; accept the others separately")
-    drafts: dict[Path, str] = {}
+    drafts: dict[Path, Draft] = {}
+
+    @cache
+    def planner_for(name: str) -> Planner:
+        its_own = workspace.at(name)
+        project = workspace.project if pin else its_own.project
+        return Planner(Placer(workspace.environment, project, its_own.sessions(), workspace.config.target), drafts)
+
     plans = []
     for record in records:
-        suggestion = record.suggestion
-        its_own = workspace.at(suggestion.project)
-        agents = Counter(session.agent for session in its_own.sessions())
-        project = workspace.project if pin else its_own.project
-        planner = Planner(workspace.environment, project, agents, workspace.config.target, drafts)
+        suggestion, planner = record.suggestion, planner_for(record.suggestion.project)
         if record.status != "accepted":
             plans.append(planner.plan(suggestion, choice))
         elif choice.to and all(edit.path != real_path(choice.to) for edit in _still_written(workspace, suggestion.id)):
@@ -128,7 +133,7 @@ def _plans(workspace: Workspace, records: Sequence[Record], choice: Choice, pin:
 def _already_accepted(workspace: Workspace, record: Record) -> Plan:
     suggestion = record.suggestion
     written = edits.edits_of(workspace.db, suggestion.id)
-    path = written[-1].path if written else Path(suggestion.target)
+    path = journal.steps(written)[-1][0].path if written else Path(suggestion.target)
     note = "It was accepted before. To reword it, edit the file; to write it again, pass --to FILE."
     return Plan(suggestion, record.accepted_text, path, suggestion.scope, notes=(note,))
 
@@ -150,17 +155,17 @@ def _carry_out_persistently(workspace: Workspace, plan: Plan, choice: Choice, pi
 
 def _carry_out(workspace: Workspace, plan: Plan) -> Plan:
     if plan.splice:
-        journal.write(workspace, plan, plan.splice)
+        journal.write(workspace, plan)
     elif stored.find(workspace.db, plan.suggestion.id).status != "accepted":
         stored.set_status(workspace.db, plan.suggestion.id, "accepted", plan.entry)
     return plan
 
 
-def _last_edit(workspace: Workspace, pin: bool) -> Edit | None:
+def _last_step(workspace: Workspace, pin: bool) -> list[Edit]:
     """The last write made in or for this project. Outside any project, the last write of all."""
     here, undoable = str(workspace.project), edits.undoable_edits(workspace.db)
     own = {record.suggestion.id for record in stored.of_project(workspace.db, here)}
     took_over = len(tenancies(workspace.db).get(here, ())) > 1
     if pin or own or took_over or git_folder(workspace.project) or workspace.sessions():
         undoable = [edit for edit in undoable if edit.project == here or edit.suggestion in own]
-    return undoable[-1] if undoable else None
+    return journal.steps(undoable)[-1] if undoable else []

@@ -1,10 +1,10 @@
 """Write a rule that the person gives in their own words."""
 
-from collections import Counter
 from dataclasses import replace
 
 from sayonce.findings.known import known_lines, plain
 from sayonce.history.workspace import Workspace
+from sayonce.memory.targets import Placer
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.review.actions import accept, preview
@@ -19,8 +19,8 @@ def add_rule(workspace: Workspace, choice: Choice, *, dry_run: bool = False) -> 
     project, text = Project(workspace, "high"), choice.text or ""
     key = f"added:{digest(workspace.project, plain(text))}"
     own = Suggestion(stored.new_id(workspace.db, key), text, 1.0, (), (key,), project=str(workspace.project))
-    agents = Counter(session.agent for session in project.sessions)
-    plan = Planner(workspace.environment, workspace.project, agents, workspace.config.target).plan(own, choice)
+    placer = Placer(workspace.environment, workspace.project, project.sessions, workspace.config.target)
+    plan = Planner(placer).plan(own, choice)
     related = list(project.in_files.related(plan.entry))
     same = (rule for verdict, rule in related if verdict == "same" and choice.scope in (None, "project", rule.scope))
     if not choice.to and (written := next(same, None)):

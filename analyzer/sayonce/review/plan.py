@@ -1,25 +1,28 @@
 """Work out what accepting a suggestion would change, without changing anything."""
 
 import os
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sayonce.agents import agent_named
+from sayonce.agents.parts.memory import SizeLimit
 from sayonce.memory.diff import unified_diff
 from sayonce.memory.document import Document
+from sayonce.memory.draft import Draft
 from sayonce.memory.entries import make_entry
-from sayonce.memory.files import is_document, with_imports
+from sayonce.memory.files import is_document, is_generated
 from sayonce.memory.history import is_tracked
-from sayonce.memory.limits import warnings_for
-from sayonce.memory.loading import memory_places
+from sayonce.memory.limits import Cut, cuts_on, limits_on, warnings_for
+from sayonce.memory.loading import usual_loaders
 from sayonce.memory.parts import find_part, removal
-from sayonce.memory.targets import agents_loading, choose_target, displaced_by, is_within_scope
+from sayonce.memory.targets import Placement, Placer, Target
 from sayonce.model.edits import Splice
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Action, Scope, Suggestion
-from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
-from sayonce.system.files import read_for_writing, read_text, real_path
+from sayonce.system.files import is_file, read_for_writing, read_text, real_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,124 +47,166 @@ class Plan:
     not_loaded_by: tuple[str, ...] = ()  # of the person's agents
     warnings: tuple[str, ...] = ()  # to be given before the write
     notes: tuple[str, ...] = ()
+    also: "tuple[Plan, ...]" = ()  # the same step's writes to other files, for the agents that do not load this one
 
     @property
     def after(self) -> str | None:
         return self.splice.apply(self.before or "") if self.splice else self.before
 
     @property
+    def writes(self) -> "list[Plan]":
+        return [plan for plan in (self, *self.also) if plan.splice]
+
+    @property
     def diff(self) -> str:
-        return unified_diff(self.path, self.before, self.after)
+        return "".join(unified_diff(plan.path, plan.before, plan.after) for plan in self.writes)
+
+
+class _File(NamedTuple):
+    """What stays true of a file while entries are added to it."""
+
+    tracked: bool
+    is_loaded: bool  # by any agent
+    limits: list[SizeLimit]
+    cuts: set[Cut]
 
 
 @dataclass(slots=True)
 class Planner:
-    """Plans writes for one project. Each plan builds on the texts that the plans in `drafts` would leave."""
+    """Plans writes for one project. Each plan builds on the texts that the plans before it leave in `drafts`."""
 
-    environment: Environment
-    project: Path
-    agents: Mapping[str, int]
-    configured: str = ""
-    drafts: dict[Path, str] = field(default_factory=dict)
+    placer: Placer
+    drafts: dict[Path, Draft] = field(default_factory=dict)
+    _files: dict[Path, _File] = field(default_factory=dict)
 
     def plan(self, suggestion: Suggestion, choice: Choice) -> Plan:
-        named, scope = self._destination(suggestion, choice)
-        path = real_path(named)
-        content = self.drafts[path].encode() if path in self.drafts else read_for_writing(named)
-        document = Document.editable(path, content)
-        before = None if content is None else document.text
-        if suggestion.is_upkeep:
-            plan = _upkeep(Plan(suggestion, "", path, scope, before=before), choice)
-            self.drafts[path] = plan.after or ""
-            return replace(plan, tracked=is_tracked(path))
-        plan = self._change(Plan(suggestion, _entry(suggestion, choice), path, scope, before=before), document)
-        if plan.splice is None:
-            return plan
-        self.drafts[path] = plan.after or ""
-        return self._with_advice(plan)
+        entry = "" if suggestion.is_upkeep else _entry(suggestion, choice)
+        placement, scope = self._placement(suggestion, choice)
+        plans = []
+        for target in placement.targets:
+            draft = self._open(target.path, suggestion, choice, scope)
+            plan = Plan(suggestion, entry, draft.path, scope, before=draft.text)
+            plan = _upkeep(plan, choice, draft) if suggestion.is_upkeep else self._change(plan, draft, target)
+            plans.append(self._with_advice(plan, target) if plan.splice else plan)
+        first, *others = [plan for plan in plans if plan.splice] or plans[:1]
+        if first.splice is None or suggestion.is_upkeep:
+            return first
+        notes = [note for plan in (first, *others) for note in plan.notes]
+        if placement.missed:
+            notes.append(f"{_titles(placement.missed)} will not load {first.path.name}.")
+        elif not (self.placer.in_use or self._files[first.path].is_loaded):
+            notes.append(f"No agent that sayonce knows loads {first.path.name} in every session.")
+        warnings = (*self._old_rule_left(first), *(warning for plan in plans for warning in plan.warnings))
+        return replace(first, also=tuple(others), not_loaded_by=placement.missed, notes=tuple(notes), warnings=warnings)
 
-    def _destination(self, suggestion: Suggestion, choice: Choice) -> tuple[Path, Scope]:
-        old = suggestion.existing
-        scope = choice.scope or (old.scope if old else suggestion.scope)
-        if choice.to:
-            named = choice.to
-            if self._is_within("project", named) != self._is_within("user", named):
-                scope = "project" if self._is_within("project", named) else "user"
-        elif scope == "project" and not self.project.is_dir():
-            raise UserError(f"the project folder {self.project} is not here; pass --project DIR or --to FILE")
-        elif old and old.scope == scope and (scope == "user" or str(self.project) == suggestion.project):
-            named = old.file
-        else:
-            named = choose_target(self.environment, self.project, scope, self.agents, self.configured)
+    def _placement(self, suggestion: Suggestion, choice: Choice) -> tuple[Placement, Scope]:
+        placer, old = self.placer, suggestion.existing
+        scope = choice.scope or (old or suggestion).scope
+        if choice.to and placer.is_within("project", choice.to) != placer.is_within("user", choice.to):
+            scope = "project" if placer.is_within("project", choice.to) else "user"
+        if not choice.to and scope == "project" and not placer.project.is_dir():
+            raise UserError(f"the project folder {placer.project} is not here; pass --project DIR or --to FILE")
+        placement = placer.place(replace(suggestion, text=choice.text or suggestion.text), scope, choice.to)
+        if placement.refusal:
+            raise UserError(f"{placement.refusal}; to choose a file yourself, pass --to FILE")
+        return placement, scope
+
+    def _open(self, named: Path, suggestion: Suggestion, choice: Choice, scope: Scope) -> Draft:
         real = real_path(named)
-        if not (choice.to or self._is_within(scope, named) or self._is_configured_outside(named)):
+        if not (choice.to or self.placer.is_within(scope, named) or self._is_configured_outside(named)):
             place = "the project" if scope == "project" else "the agents' own folders"
             link = f"{named} leads to {real}," if real != named else f"{real} is"
             raise UserError(f"{link} outside {place}; to write there: sayonce accept {suggestion.id} --to {real}")
         if not is_document(real):
             raise UserError(f"{real} is not a memory file; choose one whose name ends in .md")
-        return named, scope
+        if real not in self._files:
+            if real not in self.drafts or self.drafts[real].text == read_text(real):
+                content = read_for_writing(named)
+                text = Document.editable(real, content).text
+                if is_generated(text):
+                    raise UserError(f"{real} is generated, so a change to it would be lost; change its source instead")
+                self.drafts[real] = Draft(real, None if content is None else text)
+            self._files[real] = self._examine(real)
+        return self.drafts[real]
 
-    def _is_within(self, scope: Scope, path: Path) -> bool:
-        return is_within_scope(self.environment, self.project, scope, path)
+    def _examine(self, real: Path) -> _File:
+        placer = self.placer
+        loaders = [*placer.in_use, *usual_loaders(placer.environment, placer.project)]
+        return _File(
+            tracked=is_file(real) and is_tracked(real),
+            is_loaded=any(loader.would_load(real) for loader in loaders),
+            limits=limits_on(real, loaders, {loader.agent for loader in placer.in_use}),
+            cuts=cuts_on(real, placer.in_use),
+        )
 
     def _is_configured_outside(self, path: Path) -> bool:
         """Whether the `target` setting itself names a place outside the project, with no link leading there."""
-        named = self.configured and path == choose_target(
-            self.environment, self.project, "project", {}, self.configured
-        )
-        return bool(named) and not Path(os.path.normpath(path)).is_relative_to(self.project)
+        named = bool(self.placer.configured) and path == self.placer.configured_file
+        return named and not Path(os.path.normpath(path)).is_relative_to(self.placer.project)
 
-    def _change(self, plan: Plan, document: Document) -> Plan:
+    def _draft(self, path: Path) -> Draft:
+        if path not in self.drafts:
+            self.drafts[path] = Draft(path, read_text(path))
+        return self.drafts[path]
+
+    def _change(self, plan: Plan, draft: Draft, target: Target) -> Plan:
         suggestion, old = plan.suggestion, plan.suggestion.existing
+        document = Document(draft.path, draft.text or "")
         standing = document.find_rule(old.text, old.line) if old else None
         if standing and standing.words != plan.entry and (splice := document.rewrite(standing, plan.entry)):
             action: Action = "strengthen" if suggestion.action == "strengthen" else "replace"
-            return replace(plan, action=action, splice=splice, entry=splice.inserted)
-        if place := self._place_of(plan.entry, document):
-            return replace(plan, notes=(f"{place} already says this.",))
+            self._check_room(draft, splice)
+            return replace(plan, action=action, splice=draft.change(splice), entry=splice.inserted)
+        holder = next((one for one in (draft, *map(self._draft, target.beside)) if one.holds(plan.entry)), None)
+        imports = () if document.text.strip() else tuple(_relative(file, draft.path) for file in target.imports)
+        notes = tuple(f"{draft.path.name} starts with @{file}, so that this file is loaded too." for file in imports)
+        if holder and imports and target.loaders:
+            splice = Splice(len(document.text), "", "".join(f"@{file}\n" for file in imports))
+            return replace(plan, splice=draft.change(splice), notes=notes)
+        if holder:
+            found = Document(holder.path, holder.text or "").find_rule(plan.entry)
+            return replace(plan, notes=(f"{holder.path}:{found.line if found else 1} already says this.",))
         if old and suggestion.action == "strengthen" and not standing and old.file == plan.path:
             raise UserError(f"the rule to strengthen is no longer in {old.file}; run `sayonce` for fresh suggestions")
-        if old and suggestion.action == "replace":
-            left = Document(old.file, read_text(old.file)).find_rule(old.text, old.line)
-            if left:
-                plan = replace(plan, warnings=(f"The old rule stays at {old.file}:{left.line}; remove it by hand.",))
-        return self._add(plan, document)
+        return self._add(replace(plan, notes=notes), draft, imports)
 
-    def _place_of(self, entry: str, document: Document) -> str:
-        """Where the document, or a file that it imports, already holds the entry."""
-        imported = with_imports([document.path], self.environment.home)[1:]
-        for other in (document, *(Document(path, read_text(path)) for path in imported)):
-            if found := other.find_rule(entry):
-                return f"{other.path}:{found.line}"
-        return ""
+    def _add(self, plan: Plan, draft: Draft, imports: tuple[str, ...]) -> Plan:
+        rooms = self._rooms(draft)
+        splice = draft.add(plan.entry, imports, min((read for read, _, _ in rooms), default=sys.maxsize))
+        _check_limits(draft.path, rooms, splice)
+        return replace(plan, splice=splice)
 
-    def _add(self, plan: Plan, document: Document) -> Plan:
-        """Where a new file would turn another off, it imports that one, or else the person is warned."""
-        displaced = {} if document.text.strip() else displaced_by(self.environment, self.project, plan.path)
-        imports: tuple[str, ...] = ()
-        notes: tuple[str, ...] = ()
-        warnings: tuple[str, ...] = ()
-        for name, (lost, can_import) in displaced.items():
-            title = agent_named(name).title
-            if can_import:
-                files = tuple(Path(os.path.relpath(file, plan.path.parent)).as_posix() for file in lost)
-                imports += files
-                notes += tuple(f"It starts with @{file}, which {title} would otherwise stop loading." for file in files)
-            elif self.agents.get(name) or agents_loading(self.environment, self.project, plan.path) == {name}:
-                warnings += (f"Once {plan.path.name} exists, {title} no longer loads {lost[0]}.",)
-        return replace(plan, splice=document.add(plan.entry, imports), notes=notes, warnings=plan.warnings + warnings)
+    def _check_room(self, draft: Draft, splice: Splice) -> None:
+        _check_limits(draft.path, self._rooms(draft), splice)
 
-    def _with_advice(self, plan: Plan) -> Plan:
-        loaders = agents_loading(self.environment, self.project, plan.path)
-        missing = tuple(name for name in memory_places() if self.agents.get(name) and name not in loaders)
-        tracked = plan.before is not None and is_tracked(plan.path)
-        sizes = warnings_for(self.environment, self.project, plan.path, plan.after or "", self.agents)
-        notes = (*plan.notes, *_notes(plan.path, tracked, missing, loaders))
-        return replace(plan, tracked=tracked, not_loaded_by=missing, notes=notes, warnings=(*plan.warnings, *sizes))
+    def _rooms(self, draft: Draft) -> list[tuple[int, int, SizeLimit]]:
+        cuts = self._files[draft.path].cuts
+        return [(*cut.room_in(draft.path, lambda file: self._draft(file).text or ""), cut.limit) for cut in cuts]
+
+    def _old_rule_left(self, plan: Plan) -> Iterator[str]:
+        old = plan.suggestion.existing
+        if old and plan.suggestion.action == "replace":
+            left = Document(old.file, self._draft(old.file).text or "").find_rule(old.text, old.line)
+            if left and old.text != plan.entry and (plan.action == "add" or old.file != plan.path):
+                yield f"The old rule stays at {old.file}:{left.line}; remove it by hand."
+
+    def _with_advice(self, plan: Plan, target: Target) -> Plan:
+        file, name = self._files[plan.path], plan.path.name
+        shared = (f"{name} is tracked by git, so a commit shares this rule with everyone.",) * file.tracked
+        warnings = (*target.warnings, *warnings_for(plan.path, plan.after or "", file.limits))
+        if plan.suggestion.is_upkeep:
+            return replace(plan, tracked=file.tracked)
+        return replace(plan, tracked=file.tracked, notes=(*plan.notes, *shared), warnings=warnings)
 
 
-def _upkeep(plan: Plan, choice: Choice) -> Plan:
+def _check_limits(path: Path, rooms: list[tuple[int, int, SizeLimit]], splice: Splice | None) -> None:
+    """Files that are read whole must stay so."""
+    for _, spare, limit in rooms:
+        if splice is None or 0 <= spare < len(splice.inserted.encode()) - len(splice.removed.encode()):
+            raise UserError(f"{path} has no room for the rule within {limit.words}; shorten the file")
+
+
+def _upkeep(plan: Plan, choice: Choice, draft: Draft) -> Plan:
     """Remove or mend a line where it stands. The person's own wording takes its place."""
     suggestion, old, text = plan.suggestion, plan.suggestion.existing, plan.before or ""
     if old is None or old.file != plan.path:
@@ -171,11 +216,12 @@ def _upkeep(plan: Plan, choice: Choice) -> Plan:
         raise UserError(f"the line is no longer in {old.file}; run `sayonce` for fresh suggestions")
     if suggestion.action == "remove" and choice.text is None:
         if splice := removal(text, part):
-            return replace(plan, action="remove", splice=splice)
+            return replace(plan, action="remove", splice=draft.change(splice))
         raise UserError(f"{old.file}:{part.line} cannot be taken out without harm to the text around it; edit the file")
     # A mended line is the person's own but for one name, and keeps its spacing and its imports.
     entry = suggestion.text if choice.text is None and not suggestion.needs_wording else _entry(suggestion, choice)
-    return replace(plan, action="replace", entry=entry, splice=Splice(part.start, text[part.start : part.end], entry))
+    splice = Splice(part.start, text[part.start : part.end], entry)
+    return replace(plan, action="replace", entry=entry, splice=draft.change(splice))
 
 
 def _entry(suggestion: Suggestion, choice: Choice) -> str:
@@ -188,10 +234,9 @@ def _entry(suggestion: Suggestion, choice: Choice) -> str:
     return make_entry(suggestion.text if choice.text is None else choice.text, limit)
 
 
-def _notes(path: Path, tracked: bool, missing: tuple[str, ...], loaders: set[str]) -> Iterator[str]:
-    if tracked:
-        yield f"{path.name} is tracked by git, so a commit shares this rule with everyone."
-    if missing:
-        yield f"{' and '.join(agent_named(name).title for name in missing)} will not load {path.name}."
-    elif not loaders:
-        yield f"No agent that sayonce knows loads {path.name} in every session."
+def _relative(file: Path, importer: Path) -> str:
+    return Path(os.path.relpath(file, importer.parent)).as_posix()
+
+
+def _titles(agents: tuple[str, ...]) -> str:
+    return " and ".join(agent_named(name).title for name in agents)

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from sayonce.model.edits import Edit, EditState, Splice
 
-_COLUMNS = "suggestion, project, path, entry, position, removed, inserted, before_hash, after_hash, new_folders, state"
+_COLUMNS = "suggestion, project, path, entry, position, removed, inserted, before_hash, after_hash, new_folders, time"
 
 
-def add_edit(db: sqlite3.Connection, edit: Edit, time: float) -> Edit:
+def add_edit(db: sqlite3.Connection, edit: Edit) -> Edit:
     splice = edit.splice
     cursor = db.execute(
-        f"INSERT INTO edits ({_COLUMNS}, time) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO edits ({_COLUMNS}, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *(edit.suggestion, edit.project, str(edit.path), edit.entry),
             *(splice.offset, splice.removed, splice.inserted),
-            *(edit.before_hash, edit.after_hash, edit.new_folders, edit.state, time),
+            *(edit.before_hash, edit.after_hash, edit.new_folders, edit.time, edit.state),
         ),
     )
     return replace(edit, id=cursor.lastrowid or 0)
@@ -51,9 +51,20 @@ def written_times(db: sqlite3.Connection) -> dict[tuple[Path, str], float]:
     return {(Path(path), entry): time for path, entry, time in rows}
 
 
+def added_entries(db: sqlite3.Connection) -> set[tuple[Path, str]]:
+    """The files and texts of the entries that are sayonce's own, unlike a rule of the person's that it reworded."""
+    added = set()
+    for edit in _select(db, "state IN ('done', 'kept')"):
+        if edit.entry in edit.splice.inserted and (
+            not edit.splice.removed or (edit.path, edit.splice.removed) in added
+        ):
+            added.add((edit.path, edit.entry))
+    return added
+
+
 def _select(db: sqlite3.Connection, condition: str, *values: str) -> list[Edit]:
-    rows = db.execute(f"SELECT id, {_COLUMNS} FROM edits WHERE {condition} ORDER BY id", values)
+    rows = db.execute(f"SELECT {_COLUMNS}, id, state FROM edits WHERE {condition} ORDER BY id", values)
     return [
-        Edit(suggestion, project, Path(path), entry, Splice(offset, old, new), before, after, folders, id, state)
-        for id, suggestion, project, path, entry, offset, old, new, before, after, folders, state in rows
+        Edit(suggestion, project, Path(path), entry, Splice(offset, old, new), *rest)
+        for suggestion, project, path, entry, offset, old, new, *rest in rows
     ]

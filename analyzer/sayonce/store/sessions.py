@@ -1,5 +1,6 @@
 """List the stored sessions."""
 
+import re
 import sqlite3
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ class SessionRow(NamedTuple):
     changes: int  # how often it changed since it was last analysed
     unread: int  # turns that only the offline reader has read
     uncovered: int  # those of them in a language that it does not know
+    cwd: str = ""
+    client: str = ""  # its version; empty where that is not known
 
 
 def list_sessions(db: sqlite3.Connection, project: str | None) -> list[SessionRow]:
@@ -27,6 +30,11 @@ def list_sessions(db: sqlite3.Connection, project: str | None) -> list[SessionRo
 def stale_sessions(db: sqlite3.Connection, project: str | None, version: str) -> list[SessionRow]:
     """Those of `list_sessions` that have changed since they were analysed, or that this version has not analysed."""
     return _sessions(db, f"({_in_project(project)}) AND (dirty OR version IS NOT ?2)", project, version)
+
+
+def note_client(db: sqlite3.Connection, source: str, name: str, version: str) -> None:
+    if found := re.match(r"\d{1,9}(?:\.\d{1,9}){1,2}", version, re.ASCII):
+        db.execute("UPDATE sessions SET client = ? WHERE source = ? AND name = ?", (found[0], source, name))
 
 
 def skipped_lines(db: sqlite3.Connection) -> dict[str, int]:
@@ -44,7 +52,7 @@ def _in_project(project: str | None) -> str:
 def _sessions(db: sqlite3.Connection, condition: str, *values: str | None) -> list[SessionRow]:
     rows = db.execute(
         f"""SELECT s.id, name, agent, source, project, headless, turns, started, ended, dirty,
-                   coalesce(unread, turns), coalesce(uncovered, 0)
+                   coalesce(unread, turns), coalesce(uncovered, 0), cwd, client
             FROM sessions s LEFT JOIN analyses a INDEXED BY analyses_in_brief ON a.session_id = s.id
             WHERE {condition} ORDER BY started, source, name""",
         values,

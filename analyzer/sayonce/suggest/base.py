@@ -1,7 +1,7 @@
 """What a suggester is given."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from sayonce.model.topics import Topic
 from sayonce.reading.mistakes import recurring_mistakes
 from sayonce.reading.run import rule_vectors
 from sayonce.store.analyses import load_decisions, load_statements
+from sayonce.store.edits import added_entries
 from sayonce.store.sessions import SessionRow, list_sessions
 from sayonce.system.config import Sensitivity
 from sayonce.system.files import read_text
@@ -68,7 +69,8 @@ class Project:
     @cached_property
     def written(self) -> list[MemoryRule]:
         """The rules in the project's and the user's memory files."""
-        return rules_in(self.sources)
+        added = added_entries(self.workspace.db)
+        return [replace(one, managed=True) if (one.file, one.text) in added else one for one in rules_in(self.sources)]
 
     @cached_property
     def in_files(self) -> KnownRules[MemoryRule]:

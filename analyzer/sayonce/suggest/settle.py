@@ -1,14 +1,13 @@
 """Match fresh suggestions with those of earlier runs, so that ids stay and verdicts last."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 from sayonce.findings.directives import rule_parts
 from sayonce.findings.known import KnownRules, known_lines
-from sayonce.memory.targets import choose_target
-from sayonce.model.suggestions import Scope, Suggestion
+from sayonce.memory.targets import Placer
+from sayonce.model.suggestions import Suggestion
 from sayonce.store import suggestions as stored
 from sayonce.store.database import transaction
 from sayonce.store.suggestions import Record
@@ -76,15 +75,9 @@ def _covers(earlier: Suggestion, later: Suggestion) -> bool:
 
 def _with_targets(project: Project, suggestions: Sequence[Suggestion]) -> list[Suggestion]:
     workspace = project.workspace
-
-    @cache
-    def target(scope: Scope) -> str:
-        agents = Counter(session.agent for session in project.sessions)
-        return str(choose_target(workspace.environment, workspace.project, scope, agents, workspace.config.target))
-
-    return [
-        replace(item, target=str(item.existing.file) if item.existing else target(item.scope)) for item in suggestions
-    ]
+    placer = Placer(workspace.environment, workspace.project, project.sessions, workspace.config.target)
+    own = (replace(item, project=str(workspace.project)) for item in suggestions)
+    return [replace(item, target=str(placer.place(item).targets[0].path)) for item in own]
 
 
 def _is_settled(suggestion: Suggestion, earlier: Sequence[Record], written_texts: set[str]) -> bool:

@@ -4,17 +4,19 @@ import json
 import os
 import re
 from pathlib import Path
+from typing import Literal
 
 from sayonce.agents.base import Agent, FormatsOf
 from sayonce.agents.parts.guard import GuardHook, deny_tool_use, edit_calls, read_calls, shell_calls, write_calls
-from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, SizeLimit
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, SizeLimit, Start, json_settings
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects
 from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.system.environment import Environment
 
 _OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _SHARED_FILES = ("AGENTS.md", ".claude/AGENTS.md")
-_MEMORY = "memory/MEMORY.md"
+_FIRST_TO_READ_AGENTS_MD = (2, 1, 277)
+_IMPORT_HOPS = 4
 _LIMIT = SizeLimit(200, "lines", "the limit of 200 that Claude Code advises", cuts=False)
 _TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 
@@ -23,30 +25,62 @@ def claude_home(environment: Environment) -> Path:
     return environment.folder("CLAUDE_CONFIG_DIR", environment.home / ".claude")
 
 
-def _project_files(environment: Environment, project: Path) -> MemoryFiles:
-    """Any CLAUDE.md in or above the project, but for the user-level one, turns off every AGENTS.md there."""
-
-    def above(names: tuple[str, ...]) -> tuple[Path, ...]:
-        paths = filter(os.path.isfile, (parent / name for parent in project.parents for name in names))
-        home = os.path.realpath(claude_home(environment))
-        return tuple(path for path in paths if os.path.realpath(path.parent) != home)
-
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
+    home = claude_home(start.environment)
+    is_home = os.path.realpath(folder / ".claude") == os.path.realpath(home)
+    own, shared = (
+        [folder / name for name in names if not (is_home and "/" in name)] for names in (_OWN_FILES, _SHARED_FILES)
+    )
+    notes = home / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(folder)) / "memory" / "MEMORY.md"
     return MemoryFiles(
-        main=tuple(project / name for name in _OWN_FILES),
-        fallback=tuple(project / name for name in _SHARED_FILES),
-        rules=_rules_in(project / ".claude"),
-        imports=True,
+        tuple(own),
+        fallback=tuple(shared),
+        falls_back=_falls_back(start),
+        rules=None if is_home else _rules_in(folder / ".claude"),
+        imports=_IMPORT_HOPS,
+        imports_within=start.folder,  # any other is off until the person approves it
         skips_empty=True,
-        main_above=above(_OWN_FILES),
-        fallback_above=above(_SHARED_FILES),
-        own_memory=(claude_home(environment) / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project)) / _MEMORY,),
+        excluded=_excluded(start),
+        own_memory=(notes,) if folder == start.top else (),
         limit=_LIMIT,
     )
 
 
-def _user_files(environment: Environment, project: Path) -> MemoryFiles:
-    home = claude_home(environment)
-    return MemoryFiles((home / "CLAUDE.md",), rules=_rules_in(home), imports=True, limit=_LIMIT)
+def _user_files(start: Start) -> MemoryFiles:
+    home = claude_home(start.environment)
+    files = MemoryFiles((home / "CLAUDE.md",), rules=_rules_in(home), imports=_IMPORT_HOPS, limit=_LIMIT)
+    return files._replace(excluded=_excluded(start))
+
+
+def _falls_back(start: Start) -> Literal["always", "alone", "never"]:
+    """When it loads AGENTS.md. The setting counts in the user's own file only."""
+    if start.version and start.version < _FIRST_TO_READ_AGENTS_MD:
+        return "never"
+    match json_settings(claude_home(start.environment)):
+        case {"pluginConfigs": {"agents-md@builtin": {"options": {"instructionFiles": mode}}}}:
+            return (
+                "always"
+                if mode == "claude-md-and-agents-md"
+                else "alone"
+                if mode == "claude-md-or-agents-md"
+                else "never"
+            )
+    return "alone"
+
+
+def _excluded(start: Start) -> tuple[str, ...]:
+    layers = (
+        json_settings(claude_home(start.environment)),
+        json_settings(start.folder / ".claude"),
+        json_settings(start.top / ".claude", "settings.local.json"),
+    )
+    lists = (layer.get("claudeMdExcludes") for layer in layers)
+    return tuple(glob for globs in lists if isinstance(globs, list) for glob in globs if isinstance(glob, str))
+
+
+def _has_plugin(environment: Environment) -> bool:
+    plugins = json_settings(claude_home(environment)).get("enabledPlugins")
+    return isinstance(plugins, dict) and any(on and name.startswith("sayonce@") for name, on in plugins.items())
 
 
 def _rules_in(folder: Path) -> RuleFolder:
@@ -89,6 +123,9 @@ AGENT = Agent(
         _project_files,
         _user_files,
         claude_home,
+        climbs="all",
+        descends=True,
+        has_plugin=_has_plugin,
         default_for="user",
         never_created=("CLAUDE.local.md",),
         last_resort=("CLAUDE.local.md",),

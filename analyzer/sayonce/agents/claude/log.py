@@ -57,7 +57,9 @@ class ClaudeFormat:
         stem = log.path.name.partition(".")[0]
         # A resumed session starts with records that carry the id of the old one.
         name = stem if _UUID.fullmatch(stem) else log.state.get("id") or stem
-        yield conversation.prompts.transcript(name, log.state.get("cwd", ""))
+        transcript = conversation.prompts.transcript(name, log.state.get("cwd", ""))
+        transcript.client = conversation.client
+        yield transcript
 
 
 def _is_own_record(record: dict[str, Any]) -> bool:
@@ -75,6 +77,7 @@ def _is_bookkeeping(raw: bytes) -> object:
 class _Conversation:
     def __init__(self, log: Log) -> None:
         self._log = log
+        self.client = ""
         self._state = log.state
         self.prompts = Prompts(log.state)
         self._recorder = Recorder(state=log.state)
@@ -101,6 +104,7 @@ class _Conversation:
             self._state["cwd"] = as_text(record.get("cwd"))
         if not self._state.get("id"):
             self._state["id"] = as_text(record.get("sessionId"))
+        self.client = as_text(record.get("version")) or self.client
         handler(line, record)
 
     def _blocks(self, record: dict[str, Any]) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from sayonce.agents.base import Agent, FormatsOf
 from sayonce.agents.parts.guard import GuardHook, call, deny_tool_use, shell_calls
-from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, SizeLimit
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, SizeLimit, Start, named_files
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
 from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.model.events import Event
@@ -18,6 +18,7 @@ from sayonce.system.errors import UserError
 from sayonce.system.files import read_text
 from sayonce.text.patches import patch_calls
 
+_MEMORY_NAMES = ("AGENTS.override.md", "AGENTS.md")
 _MOST_BYTES = 32 * 1024
 # Set through -c, which passes over a name that this version lacks, where --disable would fail.
 # Newer models are always offered a script tool; without its host, every call to it fails.
@@ -45,29 +46,45 @@ def codex_home(environment: Environment) -> Path:
     return environment.folder("CODEX_HOME", environment.home / ".codex")
 
 
-def _settings(environment: Environment) -> dict[str, Any]:
+def _settings(folder: Path) -> dict[str, Any]:
     """Raises ValueError where they are not valid."""
-    if not (text := read_text(codex_home(environment) / "config.toml")):
+    if not (text := read_text(folder / "config.toml")):
         return {}
     import tomllib
 
     return tomllib.loads(text)
 
 
-def _project_files(environment: Environment, project: Path) -> MemoryFiles:
-    return MemoryFiles((project / "AGENTS.override.md",), (project / "AGENTS.md",), limit=_limit(environment))
-
-
-def _user_files(environment: Environment, project: Path) -> MemoryFiles:
-    home = codex_home(environment)
-    return MemoryFiles((home / "AGENTS.override.md",), (home / "AGENTS.md",), skips_empty=True)
-
-
-def _limit(environment: Environment) -> SizeLimit:
-    size = _MOST_BYTES
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
+    settings, size = _memory_settings(start), _MOST_BYTES
     with suppress(ValueError, TypeError, OverflowError):
-        size = int(_settings(environment).get("project_doc_max_bytes", size))
-    return SizeLimit(size, "bytes", f"the {size / 1024:g} KiB limit at which Codex silently drops the rest", cuts=True)
+        size = int(settings.get("project_doc_max_bytes", size))
+    limit = SizeLimit(size, "bytes", f"the {size / 1024:g} KiB limit at which Codex silently drops the rest", cuts=True)
+    names = (*_MEMORY_NAMES, *named_files(settings.get("project_doc_fallback_filenames")))
+    return MemoryFiles(tuple(folder / name for name in names), first_only=True, limit=limit)
+
+
+def _user_files(start: Start) -> MemoryFiles:
+    home = codex_home(start.environment)
+    files, notes = tuple(home / name for name in _MEMORY_NAMES), (home / "memories" / "memory_summary.md",)
+    return MemoryFiles(files, first_only=True, skips_empty=True, own_memory=notes)
+
+
+def _memory_settings(start: Start) -> dict[str, Any]:
+    """The user's, and over them those of a project that is trusted."""
+    settings: dict[str, Any] = {}
+    with suppress(ValueError, LookupError, TypeError):
+        settings = _settings(codex_home(start.environment))
+        if settings["projects"][str(start.top)]["trust_level"] == "trusted":
+            settings |= _settings(start.top / ".codex")
+    return settings
+
+
+def _has_plugin(environment: Environment) -> bool:
+    with suppress(ValueError, LookupError, AttributeError):
+        plugins = _settings(codex_home(environment))["plugins"].items()
+        return any(name.startswith("sayonce@") and plugin.get("enabled", True) for name, plugin in plugins)
+    return False
 
 
 def _patch_calls(request: Any) -> Iterator[Event]:
@@ -76,7 +93,7 @@ def _patch_calls(request: Any) -> Iterator[Event]:
 
 def _prepare(request: Request) -> Invocation:
     try:
-        own = _settings(request.environment)
+        own = _settings(codex_home(request.environment))
     except ValueError as error:
         raise UserError(f"cannot turn off Codex's tools, as its config.toml is not valid: {error}") from error
     instructions, schema = request.scratch / "instructions.md", request.scratch / "schema.json"
@@ -148,7 +165,12 @@ AGENT = Agent(
     title="Codex",
     folder_variables=("CODEX_HOME",),
     memory=MemoryPlaces(
-        _project_files, _user_files, codex_home, default_for="project", never_created=("AGENTS.override.md",)
+        _project_files,
+        _user_files,
+        codex_home,
+        has_plugin=_has_plugin,
+        default_for="project",
+        never_created=("AGENTS.override.md",),
     ),
     plugin=PluginCommands(
         (("plugin", "marketplace", "add", "{source}"), ("plugin", "add", "sayonce@sayonce")),

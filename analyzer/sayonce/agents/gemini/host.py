@@ -1,17 +1,17 @@
 """Gemini CLI's memory files, pre-tool hook, model command and plugin commands."""
 
 import json
+import os
 from pathlib import Path
-from typing import Any
 
 from sayonce.agents.base import Agent, FormatsOf
 from sayonce.agents.parts.guard import GuardHook, edit_calls, read_calls, shell_calls, write_calls
-from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, named_files
+from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, Start, json_settings, named_files
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
 from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.system.environment import Environment
-from sayonce.system.files import read_text
 
+_IMPORT_HOPS = 5
 _LOGIN_FILES = ("oauth_creds.json", "google_accounts.json", "gemini-credentials.json", "installation_id", ".env")
 _KEPT_SETTINGS = ("security", "selectedAuthType", "privacy", "billing")
 _SETTINGS = {
@@ -42,34 +42,31 @@ def gemini_home(environment: Environment) -> Path:
     return environment.folder("GEMINI_CLI_HOME", environment.home) / ".gemini"
 
 
-def _settings(folder: Path) -> dict[str, Any]:
-    if not (text := read_text(folder / "settings.json")):
-        return {}
-    from sayonce.text import jsonedit
-
-    try:
-        settings = jsonedit.parse(text, comments=True)
-    except (ValueError, RecursionError):
-        return {}
-    return settings if isinstance(settings, dict) else {}
-
-
-def _memory_names(environment: Environment, project: Path) -> list[str]:
-    """The project's settings win over the user's."""
-    for folder in (project / ".gemini", gemini_home(environment)):
-        match _settings(folder):
+def _memory_names(start: Start) -> list[str]:
+    """The settings of the folder that it starts in win over the user's."""
+    for folder in (start.folder / ".gemini", gemini_home(start.environment)):
+        match json_settings(folder):
             case {"context": {"fileName": given}} if names := named_files(given):
                 return names
     return ["GEMINI.md"]
 
 
-def _project_files(environment: Environment, project: Path) -> MemoryFiles:
-    return MemoryFiles(tuple(project / name for name in _memory_names(environment, project)), imports=True)
+def _project_files(start: Start, folder: Path) -> MemoryFiles:
+    home, notes = gemini_home(start.environment), []
+    match json_settings(home, "projects.json") if folder == start.top else {}:
+        case {"projects": dict(known)} if isinstance(name := known.get(str(folder)), str):
+            notes.append(home / "tmp" / name / "memory" / "MEMORY.md")
+    files = tuple(folder / name for name in _memory_names(start))
+    return MemoryFiles(files, imports=_IMPORT_HOPS, own_memory=tuple(notes))
 
 
-def _user_files(environment: Environment, project: Path) -> MemoryFiles:
-    home = gemini_home(environment)
-    return MemoryFiles(tuple(home / name for name in _memory_names(environment, project)), imports=True)
+def _user_files(start: Start) -> MemoryFiles:
+    home = gemini_home(start.environment)
+    return MemoryFiles(tuple(home / name for name in _memory_names(start)), imports=_IMPORT_HOPS)
+
+
+def _has_plugin(environment: Environment) -> bool:
+    return os.path.isdir(gemini_home(environment) / "extensions" / "sayonce")
 
 
 def _prepare(request: Request) -> Invocation:
@@ -77,7 +74,7 @@ def _prepare(request: Request) -> Invocation:
     own, home = gemini_home(request.environment), request.scratch / "home"
     link_into(home, filter(Path.exists, [own.parent / ".env"]))
     link_into(home / ".gemini", filter(Path.exists, (own / name for name in _LOGIN_FILES)))
-    kept = {name: value for name, value in _settings(own).items() if name in _KEPT_SETTINGS}
+    kept = {name: value for name, value in json_settings(own).items() if name in _KEPT_SETTINGS}
     policy, instructions = home / "policy.toml", home / "instructions.md"
     (home / ".gemini" / "settings.json").write_text(json.dumps(kept | _SETTINGS), encoding="utf-8")
     policy.write_text(_POLICY, encoding="utf-8")
@@ -116,7 +113,7 @@ AGENT = Agent(
     FormatsOf("sayonce.agents.gemini.log"),
     title="Gemini CLI",
     folder_variables=("GEMINI_CLI_HOME",),
-    memory=MemoryPlaces(_project_files, _user_files, gemini_home),
+    memory=MemoryPlaces(_project_files, _user_files, gemini_home, descends=True, has_plugin=_has_plugin),
     # It asks whether to trust the plugin's folder.
     plugin=PluginCommands((("extensions", "link", "{source}", "--consent"),), answers="y\n"),
     guard=GuardHook(
