@@ -47,7 +47,8 @@ def command(
         print_json({"accepted": [plan_document(plan) for plan in plans], "dry_run": dry_run})
         return
     for plan in plans:
-        print_diff(plan.diff)
+        for one in plan.writes:
+            print_diff(one.own_diff)
         click.echo(_outcome(plan, dry_run))
     print_notes(dict.fromkeys(note for plan in plans for note in plan.notes))
 

@@ -34,8 +34,8 @@ def command(
     if as_json:
         print_json({"accepted": [plan_document(plan)], "dry_run": dry_run})
         return
-    print_diff(plan.diff)
-    click.echo(
-        f"{'Would write' if dry_run else 'Wrote'} it to {full_path(plan.path)}" if plan.splice else "Nothing to write."
-    )
+    for one in plan.writes:
+        print_diff(one.own_diff)
+    where = " and ".join(full_path(one.path) for one in plan.writes)
+    click.echo(f"{'Would write' if dry_run else 'Wrote'} it to {where}" if plan.splice else "Nothing to write.")
     print_notes(plan.notes)

@@ -139,7 +139,7 @@ def _act(workspace: Workspace, suggestion: Suggestion, plan: Plan | None, answer
     try:
         if answer == "accept" and plan:
             accept_as_shown(workspace, plan)
-            where = short_path(plan.path, workspace.project)
+            where = " and ".join(short_path(one.path, workspace.project) for one in plan.writes)
             click.secho(f"Written to {where}" if plan.splice else "Accepted; nothing to write.", fg="green")
         elif answer == "guard":
             return _guard(workspace, suggestion)
@@ -209,9 +209,10 @@ def _show_change(workspace: Workspace, suggestion: Suggestion, choice: Choice) -
         print_notes([f"Cannot be written for {reach}: {error}"], "yellow")
         click.echo()
         return None
-    new = "new file, " if plan.splice and plan.before is None else ""
-    click.echo(f"{VERBS[plan.action]} {short_path(plan.path, workspace.project)} ({new}for {_REACH[plan.scope]}):")
-    print_diff(plan.diff, with_header=False)
+    for one in (plan, *plan.also):
+        new = "new file, " if one.splice and one.before is None else ""
+        click.echo(f"{VERBS[one.action]} {short_path(one.path, workspace.project)} ({new}for {_REACH[one.scope]}):")
+        print_diff(one.own_diff, with_header=False)
     print_notes(plan.warnings, "yellow")
     print_notes(plan.notes)
     click.echo()

@@ -95,7 +95,7 @@ def reopen(workspace: Workspace, id: str) -> None:
     """Make a suggestion pending again: take back its write, which must be the last one, or its rejection."""
     if not edits.edits_of(workspace.db, id):
         stored.set_status(workspace.db, id, "pending")
-    elif (last := _last_edit(workspace, pin=False)) and last.suggestion == id:
+    elif (last := _last_step(workspace, pin=False)) and last[0].suggestion == id:
         undo(workspace)
     else:
         raise UserError(f"something else was written after {id}; `sayonce undo` takes that back first")

@@ -58,8 +58,12 @@ class Plan:
         return [plan for plan in (self, *self.also) if plan.splice]
 
     @property
+    def own_diff(self) -> str:
+        return unified_diff(self.path, self.before, self.after)
+
+    @property
     def diff(self) -> str:
-        return "".join(unified_diff(plan.path, plan.before, plan.after) for plan in self.writes)
+        return "".join(plan.own_diff for plan in self.writes)
 
 
 class _File(NamedTuple):
