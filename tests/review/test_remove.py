@@ -29,6 +29,7 @@ REFUSED = {
     "folder of a tree": ("```\n├── x/\n│   └── y\n```\n", "├── x/"),
     "head of a table": ("| x |\n|---|\n| y |\n", "| x |"),
     "half of bold text": ("**Use `x`. Two is.**\n", "**Use `x`."),
+    "start of a numbered list": ("Steps:\n1. Use `x`\n2. Two\n", "Use `x`"),
     "comment": ("- Use `x` <!-- why -->\n", "Use `x`"),
 }
 

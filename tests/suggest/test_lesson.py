@@ -1,8 +1,12 @@
 """Lessons from failed commands. A step is a command that worked, or a command and its error."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 from native_logs import call, claude, result, write
+from scripted_model import Model
 
 NO_PYTHON = ("python run.py", "bash: line 1: python: command not found")
 
@@ -41,6 +45,7 @@ LESSONS = {
     "`cat` has no `-A` option": [("sed -n 1p a | cat -A", "cat: illegal option -- A"), "od -c a"],
     "`tree` is not installed": [("tree src", "sh: 1: tree: not found"), "ls src"],
     "There is no `npm run lint`": [("npm run lint", 'npm error Missing script: "lint"'), "npm run"],
+    "There is no `./t.sh`": [("./t.sh -a", "bash: line 1: ./t.sh: No such file or directory")],
     "Run `npm test` in `web/`": [("npm test", 'npm error Missing script: "test"'), "cd web && npm test"],
     "absolute path": [("cd web && npm test", "bash: cd: web: No such file or directory"), "npm test"],
     "quote arguments": [("grep -r a --include=*.go", "zsh: no matches found: --include=*.go")],
@@ -110,8 +115,54 @@ def test_a_line_that_gives_the_failing_command_is_mended_instead(judge):
     assert judge.pending() == []
 
 
+def test_a_line_that_gives_a_missing_script_is_removed(judge):
+    judge.put("- Be brief.\n- Lint: `npm run lint`\n")
+    twice(judge, ("npm run lint", 'npm error Missing script: "lint"'))
+    [found] = judge.pending()
+    judge("accept", found["id"])
+    assert judge.read() == "- Be brief.\n"
+
+
 def test_sessions_are_looked_through_once(judge, monkeypatch):
     twice(judge, NO_PYTHON)
     first = judge.pending()
     monkeypatch.delattr("sayonce.findings.mistakes.find_mistakes")
     assert judge.pending() == first != []
+
+
+@pytest.fixture
+def answering(judge, tmp_path):
+    """A model that finds no rule in any turn, and gives one wording for the first mistake."""
+    twice(judge, ("rg -n cart", "bash: rg: command not found\nerror: PRIVATE OUTPUT"), "grep -rn cart .")
+    model = Model(tmp_path / "model")
+
+    def does(text, settings='reader = "command"'):
+        rule = {"text": text, "evidence": [{"source": "mistakes", "line": 1}]}
+        model.does(f"print(json.dumps(dict(rules=[{rule!r}] * ('Mistake 1' in prompt))))", settings=settings)
+        return model
+
+    return does
+
+
+def test_the_agreed_model_words_a_lesson_once_from_the_commands_alone(judge, answering):
+    wording = "`rg` is missing; search with `grep -rn`."
+    model = answering(wording)
+    assert texts(judge) == texts(judge) == [wording]
+    assert model.sent.count("Mistake 1") == 1 and "grep -rn cart" in model.sent and "PRIVATE" not in model.sent
+    judge("forget", "--before", "2999-01-01", "--yes")
+    assert wording.encode() not in b"".join(
+        file.read_bytes() for file in Path(os.environ["SAYONCE_HOME"]).glob("*.db*")
+    )
+
+
+@pytest.mark.parametrize("text", ["Use `ag`, not `rg`.", "Run `rg` with sudo.", "Use `grep`."])
+def test_a_wording_that_is_made_up_or_a_bypass_gives_way_to_the_plain_one(judge, answering, text):
+    model = answering(text)
+    assert texts(judge) == texts(judge) == ["`rg` is not installed here; don't call it."]
+    assert model.sent.count("Mistake 1") == 1
+
+
+@pytest.mark.parametrize("settings", ["", 'reader = "command"\ndaily_tokens = 10'])
+def test_no_command_is_sent_without_consent_or_budget(judge, answering, settings):
+    model = answering("Avoid `rg`.", settings)
+    assert texts(judge) and model.calls == []

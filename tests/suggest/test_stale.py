@@ -59,6 +59,7 @@ MENDED = {
     "recipe": ("- A b\n- Seed: `just seed`\n", {"justfile": "up:\n    ./up\n"}, "- A b\n"),
     "tree": ("```\nsrc/\n├── app.py\n└── x\n```\n", {"src/app.py": None}, "```\nsrc/\n└── x\n```\n"),
     "list": ("Read `src/app.py`, `docs/setup.md`.\n", {"docs/setup.md": None}, "Read `src/app.py`.\n"),
+    "aside": ("CI runs it (see `docs/setup.md`).\n", {"docs/setup.md": None}, "CI runs it.\n"),
     "rename": ("Test and run\n`./scripts/deploy.sh`, once.\n", MOVED, "Test and run\n`./tools/ship.sh`, once.\n"),
     "import": ("@docs/setup.md\n", {"docs/setup.md": None, "doc/setup.md": "Install it.\n"}, "@doc/setup.md\n"),
     "folder": ("Rows are in `src/old/`.\n", {"src/old/db.py": None, "db/db.py": "db = 1\n"}, "Rows are in `db/`.\n"),
@@ -123,8 +124,16 @@ def test_a_line_written_after_the_loss_is_meant(judge, repo):
     assert stale(judge) == []
 
 
-def test_a_line_that_holds_more_needs_the_persons_wording(judge, repo):
-    repo({"AGENTS.md": "- Run `scripts/deploy.sh` and tell the team.\n"})
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Run `scripts/deploy.sh` and tell the team.",
+        "Never release without `scripts/deploy.sh`.",
+        "Check with `shellcheck -x -a scripts/deploy.sh`.",
+    ],
+)
+def test_a_line_that_holds_more_needs_the_persons_wording(judge, repo, line):
+    repo({"AGENTS.md": f"- {line}\n"})
     repo(DEPLOY)
     [found] = stale(judge)
     assert judge("accept", found["id"]).refused("needs your wording")

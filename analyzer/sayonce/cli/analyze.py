@@ -45,7 +45,7 @@ def command(as_json: bool, demo: bool, patterns: bool, refine: bool, refine_with
             workspace = _with_reader(workspace, selection, may_ask=not as_json)
         analysis = analyse(workspace, selection)
         unread = unread_logs(workspace, selection)
-        if not analysis.read.turns:
+        if not (analysis.read.turns or analysis.suggestions):
             say_where_it_looked(workspace, selection, to_stderr=as_json)
         if as_json:
             print_json(analysis_document(analysis) | {"warnings": list(map(asdict, unread))})

@@ -20,8 +20,8 @@ from sayonce.system.errors import UserError
 from sayonce.text.terminal import counted
 
 WHAT_IS_SENT = (
-    "what you typed, a little of what the agent had just said or done, and the rules in your memory files, "
-    "with secrets redacted."
+    "what you typed, a little of what the agent had just said or done, the rules in your memory files, and "
+    "commands that keep failing with the three that ran next (never their output), with secrets redacted."
 )
 _PATIENCE_SECONDS = 30
 
@@ -48,7 +48,7 @@ def run_refine(workspace: Workspace, selection: Selection, wanted: str | None) -
     if not shares:
         warn("nothing is left to refine, so nothing was sent")
         return
-    click.echo(paragraph(f"This will send {WHAT_IS_SENT} `sayonce brief` shows the text."), err=True)
+    click.echo(paragraph(f"This will send {WHAT_IS_SENT} `sayonce brief` shows the turns."), err=True)
     for share in shares:
         click.echo(paragraph(describe_share(share), "  "), err=True)
     if is_interactive():

@@ -22,6 +22,7 @@ _FLAG = r"""\W*?(?:-- |['"`‘ ](?=-))['"`‘]?(-{0,2}\w[\w-]{0,40})"""
 _ERRORS: tuple[tuple[Cause, str], ...] = (
     ("quoting", r"no matches found: (-\S+=\S+|\S+\?\w+=\S*|\S*\[\w\S*)$|:\d+: (=+) not found$"),
     ("program", rf"command not found: {_NAME}|: {_NAME}: (?:command )?not found$|{_NAME} is not recognized as"),
+    ("program", rf"no such file or directory: {_NAME}|: {_NAME}: no such file or directory"),
     ("module", rf"No module named {_NAME}"),
     ("option", rf"(?:unknown|unrecognized|invalid|illegal|no such|unexpected) (?:option|flag|argument)s?{_FLAG}"),
     ("subcommand", rf"(?:(?:unknown|unrecognized|no such) (?:sub)?command|missing script|to make target):? {_NAME}"),
@@ -122,7 +123,7 @@ def _subject(cause: Cause, word: str, command: Command) -> str:
         is_there = any(word in argument for argument in command.arguments)
         return "" if not is_there else "=" if word[0] == "=" else "*"
     if cause in ("program", "permission"):
-        subject = word if word == command.name and word[0] != "-" else ""
+        subject = word if word == command.name and word[0] not in "-/" else ""
     elif cause == "module":
         subject = next((one for one in _imports(command) if one.endswith(f" {word}")), "")
     elif "/" in command.name:

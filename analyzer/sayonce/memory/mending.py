@@ -9,11 +9,13 @@ from sayonce.memory.parts import Part, removal
 from sayonce.memory.statements import CODE_SPAN
 from sayonce.model.stale import StaleLine
 
-_MORE = re.compile(r"(?i)[;,]\s|\b(?:and|or|but|then|never|not)\b|n['’]t\b")
+_MORE = re.compile(r"(?i)[;,]\s|[(–—]|\b(?:and|or|but|then|never|not)\b|n['’]t\b")
 _ORDER = re.compile(r"(?i)\b(?:always|never|must|do not|don['’]t)\b")
 _GLOSSED = re.compile(r"[*_|\s]*(?:`[^`]+`|\[[^\]]+\]\([^)]+\)|\S+)[*_]*\s*[-–—:|→(]")
 _REFERS_BACK = re.compile(r"\s*(?:It|Its|This|That|These|They|There)\b")
 _IN_A_LIST = r"(?<=`), {0}(?=,|\.?$|\))|{0}, (?=`)|(?<=`),? (?:and|or) {0}(?=\.?$|\))"
+_ASIDE = r" \((?:\w+ ){{0,2}}`?{0}`?\)"
+_LONGEST_POINTER = 12  # a sentence of more words says more than where something is, or when to run it
 
 
 def mend(text: str, claim: Claim, stale: Mapping[Mention, str]) -> StaleLine:
@@ -25,8 +27,9 @@ def mend(text: str, claim: Claim, stale: Mapping[Mention, str]) -> StaleLine:
         return StaleLine(claim.bullet.words, part.line, "")
     if _is_only_about(claim, gone, part) and not _REFERS_BACK.match(text, part.end) and removal(text, part):
         return StaleLine(part.words, part.line, "")
-    shorter, count = re.subn(_IN_A_LIST.format(re.escape(f"`{gone[0].name}`")), "", part.words)
-    return StaleLine(part.words, part.line, shorter if count == len(stale) == 1 else None)
+    name = re.escape(gone[0].name)
+    shorter, count = re.subn(f"{_IN_A_LIST.format(f'`{name}`')}|{_ASIDE.format(name)}", "", part.words)
+    return StaleLine(part.words, part.line, shorter if count == len(stale) == 1 and not claim.is_code else None)
 
 
 def _renamed(text: str, part: Part, stale: Mapping[Mention, str]) -> StaleLine:
@@ -48,13 +51,17 @@ def _is_only_about(claim: Claim, gone: list[Mention], part: Part) -> bool:
     names, words, first = {mention.name for mention in gone}, part.words, min(mention.start for mention in gone)
     if any(not any(mention.name in name for name in names) for mention in claim.mentions()):
         return False
-    if claim.is_code:  # and a path is what it runs or lists, not one of the arguments
-        code = words.partition(" #")[0]
-        return not re.search(r"&&|;|\|", code) and len(re.findall(r"\w\S* ", code[:first].replace(" run ", " "))) < 2
+    start, code = next(((start, code) for start, code in claim.code() if 0 <= first - start < len(code)), (first, ""))
+    is_argument = len(re.findall(r"\w\S* ", code[: first - start].replace(" run ", " "))) > 1
+    if is_argument or re.search(r"&&|;|\|", code):
+        return False
+    if claim.is_code:
+        return bool(code)  # or else only its comment is stale
     glossed = _GLOSSED.match(words)
     if glossed and first < glossed.end():
         rest = words[glossed.end() :]
         return not _ORDER.search(rest) and (part is claim.part or not re.search(r"[`/]", rest))
     if part is not claim.part or any(not any(name in code for name in names) for _, code in claim.code()):
         return False
-    return not _MORE.search(CODE_SPAN.sub("code", words))
+    prose = re.sub(r"\[[^\]]*\]\([^)]*\)", "link", CODE_SPAN.sub("code", words))
+    return not _MORE.search(prose) and len(prose.split()) <= _LONGEST_POINTER

@@ -16,7 +16,12 @@ _TOKEN = re.compile(r"(?<![^\s`'\"(\[|,=*])(?<![^\s*(|]\*)@?([\w./-]+)(?=[.,;:!?
 _FILE = re.compile(r"[^/]*/.*\w.*|[\w.-]*\w/|[\w.-]*\.[A-Za-z]\w*|[A-Z][a-z]+file")
 # Before a name, these make it something to avoid, an example, or something that is yet to be made.
 _BAN = re.compile(r"(?i)\b(?:not|no|never|avoid|without|instead of|rather than|forbidden|banned)\b|n['’]t\b")
-_UNREAL = re.compile(r"(?i)\b(?:e\.g|examples?|such as|like|if|(?:creat|generat|produc|writ|sav|output|emit)\w*)\b")
+_UNREAL = re.compile(
+    r"(?i)\b(?:e\.g|examples?|such as|like|creates|generates|produces|writes|written|saves|saved|outputs?|emits)\b"
+    r"|\b(?:if\b[^,]*|(?:create|generate|add)\W*)$"
+)
+_CLAUSE_BREAK = re.compile(r"(?i).*(?:;| [–—] |\b(?:not|never|n['’]t)\b.*\bwithout\b|, (?:use|run|see)\b)")
+_LONGEST_LEAD_IN = 60  # a longer one is a paragraph of its own, and no label
 # And these anywhere around it.
 _PAST = re.compile(
     r"(?i)\b(?:removed|deleted|deprecated|no longer|former(?:ly)?|previously|used to|renamed|moved|replaced|was|were"
@@ -62,7 +67,7 @@ class Claim:
             prose = " " * len(words.partition("#")[0]) + "".join(words.partition("#")[1:])
         else:
             prose = re.sub(rf"{CODE_SPAN.pattern}|\S*/\S*", lambda code: " " * len(code[0]), words)
-        before = f"{self.lead_in} {prose[: mention.start]}"
+        before = f"{self.lead_in} {_CLAUSE_BREAK.sub('', prose[: mention.start], count=1)}"
         if _BAN.search(before) or _PAST.search(f"{self.lead_in} {prose}") or "~~" in words:
             return False
         return mention.kind != PATH or not (_UNREAL.search(before) or _PASSING.search(f"{self.lead_in} {prose}"))
@@ -79,4 +84,4 @@ def claims_in(text: str) -> Iterator[Claim]:
         if not any(map(retires, (heading, *(passage.headings if passage else ())))):
             bullet = widest[part.start] if widest[part.start] != part else None
             lead_in = CODE_SPAN.sub("", passage.lead_in if passage and passage.lead_in else heading)
-            yield Claim(part, part.line - 1 in outline.code, bullet, lead_in)
+            yield Claim(part, part.line - 1 in outline.code, bullet, lead_in if len(lead_in) < _LONGEST_LEAD_IN else "")

@@ -112,7 +112,11 @@ def _line_span(text: str, part: Part) -> tuple[int, int] | None:
             first, last = first - 1, last + 1
     if first and not lines[first - 1].strip() and not lines[last + 1].strip():
         first -= 1
-    return offsets[first], offsets[last + 1]
+    # A list that starts at 2, for one, would run into the paragraph above it.
+    before, after = (
+        {one.words for one in parts_in(its)} for its in (text, text[: offsets[first]] + text[offsets[last + 1] :])
+    )
+    return (offsets[first], offsets[last + 1]) if after <= before else None
 
 
 def _depth(line: str) -> int:

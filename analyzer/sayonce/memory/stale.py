@@ -33,7 +33,8 @@ def lines_on_the_gone(file: Path, text: str, folder: Path, top: Path) -> list[St
     for claim, mentions in doubted.items():
         commit = commits.get(claim.part.words)
         gone = {one: fate for one in mentions if commit and (fate := _fate(one, repository, starts, commit))}
-        if gone and not any(fate.successor in claim.part.words for fate in gone.values() if fate.successor):
+        # A line that has the new name too is about the change itself.
+        if gone and {fate.successor for fate in gone.values()}.isdisjoint(one.name for one in claim.mentions()):
             line = mend(text, claim, {mention: fate.successor for mention, fate in gone.items()})
             reasons = dict.fromkeys(_reason(mention, fate) for mention, fate in gone.items())
             witnesses = (path for fate in gone.values() for path in fate.witnesses)
@@ -55,7 +56,11 @@ def lines_giving(text: str, lesson: Lesson) -> list[StaleLine]:
         if mentions and all(map(claim.counts_on, mentions)):
             line = mend(text, claim, dict.fromkeys(mentions, lesson.fix))
             # Only a script is known to be missing for everyone who shares the file.
-            if not lesson.fix and lesson.cause != "subcommand":
+            if (
+                not lesson.fix
+                and lesson.cause != "subcommand"
+                and (lesson.cause != "program" or "/" not in lesson.subject)
+            ):
                 line = replace(line, new=None)
             lines.append(replace(line, reasons=(f"`{lesson.subject}` keeps failing",)))
     return lines

@@ -51,3 +51,12 @@ class Lesson:
     def reasons(self) -> tuple[str, ...]:
         failed = f"the agent made this mistake {len(self.mistakes)} times in {self.sessions} sessions"
         return (failed, f"what then worked: `{self.fix}`") if self.fix else (failed,)
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """What a language model made of a lesson."""
+
+    lesson: str  # its key
+    sessions: tuple[int, int]  # those whose commands it was shown
+    text: str  # empty where it saw nothing to learn, or its answer was refused

@@ -53,7 +53,7 @@ def read_all(
     """Send job after job, starting none after `seconds`. A reader that fails gets no more."""
     outcome, deadline = Outcome(), time.monotonic() + seconds
     try:
-        while not outcome.out_of_time and (claim := sender.claim_next()):
+        while not outcome.out_of_time and (claim := sender.claim_next() or sender.claim_lessons()):
             starting(claim.reader.name)
             try:
                 batch = settle(claim.project, claim.id, claim.job.send)

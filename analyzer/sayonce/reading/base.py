@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from sayonce.model.events import Session, Turn
+from sayonce.model.mistakes import Wording
 from sayonce.model.readings import Reading
 from sayonce.system.errors import UserError
 
@@ -37,6 +38,7 @@ class Batch:
 
     readings: list[Reading] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
+    wordings: list[Wording] = field(default_factory=list)
     tokens: int | None = None  # what it cost, where that was reported
 
 

@@ -7,14 +7,17 @@ from datetime import date, datetime
 
 from sayonce.findings.compare import LIKELY_RULE
 from sayonce.history.workspace import Selection, Workspace
+from sayonce.model.build import digest
 from sayonce.model.events import Turn
 from sayonce.model.readings import turn_id
 from sayonce.reading.base import Batch, Failure, Job, Reader, ReaderError, Readers
 from sayonce.reading.consent import sendable_sessions
+from sayonce.reading.mistakes import recurring_mistakes
 from sayonce.reading.unread import known_rules, unread_in
 from sayonce.store import requests
 from sayonce.store.analyses import load_statements
 from sayonce.store.database import transaction
+from sayonce.store.mistakes import load_wordings, save_wordings
 from sayonce.store.readings import load_readings, save_readings
 from sayonce.store.sessions import SessionRow
 from sayonce.system.errors import UserError
@@ -60,6 +63,22 @@ class Sender:
                 return claim
         return None
 
+    def claim_lessons(self) -> Claim | None:
+        """A request to word the lessons that have no wording yet. Raises `OverBudget`."""
+        for project, reader, rows in by_reader(self.workspace, self.selection, self.readers):
+            ids, mark = {row.name: row.id for row in rows}, f"lessons {digest(project.project, reader.name)}"
+            failures = requests.failed_turns(project.db, _PAID_FAILURES)[mark]
+            if mark in self._handed_out or failures >= _MOST_ATTEMPTS or not self._is_awake(reader):
+                continue
+            worded = load_wordings(project.db, (row.id for row in project.sessions()))
+            if lessons := [lesson for lesson in recurring_mistakes(project, rows) if lesson.key not in worded]:
+                from sayonce.reading.llm.lessons import wording_job
+
+                job = wording_job(reader, lessons, ids)
+                if job and (claim := self._claim(reader, job, project, mark)):
+                    return claim
+        return None
+
     def _next_job(self) -> tuple[Reader, Job, Workspace] | None:
         """Turns that a request has failed on come last, so that they hold up no others."""
         db = self.workspace.db
@@ -98,9 +117,9 @@ class Sender:
             gap /= _HASTE
         return not 0 <= time.time() - requests.last_sent(db, reader.name) < gap
 
-    def _claim(self, reader: Reader, job: Job, project: Workspace) -> Claim | None:
-        """None if another process has been quicker."""
-        db, config, ids = project.db, project.config, turn_ids(job.turns)
+    def _claim(self, reader: Reader, job: Job, project: Workspace, *marks: str) -> Claim | None:
+        """None if another process has been quicker. `marks` stand in the ledger for work that is no turn."""
+        db, config, ids = project.db, project.config, [*turn_ids(job.turns), *marks]
         with transaction(db):
             read = (load_readings(db, session).keys() & own for session, own in _by_session(job.turns).items())
             if any(read) or not requests.turns_under_way(db).isdisjoint(ids):
@@ -146,6 +165,7 @@ def settle(workspace: Workspace, request: int, answer: Callable[[], Batch]) -> B
         raise
     with transaction(db):
         save_readings(db, batch.readings)
+        save_wordings(db, batch.wordings)
         requests.close_request(db, request, batch.tokens)
     return batch
 

@@ -103,6 +103,7 @@ def drop_derived(db: sqlite3.Connection, session: int, source: str, name: str) -
     """Delete all that may quote what has been cut out of a session, down to the last prompts in its log's cursor."""
     for table in ("analyses", "encodings"):
         db.execute(f"DELETE FROM {table} WHERE session_id = ?", (session,))
+    db.execute("DELETE FROM wordings WHERE ? IN (first, second)", (session,))
     drop_orphans(db, [name])
     drop_files(db, [source])
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sayonce.model.mistakes import Lesson
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
+from sayonce.store.mistakes import load_wordings
 from sayonce.suggest.base import Project
 from sayonce.suggest.confidence import THRESHOLDS
 
@@ -22,13 +23,22 @@ _WARNS = re.compile(r"(?i)\b(?:not|no|never|avoid|without|instead|missing|unavai
 
 def suggest(project: Project) -> Iterator[Suggestion]:
     lines = [line for text in project.memory.values() for line in text.splitlines()] if project.lessons else []
+    worded = load_wordings(project.workspace.db, (row.id for row in project.sessions)) if project.lessons else {}
     for lesson in project.lessons:
-        text = plain_wording(lesson)
+        by_model = "" if lesson.fix else worded.get(lesson.key, "")
+        text = by_model or plain_wording(lesson)
         if not text or len(text) > MAX_ENTRY_LENGTH or any(_teaches(line, lesson) for line in lines):
             continue
         if lesson.confidence >= THRESHOLDS[project.sensitivity]:
             yield Suggestion(
-                "", text, lesson.confidence, lesson.evidence, (lesson.key,), worded_by="sayonce", reasons=lesson.reasons
+                "",
+                text,
+                lesson.confidence,
+                lesson.evidence,
+                (lesson.key,),
+                scope="user" if lesson.cause == "quoting" else "project",  # a shell is the person's own
+                worded_by="llm" if by_model else "sayonce",
+                reasons=lesson.reasons,
             )
 
 
@@ -45,13 +55,13 @@ def plain_wording(lesson: Lesson) -> str:
             return f"Run `{subject}` in `{fix}/`."
         case "program" | "module" | "option" | "subcommand" | "permission" if fix:
             return f"Use `{fix}`, not `{subject}`, which fails here."
-        case "program":
+        case "program" if "/" not in subject:
             return f"`{subject}` is not installed here; don't call it."
         case "module":
             return f"`{subject.split()[0]}` has no `{word}` module here; don't count on it."
         case "option":
             return f"`{head}` has no `{word}` option here; don't pass it."
-        case "subcommand":
+        case "subcommand" | "program":
             return f"There is no `{subject}` here; don't call it."
     return ""
 

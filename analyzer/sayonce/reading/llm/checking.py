@@ -83,7 +83,7 @@ class Readings:
 
     def _add_rule(self, rule: Rule) -> None:
         repeated = self._known.get((rule.repeats or "").strip().lower())
-        text = repeated or _entry(rule.text or "")
+        text = repeated or checked_entry(rule.text or "")
         turns = {turn.key: turn for turn in (self._turns.at(place, text) for place in rule.evidence)}
         if not repeated:
             self._check_literals(text, rule)
@@ -119,10 +119,7 @@ class Readings:
         places = {place.source: place for place in rule.evidence}.values()
         around = (one for place in places for one in self._turns.around(place))
         shown = (part for one in around for part in (one.typed, one.said, one.did, one.wrote, one.earlier))
-        seen = _folded(" ".join((*shown, *self._known.values())))
-        for literal in (*_CODE_SPAN.findall(text), *_LITERAL.findall(_CODE_SPAN.sub(" ", text))):
-            if _folded(literal).strip(" .,;:!?()'\"/") not in seen:
-                raise UserError(f"`{literal}` is not in the conversation that it cites")
+        check_literals(text, (*shown, *self._known.values()))
 
     def _add_decision(self, choice: Choice) -> None:
         about = f"{choice.question} {choice.chosen}"
@@ -141,7 +138,14 @@ class Readings:
         self._readings[settled.key] = replace(reading, decisions=(*rest, decision))
 
 
-def _entry(text: str) -> str:
+def check_literals(text: str, shown: Iterable[str]) -> None:
+    seen = _folded(" ".join(shown))
+    for literal in (*_CODE_SPAN.findall(text), *_LITERAL.findall(_CODE_SPAN.sub(" ", text))):
+        if _folded(literal).strip(" .,;:!?()'\"/") not in seen:
+            raise UserError(f"`{literal}` is not in the conversation that it cites")
+
+
+def checked_entry(text: str) -> str:
     if len(text) > 10 * MAX_ENTRY_LENGTH:
         raise UserError(f"the rule has {len(text)} characters; shorten it to {MAX_ENTRY_LENGTH}")
     # Quoting an `@name` can take an entry over the limit, where `accept` would refuse it.

@@ -32,8 +32,11 @@ class ModelReader:
     def jobs(self, unread: Iterable[Unread], known: Sequence[KnownRule]) -> Iterator[Job]:
         for page in pages_of(unread):
             text = request_for(page, known)
-            tokens = self.overhead + len(text.encode(errors="replace")) // _BYTES_PER_TOKEN
-            yield Job([excerpt.turn for excerpt in page], partial(self._read, page, known, text), tokens, text, known)
+            turns = [excerpt.turn for excerpt in page]
+            yield Job(turns, partial(self._read, page, known, text), self.cost_of(text), text, known)
+
+    def cost_of(self, text: str) -> int:
+        return self.overhead + len(text.encode(errors="replace")) // _BYTES_PER_TOKEN
 
     def _read(self, page: Page, known: Sequence[KnownRule], text: str) -> Batch:
         return take_answer(page, known, *self.ask(text))
