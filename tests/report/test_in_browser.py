@@ -1,4 +1,6 @@
+import re
 import time
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -91,6 +93,33 @@ def test_the_demo_fills_every_section(sayonce, visit, tmp_path, home):
     assert "SQLite" in page.locator("#decisions h3").all_inner_texts()
     assert str(home) not in file.read_text(encoding="utf-8")
     assert_sound(page, file)
+
+
+@pytest.mark.parametrize("width", [1200, PHONE])
+@pytest.mark.slow
+def test_every_kind_says_what_it_is_and_only_typed_words_are_quoted(width, sayonce, visit, tmp_path):
+    file = tmp_path / "demo.html"
+    document = sayonce("report", "--demo", "--out", file, "--json")
+    page = visit(file, width)
+    cards = page.locator("#suggestions article")
+    assert [card.get_attribute("data-kind") for card in cards.all()] == [one["kind"] for one in document["suggestions"]]
+    expected = {
+        "stated": ("Your rule", "Why: you said it", "sayonce accept"),
+        "decided": ("Your decision", "Why: settles", "sayonce accept"),
+        "failing": ("Failing rule", "the agent broke it twice", "sayonce guard"),
+        "lesson": ("Lesson from failures", "python: command not found", "sayonce accept"),
+        "stale": ("Stale line", "Remove from AGENTS.md:6", "is gone", "sayonce accept"),
+    }
+    for kind, parts in expected.items():
+        card = page.locator(f"[data-kind={kind}]").first
+        shown = " ".join(card.text_content().split())
+        assert card.is_visible() and all(part in shown for part in parts)
+        assert re.search("(high|medium) confidence", shown) and "IMPORTANT" not in shown
+    script = files("sayonce.demo").joinpath("history.txt").read_text(encoding="utf-8")
+    typed = [line for line in script.splitlines() if line.startswith("> ")]
+    quotes = page.locator("q").all_inner_texts()
+    assert quotes and all(any(quote in line for line in typed) for quote in quotes)
+    assert page.evaluate(STICKING_OUT) == []
 
 
 @pytest.mark.parametrize("name", ["vibereq", "houdoku-2"])

@@ -2,9 +2,11 @@
 
 import io
 import os
+import re
 import select
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -138,6 +140,27 @@ def test_what_cannot_be_written_cannot_be_accepted(desk, review, home):
     (desk.project / "AGENTS.md").chmod(0o644)
     review("e", "Be brief.", "a")
     assert desk.read() == f"# Shop\n\n{block('Be brief.')}"
+
+
+@pytest.mark.slow
+def test_every_kind_in_the_demo_is_explained_written_and_undone(desk, monkeypatch):
+    offered = desk("analyze", "--demo", "--json").json["suggestions"]
+    assert {item["kind"] for item in offered} == {"stated", "decided", "failing", "lesson", "stale"}
+    demo = Path(offered[0]["project"])
+    monkeypatch.chdir(demo)
+    before = files_in(demo)
+    for item in offered:
+        explained = desk("explain", item["id"]).out
+        assert ("you:  " in explained) or item["kind"] in ("lesson", "stale")
+        assert not re.search(r"(you: +|“)(python|edit|Run `tools)", explained)
+    answers = ["s" if item["guard"] else "a" for item in offered[:-1]]
+    monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join([*answers, *"b" * len(answers), *answers, "a"])))
+    result = desk("review")
+    assert "-- Run `tools/mailbox.sh`" in result.out and f"{len(offered) - 1} accepted" in result.out
+    assert "mailbox" not in (demo / "AGENTS.md").read_text() and "`python3`" in (demo / "AGENTS.md").read_text()
+    for _ in offered[1:]:
+        desk("undo")
+    assert files_in(demo) == before
 
 
 class Terminal:
