@@ -1,4 +1,4 @@
-"""Remake docs/report.png from the demo history: the top of the page in light, and its rules onwards in dark.
+"""Remake docs/report.png from the demo history: the top of the page in light, and what follows in dark.
 
 Needs `chromium` on PATH, and `pip install '.[test]' pillow`. The page uses the Inter font where it is installed.
 """
@@ -15,7 +15,7 @@ from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "report.png"
-WIDTH, HEIGHT, MARGIN, SCALE = 1000, 996, 32, 1.5
+WIDTH, HEIGHT, MARGIN, SCALE = 1000, 1220, 12, 1.25
 LARGEST = 300_000
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -27,7 +27,10 @@ def main() -> None:
         variables = {"PATH": os.environ["PATH"], "HOME": home, "SAYONCE_HOME": str(Path(home, "state"))}
         subprocess.run([sys.executable, "-m", "sayonce", "report", "--demo", "--out", page], env=variables, check=True)
         browser = driver.chromium.launch(executable_path=program, args=QUIET)
-        left, right = _capture(browser, page, "header", dark=False), _capture(browser, page, "#rules", dark=True)
+        left, right = (
+            _capture(browser, page, "header", dark=False),
+            _capture(browser, page, "[data-kind=stale]", dark=True),
+        )
     picture = Image.new("RGB", (left.width + right.width, left.height))
     picture.paste(left, (0, 0))
     picture.paste(right, (left.width, 0))

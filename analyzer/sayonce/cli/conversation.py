@@ -10,6 +10,7 @@ from sayonce.store.sessions import list_sessions
 from sayonce.text.terminal import one_line
 
 _LENGTH = 240
+_BEFORE, _AFTER = 3, 2
 _SPEAKERS = {
     EventKind.HUMAN: "you:",
     EventKind.AGENT: "agent said:",
@@ -23,8 +24,7 @@ _SPEAKERS = {
 _STAND_INS = {EventKind.INTERRUPT: "you stopped the agent", EventKind.DENIAL: "the call was not allowed"}
 
 
-def print_conversation(workspace: Workspace, evidence: Evidence, reach: int = 2) -> None:
-    """`reach` steps before it, and one fewer after."""
+def print_conversation(workspace: Workspace, evidence: Evidence) -> None:
     place = f"{short_path(evidence.source, workspace.project)}:{evidence.line}"
     click.secho(
         f"\n{day(evidence.time)}, {one_line(evidence.agent)}, {place}" if evidence.session else f"\n{place}", bold=True
@@ -46,7 +46,7 @@ def print_conversation(workspace: Workspace, evidence: Evidence, reach: int = 2)
     if at is None:  # a file's line, or a session that is no longer stored
         click.echo(paragraph(evidence.quote, "  "))
         return
-    for event in events[max(at - reach, 0) : at + reach]:
+    for event in events[max(at - _BEFORE, 0) : at + 1 + _AFTER]:
         words = (
             _around(event.text, evidence.quote) if event is events[at] and evidence.turn else _words(event, workspace)
         )

@@ -100,7 +100,7 @@ def _review(workspace: Workspace, suggestion: Suggestion, number: int, total: in
         answers = {key: answer for key, answer in _ANSWERS.items() if offered.get(answer, True)}
         while (answer := keyboard.ask(_prompt(answers), answers)) == "view":
             for item in [item for item in suggestion.evidence if item.session][-_CONVERSATIONS_SHOWN:]:
-                print_conversation(workspace, item, reach=3)
+                print_conversation(workspace, item)
             click.echo()
         answer = answer or ("quit" if keyboard.is_interactive() else "unanswered")
         if answer == "edit":

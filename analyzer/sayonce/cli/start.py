@@ -2,26 +2,35 @@
 
 import sys
 
-COMMANDS = {
-    "analyze": "Show suggestions, patterns and a summary (the default).",
-    "review": "Accept, edit, reject or skip each pending suggestion.",
-    "accept": "Write suggestions to the memory file.",
-    "add": "Write a rule of your own to the memory file.",
-    "reject": "Never suggest these again.",
-    "undo": "Take back the last write.",
-    "explain": "Show why a suggestion was made.",
-    "rules": "Show whether the written rules are being kept.",
-    "guard": "Have the agent's host enforce a rule.",
-    "decisions": "List what was chosen, over what, and why.",
-    "signals": "List every typed turn with its signals.",
-    "report": "Write one self-contained HTML page.",
-    "watch": "Tail the logs and print suggestions as they arise.",
-    "brief": "Print rule candidates for a language model to judge.",
-    "propose": "Take a language model's rules on standard input.",
-    "setup": "Choose who reads your turns, and connect your agents.",
-    "doctor": "Show what was found where, and what is wrong.",
-    "forget": "Delete stored data.",
+_GROUPS = {
+    "Every day": {
+        "analyze": "Show the pending suggestions (the default).",
+        "review": "Accept, edit, reject or skip each pending suggestion.",
+        "accept": "Write suggestions to the memory file.",
+        "reject": "Never suggest these again.",
+        "add": "Write a rule of your own to the memory file.",
+        "undo": "Take back the last write.",
+    },
+    "Look closer": {
+        "explain": "Show why a suggestion was made.",
+        "rules": "Show which written rules are not being kept.",
+        "guard": "Have the agent's host enforce a rule.",
+        "decisions": "List what was chosen, over what, and why.",
+        "report": "Write one self-contained HTML page.",
+        "signals": "List every typed turn with its signals.",
+    },
+    "Set up and maintain": {
+        "setup": "Choose who reads your turns, and connect your agents.",
+        "doctor": "Show what was found where, and what is wrong.",
+        "watch": "Tail the logs and print suggestions as they arise.",
+        "forget": "Delete stored data.",
+    },
+    "For agents and scripts": {
+        "brief": "Print rule candidates for a language model to judge.",
+        "propose": "Take a language model's rules on standard input.",
+    },
 }
+COMMANDS = [name for group in _GROUPS.values() for name in group]
 _HELP = """\
 Usage: sayonce [OPTIONS] COMMAND [ARGS]...
 
@@ -29,18 +38,15 @@ Usage: sayonce [OPTIONS] COMMAND [ARGS]...
   their memory files.
 
   Run it in a project. With no logs yet, try `sayonce analyze --demo`.
-
-Options:
-  --version   Show the version and exit.
-  -h, --help  Show this message and exit.
-
-Commands:
 """
+_OPTIONS = {"--version": "Show the version and exit.", "-h, --help": "Show this message and exit."}
 
 
 def help_text() -> str:
-    width = max(map(len, COMMANDS))
-    return _HELP + "\n".join(f"  {name:{width}}  {summary}" for name, summary in COMMANDS.items())
+    lines = [_HELP.rstrip()]
+    for heading, group in (_GROUPS | {"Options": _OPTIONS}).items():
+        lines += [f"\n{heading}:", *(f"  {name:10}  {summary}" for name, summary in group.items())]
+    return "\n".join(lines)
 
 
 def start() -> None:

@@ -48,8 +48,8 @@ def how_often(times: int) -> str:
 
 def telling_evidence(suggestion: Suggestion) -> list[Evidence]:
     """The latest few places in the logs, none in the words of another. A file's line is shown as the change."""
-    latest = {item.quote: item for item in suggestion.evidence if item.session}
-    return [item for item in suggestion.evidence if latest.get(item.quote) is item][-_QUOTES_SHOWN:]
+    latest = {(item.quote, bool(item.turn)): item for item in suggestion.evidence if item.session}
+    return [item for item in suggestion.evidence if item in latest.values()][-_QUOTES_SHOWN:]
 
 
 def voice_of(evidence: Evidence, kind: str = "") -> Voice:
