@@ -14,8 +14,7 @@ from sayonce.reading.offline.encoder.network import Encoder
 from sayonce.reading.offline.encoder.ngrams import NgramModel
 from sayonce.reading.offline.features import Scored, Vector, sentence_features, turn_features
 from sayonce.reading.offline.reader import score_turns
-from sayonce.reading.offline.statements.finding import LEAST_LOGIT, ranked
-from sayonce.reading.offline.statements.wording import word_rule
+from sayonce.reading.offline.statements.finding import LEAST_LOGIT, ranked, wording_of
 from training.labelled import LabelledSession
 from training.sample import TURN_OUTPUTS
 
@@ -47,7 +46,7 @@ def _with_rows(labelled: LabelledSession, fold: int, scored: list[Scored]) -> He
         session.turn_rows.append((features, [*(kind in label.kinds for kind in TURN_KINDS), label.decision]))
         for index in ranked(turn)[:1]:
             if turn.encoding.rules[index, 0] >= LEAST_LOGIT:
-                wording = word_rule(turn.turn.text, *turn.shown.spans[index])
+                wording = wording_of(turn, index)
                 grade = max((rule.grade for rule in label.rules), default=0)
                 session.sentence_rows.append((sentence_features(turn, index, wording), [grade >= 1, grade == 2]))
     return session

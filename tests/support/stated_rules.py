@@ -15,7 +15,7 @@ def said(text, standing=0.9, day=0, minute=0, turn=None, **fields):
     evidence = Evidence(
         f"/logs/{day}.jsonl", minute + 1, text, f"s{day}", "claude", START + day * DAY + minute * 60, turn
     )
-    wording = word_rule(text, 0, len(text))
+    wording = word_rule(text)
     key = f"{turn}:{digest(text)}"
     fields = {"wording": wording, "one_off": is_one_off(text)} | fields
     return Statement(key, evidence, standing=standing, directive=parse_directive(text), position=minute, **fields)

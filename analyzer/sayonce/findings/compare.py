@@ -80,6 +80,22 @@ def picks_a_rival(directive: Directive) -> bool:
     return bool(wanted & unwanted) and len(directive.wanted) + len(directive.unwanted) <= 4
 
 
+def takes_back(withdrawal: Sides, rule: Sides) -> bool:
+    """Whether the rule is about what a withdrawal names, and about little else."""
+    named = withdrawal.subject - common_terms()
+    is_named = bool(named) and named <= (rule.unwanted if withdrawal.unwanted else rule.subject)
+    return is_named and max(overlap(named, rule.subject), overlap(named, rule.unwanted)) >= 0.5
+
+
+def says_again(said: Sides, rule: Sides) -> bool:
+    """Whether it is the rule itself: most of the rule's terms, each on its side, and hardly any others."""
+    if relate(said, rule) != "same":
+        return False
+    shared = weight(said.subject & rule.subject)
+    is_whole = shared >= ENOUGH_OVERLAP * weight(rule.subject) or _is_half_of(said, rule)
+    return is_whole and (not _names_more(said, rule) or _is_half_of(rule, said))
+
+
 def is_swap(a: Sides, b: Sides) -> bool:
     """Whether one says "this, not that" and the other "that, not this"."""
     return not a.wanted.isdisjoint(b.unwanted) and not a.unwanted.isdisjoint(b.wanted)
@@ -118,22 +134,14 @@ def _other_conditions(a: Sides, b: Sides) -> bool:
 
 
 def _other_objects(a: Sides, b: Sides) -> bool:
-    """Whether they are one sentence about two things, as "never commit .env" and "never commit notes.txt" are."""
-    own_a, own_b = a.subject - b.subject - common_terms(), b.subject - a.subject - common_terms()
-    if (
-        not own_a
-        or not own_b
-        or ({term[:4] for term in own_a} == {term[:4] for term in own_b} and all(map(str.isalpha, own_a)))
-    ):
-        return False
-    names_a, names_b = ({term for term in one.subject if _is_name(term)} for one in (a, b))
-    if names_a - names_b and names_b - names_a:
-        return True
-    return len(own_a) == len(own_b) == 1 and len(a.subject | b.subject) <= 7
+    """Whether each names something that the other does not, as "not on Fridays" and "not without a review" do."""
+    return _names_more(a, b) and _names_more(b, a)
 
 
-def _is_name(term: str) -> bool:
-    return "." in term or "_" in term or term.startswith("-")
+def _names_more(a: Sides, b: Sides) -> bool:
+    own = (a.subject - common_terms() | a.condition) - b.subject
+    openings = {term[:5] for term in b.subject if term.isalpha()}  # "validate" and "validation" are one
+    return any(not term.isalpha() or term[:5] not in openings for term in own)
 
 
 def _contradict(a: Sides, b: Sides, similarity: float | None) -> bool:

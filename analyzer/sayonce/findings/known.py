@@ -1,11 +1,12 @@
 """Recognise a rule among known ones: those that are written down, rejected, or said in another project."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from sayonce.findings.compare import LEAST_OVERLAP, LIKELY_RULE, Relation, Sides, overlap, relate, sides, similarity
+from sayonce.findings.compare import LIKELY_RULE, Relation, Sides, relate, says_again, sides, similarity, takes_back
 from sayonce.findings.containing import contains, differs_in_reach
 from sayonce.findings.directives import parse_directive, rule_parts
 from sayonce.findings.index import SubjectIndex
@@ -16,6 +17,7 @@ from sayonce.model.suggestions import MemoryRule
 Item = TypeVar("Item")
 _REACH = 200
 _LINES_SEARCHED = 20  # a long line ranks low for a short rule, though it may contain it
+_OWN_DEED = re.compile(r"(?i)(?:\w+,? )?(?:i|we)(?:'ve| have)? (?!(?:\w+ )?(?:said|told|asked))")
 _RULES_RESTATED_AT_ONCE = 8  # a rule can stand in several files, and in several parts of a line
 
 
@@ -60,6 +62,10 @@ class KnownRules(Generic[Item]):
 
     def about(self, statement: Statement) -> Iterator[tuple[Relation, Item]]:
         """As `related`. Its wording is tried too, being free of the task, and what its reader said comes first."""
+        if statement.withdraws and not statement.wording:  # it names only what the rule was about
+            named = sides(statement.directive)
+            yield from (("same", known.item) for known in self._index.nearest(named) if takes_back(named, known.said))
+            return
         yield from (("same", item) for item in self.exactly(statement.wording))
         yield from (("opposite", item) for item in self.exactly(statement.opposes))
         for said in (sides(statement.directive), sides_of(statement.wording)) if self._exact else ():
@@ -71,12 +77,10 @@ class KnownRules(Generic[Item]):
             return
         if statement.worded_by == "llm":
             yield from self.exactly(statement.wording)
-        said = sides(statement.directive)
-        for known in self._index.nearest(said, most=_RULES_RESTATED_AT_ONCE):
-            if overlap(said.subject, known.said.subject) < LEAST_OVERLAP or _is_errand(statement, said, known.said):
-                continue
-            if relate(said, known.said, similarity(_meaning(statement), known.vector)) == "same":
-                yield known.item
+        if _demands(statement):
+            said = sides(statement.directive)
+            nearest = self._index.nearest(said, most=_RULES_RESTATED_AT_ONCE)
+            yield from (known.item for known in nearest if says_again(said, known.said))
 
     def _compare(self, text: str, said: Sides, vector: bytes) -> Iterator[tuple[Relation, Item]]:
         for known in self._index.nearest(said):
@@ -134,7 +138,12 @@ def _meaning(statement: Statement) -> bytes:
     return b"" if statement.worded_by == "llm" else statement.vector
 
 
-def _is_errand(statement: Statement, said: Sides, rule: Sides) -> bool:
-    """ "Commit" or "run the tests" is an errand, and no sign that a rule about commits or tests was broken."""
-    is_meant = statement.standing >= LIKELY_RULE or any(kind.family is Family.FRUSTRATION for kind in statement.kinds)
-    return not (said.unwanted or said.condition or is_meant) and bool(rule.unwanted or rule.condition)
+def _demands(statement: Statement) -> bool:
+    """An errand ("run the tests") or a report ("I ran the tests") is no sign that a rule about tests was broken."""
+    if statement.wording:
+        return statement.standing >= LIKELY_RULE or bool(statement.directive.unwanted) or _complains(statement)
+    return _complains(statement) and not _OWN_DEED.match(statement.evidence.quote)
+
+
+def _complains(statement: Statement) -> bool:
+    return any(kind.family is Family.FRUSTRATION for kind in statement.kinds)

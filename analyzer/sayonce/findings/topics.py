@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sayonce.findings.compare import LIKELY_RULE, Sides, is_swap, relate, sides, similarity
+from sayonce.findings.compare import LIKELY_RULE, Sides, is_swap, relate, sides, similarity, takes_back
 from sayonce.findings.index import SubjectIndex
 from sayonce.findings.known import moment, plain
 from sayonce.findings.temporal import topic_patterns
@@ -51,10 +51,13 @@ def _grouped(statements: Iterable[Statement]) -> list[_Group]:
     groups: list[_Group] = []
     index = SubjectIndex[_Group](_REACH)
     seen: dict[Sides | str, _Group] = {}
-    for statement in sorted(
-        statements, key=lambda item: (item.worded_by != "llm", item.one_off, -item.standing, item.key)
-    ):
+    for statement in sorted(statements, key=_precedence):
         said = sides(statement.directive)
+        if _names_a_subject(statement):
+            for meant in index.nearest(said):
+                if takes_back(said, meant.said):
+                    meant.members.setdefault(statement.evidence.turn or statement.key, statement)
+            continue
         name = plain(statement.wording) if statement.worded_by == "llm" else said
         group = seen.get(name)
         if group is None:
@@ -69,6 +72,16 @@ def _grouped(statements: Iterable[Statement]) -> list[_Group]:
         opposed = (seen.get(plain(item.opposes)) for item in group.members.values() if item.opposes)
         group.opposites += (other for other in opposed if other and other is not group)
     return groups
+
+
+def _precedence(statement: Statement) -> tuple[bool, bool, bool, float, str]:
+    by_person = statement.worded_by != "llm"
+    return _names_a_subject(statement), by_person, statement.one_off, -statement.standing, statement.key
+
+
+def _names_a_subject(statement: Statement) -> bool:
+    """Whether it takes back whichever rules are about something, where a model would give the rule itself."""
+    return statement.withdraws and not statement.wording
 
 
 def _group_for(statement: Statement, said: Sides, index: SubjectIndex[_Group]) -> _Group:

@@ -7,37 +7,30 @@ from sayonce.system.errors import UserError
 from sayonce.text.redact import holds_secret
 from sayonce.text.terminal import visible
 
-_COMMENT_MARKER = re.compile(r"<!--+|(?<!-)--+!?>")
 _LIST_MARKERS = re.compile(r"^(?:(?:[-*+•]|\d{1,9}[.)])(?: |$))+")
 _BLOCK_START = re.compile(r"#{1,6} |>|~~~")
 _SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
-_AT_TOKEN = re.compile(r"(?<![^\W_])@[^\s`]*[^\s`.,;:!?)\]\"'*]|(?<![^\W_])@(?=[^\s`])")
+# A comment, or half of one, and an `@token` that is not the middle of an address.
+_ACTIVE = re.compile(
+    r"<!--(?:.*?-->|-*)|(?<!-)--+!?>|(?<![\w.+-])(?:[\w.+-]*[_.+-])?@(?:[^\s`]*[^\s`.,;:!?)\]\"'*]|(?=[^\s`]))"
+)
 
 
 def make_entry(text: str, limit: int = MAX_ENTRY_LENGTH) -> str:
     """The text on one line, with nothing that a host would take for a comment, an import or a new block."""
-    line = _LIST_MARKERS.sub("", _one_line(_without_comment_markers(visible(text))))
+    line = _LIST_MARKERS.sub("", " ".join(visible(text).split()))
     if holds_secret(text) or holds_secret(line):
         raise UserError("the rule holds what looks like a secret; word it without, and say where the secret is kept")
     if len(line) > limit:
         raise UserError(f"the rule has {len(line)} characters; shorten it to {limit}")
     if not any(map(str.isalnum, line)):
         raise UserError("the rule has no words")
-    line = _quote_at_tokens(line)
+    line = _quote_active(line)
     return "\\" + line if _BLOCK_START.match(line) else line
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _without_comment_markers(text: str) -> str:
-    # Each marker leaves a space, so that its neighbours cannot join into a new one.
-    return _COMMENT_MARKER.sub(" ", text)
-
-
-def _quote_at_tokens(line: str) -> str:
-    """Put each `@token` in backticks, and leave no stray backtick that could open a span around the wrong text."""
+def _quote_active(line: str) -> str:
+    """Put comments and imports in backticks, and leave no stray backtick that could open a span around other text."""
     parts, position = [], 0
     for span in _SPAN.finditer(line):
         parts += [_quote_in_prose(line[position : span.start()]), [span[0]]]
@@ -53,7 +46,7 @@ def _quote_at_tokens(line: str) -> str:
 def _quote_in_prose(prose: str) -> list[str]:
     prose = prose.replace("`", "'")
     pieces, position = [], 0
-    for token in _AT_TOKEN.finditer(prose):
+    for token in _ACTIVE.finditer(prose):
         pieces += [prose[position : token.start()], f"`{token[0]}`"]
         position = token.end()
     return [*pieces, prose[position:]]

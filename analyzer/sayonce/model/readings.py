@@ -35,8 +35,8 @@ class Statement:
     one_off: bool = False  # "yet", "for now": never suggested
     reasons: tuple[str, ...] = ()
     vector: bytes = b""  # what the sentence is about: a unit vector times 127, as int8
+    directive: Directive = Directive()  # a model's is read from its wording
     # The rest is filled in from the turn, whichever reader made the statement.
-    directive: Directive = Directive()
     position: int = 0  # of the turn in its session
     kinds: tuple[Kind, ...] = ()  # the turn's signals of medium confidence or more
     intensity: float = 0.0

@@ -12,6 +12,11 @@ def level_of(confidence: float) -> Level:
     return "high" if confidence >= HIGH else "medium" if confidence >= MEDIUM else "low"
 
 
+def with_odds(probability: float, factor: float) -> float:
+    """The probability after its odds are multiplied by the factor."""
+    return probability * factor / (probability * factor + 1 - probability)
+
+
 class Family(StrEnum):
     SUCCESS = "success"
     FRUSTRATION = "frustration"

@@ -51,12 +51,12 @@ def _cited_anew(decision: Decision, turn: Turn) -> Decision:
 
 def _filled_in(statement: Statement, turn: Turn, signals: Sequence[Signal], guess: Reading) -> Statement:
     quote = statement.evidence.quote
-    alike = (item.vector for item in guess.statements or () if item.evidence.quote == quote)
+    alike = (item.vector for item in guess.statements or () if quote in item.evidence.quote)
     return replace(
         statement,
         evidence=turn.evidence(quote),
         vector=statement.vector or next(alike, b""),  # by which other tellings find it, until they are read too
-        directive=parse_directive(statement.wording if statement.worded_by == "llm" else quote),
+        directive=parse_directive(statement.wording) if statement.worded_by == "llm" else statement.directive,
         position=turn.position,
         kinds=tuple(signal.kind for signal in signals if signal.confidence >= MEDIUM),
         intensity=max((signal.intensity for signal in signals if signal.kind.family in _ASKING), default=0.0),

@@ -8,12 +8,11 @@ from sayonce.findings.directives import rule_parts
 from sayonce.model.decisions import Decision
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
 from sayonce.suggest.base import Project
-from sayonce.suggest.confidence import THRESHOLDS
 from sayonce.text.language import language_of
 from sayonce.text.lexicon import word_class
 from sayonce.text.options import fold, is_name, option_terms, plain
 
-_SURE, _LIKELY, _DOUBTFUL = 0.8, 0.65, 0.35
+_SURE, _LIKELY, _DOUBTFUL = 0.6, 0.45, 0.35
 _MOST_ALTERNATIVES = 3
 _ABOUT_THE_CHOICE = re.compile(r"\b(?:it|its|they|their|them)\b|^(?:that|this)\b", re.IGNORECASE)
 _SENTENCE_OPENER = re.compile(r"(?:It|Its|We|They|That|There)\b")
@@ -21,11 +20,13 @@ _LONGEST_QUOTE = 1000
 
 
 def suggest(project: Project) -> list[Suggestion]:
-    offered = decision_suggestions(project.decisions, THRESHOLDS[project.sensitivity])
+    if project.sensitivity != "high":
+        return []  # most choices are about one task, and a lasting one is usually stated as a rule too
+    offered = decision_suggestions(project.decisions)
     return [item for item in offered if not any(map(project.in_files.same, rule_parts(item.text)[:2]))]
 
 
-def decision_suggestions(decisions: Sequence[Decision], least_confidence: float) -> list[Suggestion]:
+def decision_suggestions(decisions: Sequence[Decision]) -> list[Suggestion]:
     """One suggestion for each lasting choice that still stands."""
     earlier: dict[str, list[Decision]] = {}
     for decision in decisions:
@@ -34,7 +35,6 @@ def decision_suggestions(decisions: Sequence[Decision], least_confidence: float)
     return [
         _suggestion(decision, earlier, confidence, why)
         for decision, (confidence, why) in zip(standing, map(_confidence, standing), strict=True)
-        if confidence >= least_confidence
     ]
 
 

@@ -26,6 +26,10 @@ def heads(name: str) -> dict[str, str]:
     return {word: group[0] for group in groups(name) for word in group[1:]}
 
 
+def is_verb(word: str) -> bool:
+    return word.lower().removeprefix("re-").removeprefix("auto-") in words("verbs")
+
+
 @cache
 def word_class(name: str, listed_in: str = "grammar") -> frozenset[str]:
     """One of the classes of a list whose lines each start with a class's name."""

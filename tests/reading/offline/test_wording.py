@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sayonce.reading.offline.statements.spelling import mend_spelling
 
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
-from sayonce.reading.offline.statements.spelling import mend_spelling
 from sayonce.reading.offline.statements.wording import word_rule
 from sayonce.text.lexicon import words
 

@@ -13,7 +13,7 @@ from sayonce.reading.offline.choices.questions import (
     Question,
     named_options,
 )
-from sayonce.reading.offline.statements.verbs import is_verb
+from sayonce.text.lexicon import is_verb
 from sayonce.text.options import fold, is_name, kinds_of, known_names, option_terms, plain, specific_terms
 
 _MOST_OPTIONS = 20

@@ -1,1 +1,1 @@
-"""Pick the sentences that state a rule, and word them."""
+"""Pick the sentences that state a rule, and tidy them without changing what they say."""

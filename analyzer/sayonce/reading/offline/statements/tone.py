@@ -1,67 +1,46 @@
-"""Take the anger, shouting and courtesy out of an English sentence."""
+"""Trim filler, courtesy and anger from a sentence. What stands in quotes or backticks is left alone."""
 
 import re
 
-from sayonce.reading.offline.statements.spelling import is_plain_word
-from sayonce.reading.offline.statements.verbs import is_verb
-from sayonce.text.lexicon import word_class
+from sayonce.reading.offline.statements.literals import AS_TYPED
 
-_OUTBURSTS = re.compile(
-    r"""(?:,\ ?)?(?<![\w-])(?<!say\ )
-    (?: for\ (?:the\ love\ of\ \w+|(?!the\b)\w+'?s?\ sake|the\ (?:last|\w+th|third|second)\ time)
-      | for\ crying\ out\ loud
-      | (?:god\ ?)?damn?\ ?it | ffs | wtf | omg | jfc | jesus(?:\ christ)? | ugh+ | argh+ | lol | haha+
-      | come\ on(?!\ \w) | i\ swear(?:\ to\ god)? | idiot | moron | dumbass
-      | you\ (?:\w+\ )?(?:idiot|moron|fool|dumbass|donkey|clown|muppet|imbecile|piece\ of\ \w+)
-      | thanks(?:\ a\ lot)?(?!\ to) | thank\ you | thx | if\ you\ (?:don't\ mind|would|could)(?=\W*$)
-      | ultrathink | btw | asap
-      | (?:as|like)\ i\ (?:already\ )?(?:said|keep\ saying|told\ you|asked(?:\ you)?|mentioned)(?:\ before|\ earlier)?
-    )(?![\w-])""",
+_OPENING = re.compile(
+    r"""(?:[\ ,¡]*(?:
+        (?:no+|nope|nah|wait|stop|right|good|great|perfect|cool|well|look|note|important|remember|reminder
+          |não|non|nein|sí|sim|oui|ja|bueno|vale)(?:[,:]|\ -\ )
+      | no\ (?=(?:i|we|you|don't|do\ not|never|always)\ )
+      | (?:ok(?:ay)?|oh|ah|hm+|hey|yes|yeah|yep|alright|sorry|so|and|but|also|plus|again|anyway|btw|by\ the\ way
+          |additionally|from\ (?:now|here)\ on|going\ forward|moving\ forward|in\ (?:the\ )?future|in\ general
+          |as\ a\ (?:general\ )?rule|one\ more\ thing|for\ the\ (?:last|\w+th|third|second)\ time
+          |(?:as|like)\ i\ (?:already\ )?(?:said|told\ you)|i(?:'ve|\ have)?\ (?:already\ |just\ )?(?:said|told\ you)
+          (?:\ that|\ to(?!\ not))?|i(?:\ want|\ need|'d\ like|\ would\ like)\ you\ to(?!\ not)|remember\ to(?!\ not)
+          |a\ partir\ de\ (?:ahora|agora)|désormais|dorénavant)(?:[,:]\ *|\ +)
+      | (?:不对|好的|另外|还有|記住|记住|いや|いいえ)[，、：,]
+    ))*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_INTENSIFIERS = re.compile(
-    r"""(?<![\w-])(?<!say\ )
-    (?: (?:(?<=what\ )|(?<=why\ )|(?<=how\ ))(?:the\ (?:f\w*|hell|heck)|on\ earth)
-      | (?:mother)?f[u*]+c?k\w* | f\*+\w* | freaking | frigging | effing | bloody | (?:god\ ?)?damn(?:ed)?
-      | stupid | dumb(?!\ (?:component|terminal|pipe)) | idiotic | shitty | crappy | (?:pretty\ )?please | kindly
-      | really | actually(?<!you\ actually) | basically | honestly | seriously | literally | definitely | obviously
-      | probably | (?<!use\ )maybe | perhaps | totally | absolutely
-    )(?![\w-])""",
+_REQUEST = re.compile(r"(?i)(?:can|could|would) you (?=[^?]*\?*$)(?!.* or )")
+_NOISE = re.compile(
+    rf"""(?P<kept>{AS_TYPED}|\b(?:say|says|saying|write|writing|words?|like)\ \w+(?:\ you)?)
+      | ,?\ ?(?<![\w/.@-])(?:please|pls|plz|kindly|f[u*]+c?king?|freaking|effing|bloody|(?:god\ ?)?damn(?:\ ?it)?
+          |ffs|wtf|ugh+|lol|you\ (?:idiot|moron)|for\ (?:god|fuck)'?s\ sake|por\ favor|s'il\ (?:te|vous)\ plaît|bitte
+        )(?![\w/@-]|\.\w)
+      | [,.]\ (?:thanks|thank\ you|thx|gracias|merci|danke)\W*$
+      | (?<!\S)[:;]-?[)(D]$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_EMOTICON = re.compile(r"(?<!\S)[:;]-?[)(DP](?!\S)|[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_)(?=\w)([^*_]{1,200})\1(?![\w*])")
-_STUTTER = re.compile(r"\b(the|to|never|always|very|not|a|in|of|and|use)(?: \1\b)+")
-_CAPITALS = re.compile(r"\b[A-Z][A-Z']*\b(?:,? [A-Z][A-Z']*\b)*")
-_CRUDE = re.compile(r"(?i)\b(?:\w*shit\w*|crap|garbage|bitch\w*|asshole|retard\w*|sucks?|hell)\b(?! collect)")
-LONGEST_ACRONYM = 5
+_STRESS = re.compile(r"(?<![\w*`])\*\*(?=\w)([^*`]{1,200})\*\*(?![\w*`])")
 
 
-def without_decoration(sentence: str) -> str:
-    """Without emoji, emphasis marks and the markup that could end a block of the memory file."""
-    plain = _EMPHASIS.sub(r"\2", _EMOTICON.sub(" ", sentence))
-    return " ".join(re.sub(r"<!--|</\w+>", " ", plain).replace("-->", " - ").split()).rstrip("\\")
+def trimmed(sentence: str) -> str:
+    line = " ".join(_NOISE.sub(_drop_noise, _STRESS.sub(r"\1", sentence)).split())
+    line = _OPENING.sub("", line, count=1).lstrip(" ,")
+    if request := _REQUEST.match(line):
+        line = line[request.end() :].rstrip("?")
+    return line
 
 
-def calm(sentence: str) -> str:
-    quiet = _INTENSIFIERS.sub("", _OUTBURSTS.sub("", _CAPITALS.sub(_lower_voice, sentence)))
-    return _STUTTER.sub(r"\1", " ".join(quiet.split()).replace(" ,", ","))
-
-
-def is_crude(line: str) -> bool:
-    """Whether a coarse word is left that carries meaning, so that it cannot just be dropped."""
-    return _CRUDE.search(line) is not None
-
-
-def _lower_voice(run: re.Match[str]) -> str:
-    shouted = run[0].split()
-    if len(shouted) == 1:
-        is_order = len(run[0]) > LONGEST_ACRONYM and is_verb(run[0]) and run[0] not in word_class("sql-keywords")
-        return run[0].lower() if is_order or run[0] in word_class("stressed") else run[0]
-    if run[0] == "NOT NULL" or not any(map(_is_plain, shouted)):
-        return run[0]
-    return " ".join(word.lower() if _is_plain(word) or len(word) > LONGEST_ACRONYM else word for word in shouted)
-
-
-def _is_plain(word: str) -> bool:
-    return word not in word_class("capital-names") and is_plain_word(word.lower().rstrip(","))
+def _drop_noise(match: re.Match[str]) -> str:
+    """The comma of "if it fails, please tell me" stays."""
+    following = match.string[match.end() : match.end() + 1]
+    return match["kept"] or ("," if match[0].startswith(",") and following == " " else "")
