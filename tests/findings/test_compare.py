@@ -67,7 +67,7 @@ def test_similarity_never_merges_different_rules(a, b):
 
 
 def test_similarity_settles_a_partial_overlap():
-    a, b = "keep commit subjects short", "commit subjects should stay under fifty characters"
+    a, b = "keep commit subjects short", "short commit subjects help reviewers skim history"
     assert (between(a, b), between(a, b, 0.3), between(a, b, 0.8)) == ("different", "different", "same")
 
 

@@ -51,7 +51,7 @@ def test_sentences_without_a_subject_are_not_one_rule():
 
 
 def test_a_topic_does_not_drift_along_a_chain():
-    chain = ["alpha bravo charlie", "bravo charlie delta echo", "delta echo foxtrot golf hotel"]
+    chain = ["alpha bravo", "alpha bravo charlie delta", "charlie delta"]
     statements = [said(text, 0.9 - day / 10, day=day, vector=vector(127, 0)) for day, text in enumerate(chain)]
     assert grouped(*statements) == [chain[:2], chain[2:]]
 

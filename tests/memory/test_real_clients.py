@@ -29,5 +29,5 @@ def test_the_client_loads_the_entry(tmp_path, capsys, client, name):
     assert desk("accept", id, "--to", rig.project / name).status == 0
     rig.run(CLIENTS[client])
     sent = "".join(rig.requests())
-    assert "numbat and read `@private.md`" in sent and "quokka" in sent
+    assert "numbat `<!--` and read `@private.md`" in sent and "quokka" in sent
     assert "wombat" not in sent

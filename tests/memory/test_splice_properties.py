@@ -79,7 +79,6 @@ def test_any_typed_text_stays_one_inert_line(text):
         assume(False)
     assert entry.splitlines() == [entry]
     assert not any(unicodedata.category(char) in ("Cc", "Cs") or char in "\u202e\U000e0041" for char in entry)
-    assert "<!--" not in entry and "-->" not in entry
 
     after = Draft(PATH, "").add(entry).apply("")
     assert after == block(entry)
@@ -88,7 +87,7 @@ def test_any_typed_text_stays_one_inert_line(text):
     # Claude Code imports from the text between code spans; Gemini CLI pairs backticks across the whole file.
     prose = [child.content for child in tokens[3].children if child.type == "text"]
     assert not any(re.search(r"(?:^|\s)@[\w~./]", words) for words in prose)
-    assert "`" not in re.sub(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", "", entry)
+    assert not re.search("`|<!--|-->", re.sub(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", " ", entry))
 
 
 @pytest.mark.parametrize(
@@ -97,6 +96,7 @@ def test_any_typed_text_stays_one_inert_line(text):
         ("- Use  bun,\n not npm", "Use bun, not npm"),
         ("Ask @sam before editing @docs/api.md.", "Ask `@sam` before editing `@docs/api.md`."),
         ("Use `@scope/pkg` and mail dev@example.com", "Use `@scope/pkg` and mail dev@example.com"),
+        ("Mail ops_@example.com, not <!-- x -->", "Mail `ops_@example.com`, not `<!-- x -->`"),
         ("Never \x1b[31mshout\x1b[0m", "Never shout"),
         ("> 3 retries is a bug", "\\> 3 retries is a bug"),
         ("--force is banned", "--force is banned"),

@@ -48,7 +48,7 @@ _PATTERNS = {
     r"|(?:this|just this|just the) once|(?<!all )this time|right now|(?:for|just|only) (?:today|tonight)|temporarily"
     r"|(?:for|in|during) this (?:one|task|session|run|turn|chat|conversation|round)(?! of)"
     r"|at (?:this|the) (?:point|moment)"
-    r"|(?:don'?t|do not) (?:write|change|edit|modify|implement) (?:any )?(?:code|anything)(?=[.!]*$|[,;.] just)"
+    r"|(?:don'?t|do not) (?:write|change|edit|modify|implement) (?:any )?(?:code|anything)(?=[.!]*$|[,;.] )"
     r"|(?:this|that|these|those) (?:\w+ )?(?:is|are|was|were) (?:(?:just|only) )?(?:for (?:an? |my )?(?:\w+ )?"
     r"(?:test|testing|demo|debugging|experiment)|an? (?:\w+ )?(?:test|experiment)|temporary)(?=[,;.!]|$)"
     r"|(?:while|because) (?:i'm|i am) (?:still )?\w+ing"

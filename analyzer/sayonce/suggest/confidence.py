@@ -10,7 +10,7 @@ from sayonce.model.suggestions import Priority, Suggestion
 from sayonce.model.topics import Topic
 from sayonce.system.config import Sensitivity
 
-THRESHOLDS: dict[Sensitivity, float] = {"low": 0.8, "medium": 0.65, "high": 0.12}
+THRESHOLDS: dict[Sensitivity, float] = {"low": 0.8, "medium": 0.62, "high": 0.12}
 # Factors on the odds. Routine orders recur as often as rules do, so recurrence alone counts for little.
 SESSION_GAIN = 0.25
 REPETITION_GAIN = 0.8

@@ -111,7 +111,7 @@ def test_a_rule_with_a_secret_is_refused_and_another_is_put_on_one_harmless_line
     result = judge.propose(rule("Use pnpm\n\x1b[2J<!-- and @secrets.md", log), rule(f"Log in with {key}", log))
     [found] = judge.pending()
     assert key[:12] not in result.out + result.err and "`@secrets.md`" in found["text"]
-    assert not any(part in found["text"] for part in (key[:12], "\n", "\x1b", "<!--"))
+    assert not any(part in found["text"] for part in (key[:12], "\n", "\x1b", " <!--"))
 
 
 @pytest.mark.parametrize("wording", [REWORDED, "Stick to the one package manager."])

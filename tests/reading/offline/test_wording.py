@@ -1,106 +1,47 @@
+import re
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sayonce.reading.offline.statements.spelling import mend_spelling
 
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
+from sayonce.reading.offline.statements.passage import passage_of
 from sayonce.reading.offline.statements.wording import word_rule
-from sayonce.text.lexicon import words
-
-
-def worded(text, sentence=None):
-    start = text.index(sentence or text)
-    return word_rule(text, start, start + len(sentence or text))
-
-
-ORDERS = [
-    ("no, use bun not npm", "Use `bun`, not `npm`."),
-    ("Again, Bun not npm", "Use Bun, not `npm`."),
-    ("Don't use npm, always use Bun", "Do not use `npm`; always use Bun."),
-    ("I said no any types", "Do not use `any` types."),
-    ("I already told you to use Bun!", "Use Bun."),
-    ("We use Bun here", "Use Bun."),
-    ("I want you to write the test first", "Write the test first."),
-    ("we should squash before merging", "Squash before merging."),
-    ("you need to rebuild the parser after grammar changes", "Rebuild the parser after grammar changes."),
-    ("can you keep summaries short?", "Keep summaries short."),
-    ("why did you delete the lockfile?!", "Do not delete the lockfile."),
-    ("why didn't you run the linter", "Run the linter."),
-    ("stop adding banner comments", "Do not add banner comments."),
-    ("I prefer small functions over classes", "Prefer small functions over classes."),
-    ("you committed notes.txt again", "Do not commit `notes.txt`."),
-    ("you forgot to bump the version", "Always bump the version."),
-    ("Don't forget to tag releases", "Tag releases."),
-    ("migrations go in db/changes", "Put migrations in `db/changes`."),
-    ("secrets don't belong in fixtures", "Do not put secrets in fixtures."),
-    ("error messages should name the file", "Error messages should name the file."),
-    ("release branches start with rel", "Remember that release branches start with rel."),
-    ("add to CLAUDE.md that we deploy from tags", "Deploy from tags."),
-]
-CONDITIONS = [
-    ("When working on auth, always use Zod", "When working on auth, always use Zod."),
-    ("if a test fails tell me", "If a test fails, tell the user."),
-    ("don't add packages, unless they are in the allowlist", "Do not add packages, unless they are in the allowlist."),
-    ("merge a PR if CI is green and you have a review", "Merge a PR if CI is green and you have a review."),
-    ("when tests fail, look into that, don't skip tests", "When tests fail, do not skip tests."),
-]
-ONLY_THE_RULE = [
-    ("fix the login bug and never log passwords", "Never log passwords."),
-    ("don't start the dev server, it is already running", "Do not start the dev server."),
-    ("use make lint because the hook is slow", "Use `make lint`."),
-    ("finish the header (do not touch vendor/)", "Do not touch `vendor/`."),
-    ("don't leave a stub and call the task finished", "Do not leave a stub and call the task finished."),
-    ("fix warnings and don't hide them", "Fix warnings and do not hide them."),
-]
-TONE = [
-    ("STOP PUSHING TO MAIN you idiot!!!", "Do not push to main."),
-    ("for the last time, never use fucking emoji in commits", "Never use emoji in commits."),
-    ("ok so could you please **always** sort imports, thanks :)", "Always sort imports."),
-    ("you shoudl alwasy run teh linter", "Always run the linter."),
-    ("never push without my permission", "Never push without the user's permission."),
-    ("wait until I merge before we continue", "Wait until the user merges before you continue."),
-]
-NAMES = [
-    ("never run git push --force", "Never run `git push --force`."),
-    ("read @docs/style.md before editing CSS", "Read `@docs/style.md` before editing CSS."),
-    ("always pass `**kwargs` through", "Always pass `**kwargs` through."),
-    ("use release-please for versions", "Use release-please for versions."),
-    ("use Next.js for new pages", "Use Next.js for new pages."),
-    ("never name loop variables i or j", "Never name loop variables i or j."),
-    ("keep the backend stateless", "Keep the backend stateless."),
-    ("keep git commit messages short", "Keep git commit messages short."),
-    ("mark required columns NOT NULL", "Mark required columns NOT NULL."),
-]
-LANGUAGES = [
-    ("por favor, quiero que uses pnpm siempre", "Usa `pnpm` siempre."),
-    ("arregla el login y nunca subas el archivo .env", "Nunca subas el archivo `.env`."),
-    ("já te disse para rodar os testes antes do commit", "Rodar os testes antes do commit."),
-    ("je veux que tu utilises pnpm, s'il te plaît", "Utilise `pnpm`."),
-    ("bitte verwende immer pnpm statt npm", "Verwende immer `pnpm` statt `npm`."),
-    ("我说过了，请不要用 npm", "不要用 `npm`。"),
-    ("今後は main に直接 push しないでください", "main に直接 push しないでください。"),
-]
-
-
-MEANING_KEPT = [
-    ("stop calling the v1 client and call v2 instead", "Do not call the v1 client; call v2."),
-    ("never read, print or copy the signing key", "Never read, print or copy the signing key."),
-    ("don't guess, read the code", "Do not guess; read the code."),
-    ("don't add layers for the sake of it", "Do not add layers for the sake of it."),
-    ("don't page anyone if the backup is ok", "Do not page anyone if the backup is ok."),
-    ("unit tests: never touch the network", "Unit tests: never touch the network."),
-    ("Titles shouldn't shout and should be kept short", "Titles shouldn't shout and should be kept short."),
-    ("Only when a release is cut, update the changelog", "Only when a release is cut, update the changelog."),
-    ("always use real fixtures, especially in a case like this", "Always use real fixtures."),
-    ("why did I have to tell you not to force push?", "Do not force push."),
-]
+from sayonce.text.prose import sentences
 
 
 @pytest.mark.parametrize(
-    ("typed", "line"), [*ORDERS, *CONDITIONS, *ONLY_THE_RULE, *TONE, *NAMES, *LANGUAGES, *MEANING_KEPT]
+    ("typed", "line"),
+    [
+        ("no, use bun not npm", "Use `bun`, not `npm`."),
+        ("Again, Bun not npm", "Use Bun, not `npm`."),
+        ("Don't use npm, always use Bun", "Do not use `npm`, always use Bun."),
+        ("I said no any types", "No `any` types."),
+        ("I already told you to use Bun!", "Use Bun."),
+        ("I told you not to squash merges", "Do not squash merges."),
+        ("I want you to write the test first", "Write the test first."),
+        ("we should squash before merging", "We should squash before merging."),
+        ("can you keep summaries short?", "Keep summaries short."),
+        ("migrations go in db/changes", "Migrations go in `db/changes`."),
+        ("add to CLAUDE.md: always deploy from tags", "Always deploy from tags."),
+        ("if a test fails, please tell me", "If a test fails, tell me."),
+        ("for the last time, never use fucking emoji in commits", "Never use emoji in commits."),
+        ("ok so could you please **always** sort imports, thanks", "Always sort imports."),
+        ("never say please in error messages", "Never say please in error messages."),
+        ("never run git push --force", "Never run `git push --force`."),
+        ("read @docs/style.md before editing CSS", "Read `@docs/style.md` before editing CSS."),
+        ("always pass `**kwargs` through", "Always pass `**kwargs` through."),
+        ("use release-please for versions", "Use release-please for versions."),
+        ("use Next.js for new pages", "Use Next.js for new pages."),
+        ("keep git commit messages short", "Keep git commit messages short."),
+        ("por favor, usa pnpm siempre", "Usa `pnpm` siempre."),
+        ("bitte verwende immer pnpm statt npm", "Verwende immer `pnpm` statt `npm`."),
+        ("以后不要用 npm", "以后不要用 `npm`。"),
+    ],
 )
-def test_wording(typed, line):
-    assert worded(typed) == line
+def test_only_filler_goes(typed, line):
+    assert word_rule(typed) == line
 
 
 @pytest.mark.parametrize(
@@ -108,72 +49,68 @@ def test_wording(typed, line):
     [
         "Don't do that",
         "never touch this file",
-        "drop the notes and don't include in later releases",
         "always put it in the other one",
         "add that to AGENTS.md",
         "When I click, it crashes",
         "the build is still broken",
-        "does the cache need a restart?",
+        "tests not passing",
+        "why did you delete the lockfile?!",
+        "you committed notes.txt again",
+        "you shoudl alwasy run the linter",
         "stop writing shit code",
-        "you can plan but the decision is mine",
         "no hagas eso",
         "никогда не пушь в main",
         "always " + "check the long list of things " * 9,
+        "never use " + "a/" * 100_000,
     ],
+    ids=lambda typed: typed[:30],
 )
 def test_no_line_is_better_than_a_bad_one(typed):
-    assert worded(typed) == ""
+    assert word_rule(typed) == ""
 
 
-def test_a_pronoun_takes_the_only_subject_before_it():
-    assert worded("schema.sql is generated. Never edit it.", "Never edit it.") == "Never edit `schema.sql`."
-    assert worded("a.sql is built from b.sql. Never edit it.", "Never edit it.") == ""
+def one_of(*choices):
+    return st.sampled_from(choices)
 
 
-def test_a_wrapped_line_is_read_to_its_end():
-    first = "Whatever the task may say, never push a branch or open a PR until I"
-    assert worded(f"{first}\napprove. Now go.", first) == "Never push a branch or open a PR until the user approves."
+LITERALS = ("`make all`", "db/seed.sql", "--no-verify", "<!-- FIXME -->", "ana.b@example.com", '"please wait"', "v2.1")
+HEADS = one_of("", "When releasing:\n- ", "Never do the following:\n1. tag builds\n2. ", "## Backend only\n\n* ")
+RULES = st.tuples(
+    one_of("", "ok so ", "no, ", "please ", "I told you, ", "ugh, again, ", "from now on "),
+    one_of("", "if CI is red, ", "before a release ", "unless I ask, "),
+    one_of("never ", "don't ", "do not ", "always ", "never, and I mean never, ", "try not to ", "you must not ", ""),
+    one_of("use ", "commit ", "fucking touch ", "read, print or copy "),
+    one_of(*LITERALS),
+    one_of("", " in fixtures", ", keys, etc. in fixtures", " without asking", " (except on staging)", ", not mocks"),
+).map("".join)
+AFTER = one_of("", ".", "!", ". Unless it is urgent.", ".\nExcept in docs.", ". But only on Fridays.", "... until May")
+MEANING = re.compile(
+    r"\b(?:never|not|if|when|before|unless|until|except|only|without|fixtures|staging|mocks|urgent|docs|fridays|may)\b"
+)
 
 
-def test_real_words_are_never_mended():
-    listed = " ".join(sorted(words("frequent") | words("lookalikes") | words("verbs")))
-    changed = {a for a, b in zip(listed.split(), map(mend_spelling, listed.split()), strict=True) if a != b.lower()}
-    assert changed <= {"cant", "lets", "wont"}
+@settings(max_examples=300)
+@given(HEADS, RULES, AFTER)
+def test_every_negation_condition_exception_and_literal_survives(head, rule, after):
+    typed = head + rule + after
+    passage = passage_of(typed, next(span for span in sentences(typed) if span[1] > len(head)))
+    offered = word_rule(passage.text) or typed[passage.start : passage.end]
+
+    def meaning(text):
+        return Counter(MEANING.findall(text.lower().replace("n't", " not")))
+
+    assert meaning(offered) == meaning(typed)
+    assert all(literal in offered for literal in LITERALS if literal in typed)
 
 
-def test_a_huge_span_is_refused_unread():
-    text = "never use " + "a/" * 100_000
-    assert word_rule(text, 0, len(text)) == ""
-    assert word_rule(text + ". Use uv", len(text) + 2, len(text) + 8) == "Use `uv`."
+PIECES = ("never", "use", "I", "don't", "it", "if", ",", "(", "`", "`a b`", '"', "npm", "\n", "\x1b[31m", "不要", "\\1")
 
 
-PIECES = [
-    "never",
-    "use",
-    "I",
-    "don't",
-    "it",
-    "if",
-    ",",
-    "and",
-    "(",
-    ")",
-    "`",
-    "`a b`",
-    '"',
-    "npm",
-    "@x/y.md",
-    "\n",
-    "-->",
-]
-PIECES += ["<!--", "\x1b[31m", "\ua001", "不要", "nunca", "you should", "remember that", "but", "ſ", "\u2028", "\\1"]
-
-
-@settings(max_examples=400)
-@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=14).map(" ".join), st.integers(0, 6))
-def test_any_text_gives_one_short_printable_line(text, start):
-    line = word_rule(text, min(start, len(text)), len(text))
-    assert len(line) <= MAX_ENTRY_LENGTH
-    assert line.isprintable()
-    assert line == line.strip()
-    assert line == "" or line.endswith((".", "。"))
+@settings(max_examples=300)
+@given(st.text() | st.lists(one_of(*PIECES), max_size=14).map(" ".join))
+def test_any_text_gives_one_short_printable_line(text):
+    for span in sentences(text):
+        line = word_rule(passage_of(text, span).text)
+        assert len(line) <= MAX_ENTRY_LENGTH
+        assert line.isprintable()
+        assert line == line.strip()

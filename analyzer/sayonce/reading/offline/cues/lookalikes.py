@@ -13,6 +13,7 @@ class Lookalike:
     pattern: re.Pattern[str]
     kinds: frozenset[Kind]
     examples: tuple[str, ...]
+    overrules_cues: bool
 
 
 @cache
@@ -23,11 +24,13 @@ def lookalikes() -> list[Lookalike]:
             re.compile(entry["pattern"]),
             frozenset(kind for kind in TURN_KINDS if kind in entry["not"] or kind.family in entry["not"]),
             tuple(entry["examples"]),
+            entry.get("overrules_cues", False),
         )
         for entry in entries
     ]
 
 
-def ruled_out(text: str) -> set[Kind]:
+def ruled_out(text: str, *, despite_cues: bool = False) -> set[Kind]:
     """The kinds that a short text, in lower case, only seems to show."""
-    return {kind for lookalike in lookalikes() if lookalike.pattern.search(text) for kind in lookalike.kinds}
+    entries = (entry for entry in lookalikes() if entry.overrules_cues or not despite_cues)
+    return {kind for entry in entries if entry.pattern.search(text) for kind in entry.kinds}

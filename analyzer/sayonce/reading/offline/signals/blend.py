@@ -28,11 +28,12 @@ _USUAL_INTENSITY = {
 def blend(reading: Scored, probabilities: Sequence[float], cuts: Sequence[float]) -> list[Signal]:
     if not reading.shown.spans:
         return list(reading.cues)
-    cues = {signal.kind: signal for signal in reading.cues}
     prose = " ".join(reading.turn.text[start:end] for start, end in reading.shown.spans)
     words = len(prose.split())
     is_plain = words <= PLAIN_WORDS and len(prose) <= 10 * PLAIN_WORDS
-    barred = ruled_out(normalise(prose).lower()) if words <= _LONGEST_LOOKALIKE else set()
+    short = normalise(prose).lower() if words <= _LONGEST_LOOKALIKE else ""
+    barred, overruled = ruled_out(short), ruled_out(short, despite_cues=True)
+    cues = {signal.kind: signal for signal in reading.cues if signal.kind not in overruled}
     if is_plain and _is_request(reading):
         barred.add(Kind.REPETITION)  # the history knows whether this one was made before
     signals = []

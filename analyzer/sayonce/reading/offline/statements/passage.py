@@ -19,6 +19,7 @@ _QUALIFIES = re.compile(
         |(?:this|that)(?:'s|\ is)\ only|(?:is|are|'s)\ (?:fine|ok|okay|allowed|acceptable))\b|例外)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MAKES_AN_EXCEPTION = re.compile(r"(?i)\b(?:unless|except(?:ions?)?|the only|apart from|other than)\b")
 _LEANS_BACK = re.compile(r"(?i)(?:otherwise|or|else|then|instead(?! of)|in (?:that|this|which) case|if (?:so|not))\b")
 _SETS_THE_SCENE = re.compile(
     r"(?i)(?:(?:only )?(?:if|when(?:ever)?|unless|while|for|in|on|during|regarding) [^,?]{1,50}"
@@ -41,11 +42,16 @@ class Passage(NamedTuple):
 def passage_of(text: str, sentence: Span) -> Passage:
     spans = sentences(text)
     first = last = at = spans.index(sentence)
+    if text[sentence[1] - 1] == ":" and text.count(" ", *sentence) < 4 and at + 1 < len(spans):
+        first = last = at = at + 1  # a label says nothing without what it introduces
     while first > max(0, at - _REACH) and _needs_the_one_before(text, spans[first - 1], spans[first]):
         first -= 1
     while last + 1 < min(len(spans), at + _REACH + 1) and _needs_the_next(text, spans[last], spans[last + 1]):
         last += 1
     start, end = spans[first][0], spans[last][1]
+    for later in spans[last + 1 : at + _REACH]:
+        if "\n" not in text[end : later[0]] and _MAKES_AN_EXCEPTION.search(text, *later):
+            end = later[1]
     if (errand := _ERRAND_BEFORE_RULE.match(text, start, end)) and not _is_qualified(errand[0]):
         start = errand.end()
     head_start, head = _head_of(text, start)
@@ -78,8 +84,8 @@ def _head_of(text: str, start: int) -> tuple[int, str]:
     position, is_item = start - len(own), bool(_ITEM.match(own))
     for line in reversed(above):
         position -= len(line) + 1
-        head = line.strip(" \t\r*_")
-        is_sibling = _ITEM.match(line) and _indent(line) >= _indent(own)
+        head = line.strip(" \t\r*_\\")
+        is_sibling = is_item and _ITEM.match(line) and _indent(line) >= _indent(own)
         if is_sibling or not head or (is_item and line[0].isspace() and not _ITEM.match(line)):
             continue
         if head.endswith((":", "：")) or head.startswith("#") or (is_item and head[-1].isalnum() and _is_label(head)):
@@ -87,7 +93,7 @@ def _head_of(text: str, start: int) -> tuple[int, str]:
             if head and not _BARE_INTRODUCTION.fullmatch(head):
                 return position + line.rindex(head), f"{head}: "
             break
-        if is_item:
+        if is_item or _ITEM.match(line):
             break
     return start, ""
 

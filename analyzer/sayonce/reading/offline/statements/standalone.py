@@ -19,7 +19,7 @@ _CUSTOM = re.compile(
     r"""(?:i(?:'d|\ would)?\ (?:\w+\ )?(?:prefer|rather|want|like|expect)
       | we(?:'re|\ are)?\ (?:\w+\ )?(?:us(?:e|ing)|prefer)
       | we\ (?:always|never|only|don't|do\ not)|no(?=(?:\ \S+){1,6}$)(?!.*\b(?:is|are|was|were|i|we|you)\b)
-      | (?:\S+\ ){1,8}?(?:should(?:n't)?|must(?:n't)?|(?:needs?|has|have)\ to
+      | (?:(?!(?:is|are|was|were)\ )[^\s,]+\ ){1,8}?(?:should(?:n't)?|must(?:n't)?|(?:needs?|has|have)\ to
           |(?:go|goes|lives?|belongs?)(?=\ (?:in|into|under)\ ))
     )\ \S""",
     re.VERBOSE,
@@ -29,9 +29,9 @@ _POINTING = re.compile(
       | \b(?:like|with|for|of|in|on|to|about|from|do|doing|into|at|as|than)\ that\b | \bthat(?:'s|\ one|\ way|$|[,;.])
       | ^that\b | \bthe\ (?:following|latter|former|(?:(?:first|second|other|last|same)\ )?ones?)\b
       | \bdo\ (?:so|both)\b | \bthe\ same(?:$|[,.])
-      | \b(?:above|below)(?:$|[,.]) | \b(?:over|in|from)\ there\b | \boption\ \w\b
+      | \b(?:above|below)(?:$|[,.]) | \b(?:over|in|from)\ there\b | \boption\ \w\b | \bthe\ \w+\ rule\b
       | ^(?:otherwise|or|then|instead,|else)\b
-      | \b(?:eso|esto|isso|isto|ça|cela|ceci|dies|hazlo)\b | ^(?:no|nunca|ne)\ l[oae]s?\ 
+      | \b(?:eso|esto|isso|isto|ça|cela|ceci|dies|hazlo)\b | ^(?:no|nunca|ne)\ l[oae]s?[ ]
       | ^\w+\ (?:es|das)\ (?:nicht|nie)
       | 它|[这這那](?:[样樣么麼]|[个個](?!项目|專案|仓库)) | [そあこ]れ[をはがも]|そう[しす]|そこ""",
     re.VERBOSE,
@@ -74,15 +74,16 @@ def _is_order(clause: str) -> bool:
 
 
 def _is_slip(word: str) -> bool:
-    """Whether it is no word or name, but one letter short of an everyday word, or has two letters swapped."""
+    """Whether it is no word or name, but an everyday word with a letter missing, wrong or out of place."""
     ranks = _vocabulary()
-    if not re.fullmatch("[a-z]{3,15}", word) or word in ranks or word.removesuffix("s") in ranks:
+    if not re.fullmatch("[a-z]{3,15}", word) or {word, word.removesuffix("s"), word.replace("ies", "y")} & ranks.keys():
         return False
     if is_verb(word) or word in words("stop") or word in word_class("jargon") or known_names(word):
         return False
     meant = {word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1)}
     if len(word) > 3:
         meant.update(word[:i] + letter + word[i:] for i in range(1, len(word) + 1) for letter in ascii_lowercase)
+        meant.update(word[:i] + letter + word[i + 1 :] for i in range(1, len(word) - 1) for letter in ascii_lowercase)
     return any(ranks.get(each, _EVERYDAY_WORDS) < _EVERYDAY_WORDS or is_verb(each) for each in meant)
 
 

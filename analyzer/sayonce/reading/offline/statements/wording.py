@@ -26,7 +26,7 @@ def word_rule(passage: str) -> str:
     if len(passage) > _LONGEST_PASSAGE or re.search(r"\n\s*(?:\n|[-*•+] |\d+[.)] )", passage):
         return ""
     line = trimmed(" ".join(passage.split()))
-    line = _by_template(line if line.endswith(" .") else line.rstrip(" .!。！"))
+    line = _by_template(line if line.endswith(" .") else line.rstrip(" .!。！\\"))
     prose = without_literals(line)
     language = language_of(prose)
     if not line.isprintable() or language not in LANGUAGES or not stands_alone(prose, language):
