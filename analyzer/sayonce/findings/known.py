@@ -6,7 +6,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from sayonce.findings.compare import LIKELY_RULE, Relation, Sides, relate, says_again, sides, similarity, takes_back
+from sayonce.findings.compare import (
+    LIKELY_RULE,
+    Relation,
+    Sides,
+    relate,
+    says_again,
+    sides,
+    similarity,
+    takes_back,
+    weight,
+)
 from sayonce.findings.containing import contains, differs_in_reach
 from sayonce.findings.directives import parse_directive, rule_parts
 from sayonce.findings.index import SubjectIndex
@@ -16,6 +26,7 @@ from sayonce.model.suggestions import MemoryRule
 
 Item = TypeVar("Item")
 _REACH = 200
+_LEAST_PART = 2  # terms; "no exceptions" is not the rule that it ends
 _LINES_SEARCHED = 20  # a long line ranks low for a short rule, though it may contain it
 _OWN_DEED = re.compile(r"(?i)(?:\w+,? )?(?:i|we)(?:'ve| have)? (?!(?:\w+ )?(?:said|told|asked))")
 _RULES_RESTATED_AT_ONCE = 8  # a rule can stand in several files, and in several parts of a line
@@ -36,6 +47,7 @@ class Known(NamedTuple, Generic[Item]):
     text: str
     said: Sides
     vector: bytes = b""
+    is_part: bool = False  # of a longer line
 
 
 class KnownRules(Generic[Item]):
@@ -79,8 +91,10 @@ class KnownRules(Generic[Item]):
             yield from self.exactly(statement.wording)
         if _demands(statement):
             said = sides(statement.directive)
-            nearest = self._index.nearest(said, most=_RULES_RESTATED_AT_ONCE)
-            yield from (known.item for known in nearest if says_again(said, known.said))
+            for known in self._index.nearest(said, most=_RULES_RESTATED_AT_ONCE):
+                is_fragment = known.is_part and weight(known.said.subject) < _LEAST_PART
+                if not is_fragment and says_again(said, known.said):
+                    yield known.item
 
     def _compare(self, text: str, said: Sides, vector: bytes) -> Iterator[tuple[Relation, Item]]:
         for known in self._index.nearest(said):
@@ -107,7 +121,7 @@ def known_lines(lines: Iterable[tuple[str, Item]]) -> KnownRules[Item]:
 def known_written(rules: Iterable[MemoryRule], vectors: Mapping[str, bytes]) -> KnownRules[MemoryRule]:
     """Each sentence of a line counts, and so does its order without the reason. `vectors` go by a rule's text."""
     return _WrittenRules(
-        Known(rule, part, sides_of(part), vectors.get(rule.text, b""))
+        Known(rule, part, sides_of(part), vectors.get(rule.text, b""), part != rule.text)
         for rule in rules
         for part in rule_parts(rule.text)
     )
