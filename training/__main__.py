@@ -23,12 +23,13 @@ from training.meanings import locate_rules, meanings
 from training.network import BASE, tokenise
 from training.ngrams import fit_ngrams
 from training.sample import FOLDS
-from training.samples import assign_folds, labelled_samples
+from training.samples import assign_folds, labelled_samples, project_owners
 
 
-def rebuild(sessions: list[LabelledSession], folds: dict[str, int], scratch: Path, seed: int) -> list[HeldOut]:
+def rebuild(sessions: list[LabelledSession], owners: dict[str, str], scratch: Path, seed: int) -> list[HeldOut]:
     """Write the weights, and return each real session as read by models that had not seen its project."""
-    samples = labelled_samples(sessions, folds)
+    folds = assign_folds(sessions, owners)
+    samples = labelled_samples(sessions, folds, owners)
     locate_rules(samples)
     tokens = tokenise(samples)
     targets = targets_for(samples, meanings([piece for sample in samples for piece in sample.pieces]))
@@ -71,16 +72,18 @@ def _show(title: str, figures: Mapping[str, float]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("corpus", type=Path, help="the folder that holds corpus.tar.xz and SOURCES.md")
+    parser.add_argument("corpus", type=Path, help="the folder that holds corpus*.tar.xz and SOURCES.md")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    if not (archive := arguments.corpus / "corpus.tar.xz").is_file():
-        parser.error(f"{archive} does not exist")
-    with tempfile.TemporaryDirectory() as scratch, tarfile.open(archive) as tar:
-        tar.extractall(scratch, (member for member in tar if "check" not in Path(member.name).parts[:1]), filter="data")
+    if not (archives := sorted(arguments.corpus.glob("corpus*.tar.xz"))):
+        parser.error(f"{arguments.corpus} holds no corpus*.tar.xz")
+    with tempfile.TemporaryDirectory() as scratch:
+        for archive in archives:
+            with tarfile.open(archive) as tar:
+                tar.extractall(scratch, (each for each in tar if "unseen" not in Path(each.name).parts), filter="data")
         sessions = load_all(Path(scratch))
-        folds = assign_folds(sessions, arguments.corpus / "SOURCES.md")
-        show_figures(rebuild(sessions, folds, Path(scratch), arguments.seed))
+        owners = project_owners(sessions, arguments.corpus / "SOURCES.md")
+        show_figures(rebuild(sessions, owners, Path(scratch), arguments.seed))
 
 
 if __name__ == "__main__":

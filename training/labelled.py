@@ -47,9 +47,12 @@ class LabelledSession:
 
 
 def load_all(corpus: Path) -> list[LabelledSession]:
-    projects = sorted(path.parent for path in corpus.glob("fit/*/labels.jsonl"))
+    projects = sorted(
+        path.parent for path in [*corpus.glob("fit/*/labels.jsonl"), *corpus.glob("check/*/labels.jsonl")]
+    )
     sessions = [session for folder in projects for session in _from_logs(folder)]
-    return sessions + list(_from_turns(corpus / "more-turns.jsonl")) + list(made_up())
+    sessions += (session for path in sorted(corpus.glob("more-turns*.jsonl")) for session in _from_turns(path))
+    return [*sessions, *made_up()]
 
 
 def made_up() -> Iterator[LabelledSession]:

@@ -10,15 +10,24 @@ from sayonce.reading.offline.encoder.inputs import encoder_input
 from training.labelled import MADE_UP, Label, LabelledSession
 from training.sample import FOLDS, Sample
 
+_MOST_TURNS = 600  # all that one owner typed counts for no more than this many turns
+_MADE_UP_WEIGHT = 0.5
 
-def assign_folds(sessions: list[LabelledSession], sources: Path) -> dict[str, int]:
-    """A fold for each project. Projects of one owner share a fold, since the same people typed in them."""
+
+def project_owners(sessions: list[LabelledSession], sources: Path) -> dict[str, str]:
+    """The same people typed in all the projects of one owner."""
     repositories = re.findall(r"^\| ([\w.-]+)/([\w.-]+) \|", sources.read_text(encoding="utf-8"), re.MULTILINE)
-    owners = {name.lower(): owner for owner, name in repositories}
-    turns: Counter[str] = Counter()
-    for labelled in sessions:
-        if labelled.project != MADE_UP:
-            turns[owners.setdefault(labelled.project, labelled.project)] += len(labelled.labels)
+    listed = {name.lower(): owner for owner, name in repositories}
+    return {each.project: listed.get(each.project, each.project) for each in sessions if each.project != MADE_UP}
+
+
+def _turns_by_owner(sessions: list[LabelledSession], owners: dict[str, str]) -> Counter[str]:
+    return Counter(owners[each.project] for each in sessions if each.project in owners for _ in each.labels)
+
+
+def assign_folds(sessions: list[LabelledSession], owners: dict[str, str]) -> dict[str, int]:
+    """A fold for each project. Projects of one owner share a fold."""
+    turns = _turns_by_owner(sessions, owners)
     sizes, fold_of = [0] * FOLDS, {}
     for owner, count in sorted(turns.items(), key=lambda item: (-item[1], item[0])):
         fold_of[owner] = sizes.index(min(sizes))
@@ -26,18 +35,20 @@ def assign_folds(sessions: list[LabelledSession], sources: Path) -> dict[str, in
     return {project: fold_of[owner] for project, owner in owners.items() if owner in fold_of} | {MADE_UP: -1}
 
 
-def labelled_samples(sessions: list[LabelledSession], folds: dict[str, int]) -> list[Sample]:
+def labelled_samples(sessions: list[LabelledSession], folds: dict[str, int], owners: dict[str, str]) -> list[Sample]:
     """One sample for every turn, in order; a turn with no label gives one with no targets."""
+    turns = _turns_by_owner(sessions, owners)
+    weights = {project: min(1, _MOST_TURNS / turns[owner]) for project, owner in owners.items()}
     return [
-        _sample(turn, label, folds[labelled.project])
+        _sample(turn, label, folds[labelled.project], weights.get(labelled.project, _MADE_UP_WEIGHT))
         for labelled in sessions
         for turn, label in zip(labelled.session.turns, labelled.labels, strict=True)
     ]
 
 
-def _sample(turn: Turn, label: Label | None, fold: int) -> Sample:
+def _sample(turn: Turn, label: Label | None, fold: int, weight: float) -> Sample:
     shown = encoder_input(turn)
-    sample = Sample(shown.context, list(shown.pieces), fold)
+    sample = Sample(shown.context, list(shown.pieces), fold, weight)
     if label is None:
         return sample
     sample.turn = [float(kind in label.kinds) for kind in TURN_KINDS] + [float(label.decision)]

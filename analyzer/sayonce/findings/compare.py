@@ -91,7 +91,9 @@ def says_again(said: Sides, rule: Sides) -> bool:
     """Whether it is the rule itself: most of the rule's terms, each on its side, and hardly any others."""
     if relate(said, rule) != "same":
         return False
-    if not rival_groups().keys().isdisjoint(said.subject) and (_is_half_of(said, rule) or _is_half_of(rule, said)):
+    if not rival_groups().keys().isdisjoint(said.subject & rule.subject) and (
+        _is_half_of(said, rule) or _is_half_of(rule, said)
+    ):
         return True
     is_whole = weight(said.subject & rule.subject) >= ENOUGH_OVERLAP * weight(rule.subject)
     return is_whole and weight(said.subject - rule.subject) < 1

@@ -28,7 +28,7 @@ Item = TypeVar("Item")
 _REACH = 200
 _LEAST_PART = 2  # terms; "no exceptions" is not the rule that it ends
 _LINES_SEARCHED = 20  # a long line ranks low for a short rule, though it may contain it
-_OWN_DEED = re.compile(r"(?i)(?:\w+,? )?(?:i|we)(?:'ve| have)? (?!(?:\w+ )?(?:said|told|asked))")
+_BLAMES = re.compile(r"(?i)\b(?:you(?! can| may)|again|i (?:\w+ )?(?:said|told))\b")
 _RULES_RESTATED_AT_ONCE = 8  # a rule can stand in several files, and in several parts of a line
 
 
@@ -156,7 +156,7 @@ def _demands(statement: Statement) -> bool:
     """An errand ("run the tests") or a report ("I ran the tests") is no sign that a rule about tests was broken."""
     if statement.wording:
         return statement.standing >= LIKELY_RULE or bool(statement.directive.unwanted) or _complains(statement)
-    return _complains(statement) and not _OWN_DEED.match(statement.evidence.quote)
+    return _complains(statement) and _BLAMES.search(statement.evidence.quote) is not None
 
 
 def _complains(statement: Statement) -> bool:

@@ -107,7 +107,7 @@ def test_a_bad_rule_is_named_and_the_good_one_kept(judge, change, reason):
 
 def test_a_rule_with_a_secret_is_refused_and_another_is_put_on_one_harmless_line(judge):
     key = "ghp_" + "a1B2c3D4e5F6" * 3
-    log = judge.say(f"{PNPM} See @secrets.md")
+    log = judge.say(f"{PNPM} See @secrets.md <!--")
     result = judge.propose(rule("Use pnpm\n\x1b[2J<!-- and @secrets.md", log), rule(f"Log in with {key}", log))
     [found] = judge.pending()
     assert key[:12] not in result.out + result.err and "`@secrets.md`" in found["text"]

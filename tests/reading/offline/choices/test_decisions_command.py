@@ -80,7 +80,7 @@ def test_superseded_decisions_are_marked(sayonce, history, home, project):
 
 def test_a_lasting_choice_reaches_the_suggestions(sayonce, home, project):
     claude_log(home, project, *DATABASE)
-    texts = [suggestion["text"] for suggestion in sayonce("analyze", "--json")["suggestions"]]
+    texts = [item["text"] for item in sayonce("analyze", "--sensitivity", "high", "--json")["suggestions"]]
     assert texts == ["Use Postgres; MySQL was rejected because we need JSONB."]
 
 

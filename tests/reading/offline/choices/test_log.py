@@ -20,7 +20,7 @@ def log(*sessions):
 
 
 def by_default(*sessions):
-    return [each.text for each in decision_suggestions(log(*sessions), 0.5)]
+    return [each.text for each in decision_suggestions(log(*sessions)) if each.confidence > 0.4]
 
 
 def chose(question, commit):
@@ -156,14 +156,14 @@ def test_other_choices_are_not(steps):
 
 def test_only_the_latest_choice_is_suggested():
     decisions = log(chose("Postgres or MySQL?", "use Postgres"), chose("Postgres or MySQL?", "use MySQL"))
-    (suggestion,) = decision_suggestions(decisions, 0)
+    (suggestion,) = decision_suggestions(decisions)
     assert (suggestion.text, suggestion.keys) == ("Use MySQL; Postgres was rejected.", (decisions[1].id,))
     assert suggestion.evidence[0].quote == "use MySQL"
 
 
 def test_choosing_the_same_again_keeps_the_suggestions_identity():
     decisions = log(*[chose("Postgres or MySQL?", "use Postgres")] * 3)
-    (suggestion,) = decision_suggestions(decisions, 0)
+    (suggestion,) = decision_suggestions(decisions)
     assert suggestion.keys == tuple(each.id for each in decisions)
 
 

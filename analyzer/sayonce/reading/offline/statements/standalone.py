@@ -19,7 +19,7 @@ _CUSTOM = re.compile(
     r"""(?:i(?:'d|\ would)?\ (?:\w+\ )?(?:prefer|rather|want|like|expect)
       | we(?:'re|\ are)?\ (?:\w+\ )?(?:us(?:e|ing)|prefer)
       | we\ (?:always|never|only|don't|do\ not)|no(?=(?:\ \S+){1,6}$)(?!.*\b(?:is|are|was|were|i|we|you)\b)
-      | (?:(?!(?:is|are|was|were)\ )[^\s,]+\ ){1,8}?(?:should(?:n't)?|must(?:n't)?|(?:needs?|has|have)\ to
+      | (?:(?!(?:i|is|are|was|were)\ )[^\s,]+\ ){1,8}?(?:should(?:n't)?|must(?:n't)?|(?:needs?|has|have)\ to
           |(?:go|goes|lives?|belongs?)(?=\ (?:in|into|under)\ ))
     )\ \S""",
     re.VERBOSE,
