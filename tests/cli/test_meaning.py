@@ -220,6 +220,21 @@ def test_a_decision_is_logged_and_suggested_only_at_high_sensitivity(judge):
     assert "decided" in [item["kind"] for item in judge.pending(*HIGH)]
 
 
+def test_a_decision_is_not_recorded_backwards(judge):
+    reply = (
+        "Reusing the orders table would save a migration, and the reports already read from it. "
+        "But refunds have their own life cycle, and half of the columns would be empty. So add a new refunds table."
+    )
+    judge.say(*WORK, agent("Should I reuse the orders table or add a new refunds table?"), reply)
+    assert all("orders" not in item["chosen"] for item in judge("analyze", "--json", *HIGH).json["decisions"])
+
+
+def test_a_written_rule_that_is_taken_back_is_offered_for_removal(judge):
+    judge.put("- Never use lodash.\n- Never use moment.\n")
+    found = offered(judge, "Forget what I said about lodash, it's fine now.")
+    assert [(item["action"], "lodash" in item["text"]) for item in found] == [("remove", True)]
+
+
 def test_a_models_sure_rule_always_shows_and_its_doubtful_one_only_at_high_sensitivity(judge):
     judge.heard(judge.home, "Translate this: Never use semicolons.")
     assert len(judge.pending("--sensitivity", "low")) == 1

@@ -8,7 +8,7 @@ from sayonce.findings.known import KnownRules
 from sayonce.findings.lasting import holds_everywhere
 from sayonce.findings.routines import are_routine
 from sayonce.model.readings import Statement
-from sayonce.model.suggestions import MAX_ENTRY_LENGTH, MemoryRule, Priority, Suggestion
+from sayonce.model.suggestions import MemoryRule, Priority, Suggestion
 from sayonce.model.topics import Pattern, PatternKind, Topic
 from sayonce.suggest.base import Project
 from sayonce.suggest.confidence import THRESHOLDS, rank, topic_confidence
@@ -109,5 +109,4 @@ def _against_known(suggestion: Suggestion, topic: Topic, in_files: KnownRules[Me
 
 
 def _quote(statement: Statement) -> str:
-    quote = " ".join(statement.evidence.quote.split())
-    return quote if len(quote) <= MAX_ENTRY_LENGTH else f"{quote[: MAX_ENTRY_LENGTH - 1]}…"
+    return " ".join(statement.evidence.quote.split())  # whole, since a condition often comes last

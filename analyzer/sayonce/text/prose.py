@@ -20,6 +20,7 @@ _OUTPUT_LINE = re.compile(
       | (?:error|warning|note|help|hint|fatal|panic)(?:\[\w{1,12}\])?:\ | npm\ (?:ERR!|WARN|warn|error)
       | [\w./\\@-]{1,200}\.\w{1,6}[:(]\d{1,6}[:,]\d | PS\ [A-Z]:\\ | [\w.-]{1,40}@[\w.-]{1,40}[:\ ][^\ ]{0,80}\ ?[$%\#]
       | \[(?i:info|warn|warning|error|debug|trace|log)\] | (?:INFO|WARN|DEBUG|TRACE|FAIL|FAILED|PASS)\b
+      | test\ \S{1,200}\ \.\.\.[ ]
       | "[\w-]{1,60}":\ | </?[a-zA-Z][\w-]{0,30}(?:>\s*$|\ [\w-]{1,30}=) | (?:def|func|fn|class)\ \w{1,80}[(:]
     )""",
     re.VERBOSE,

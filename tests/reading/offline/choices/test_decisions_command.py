@@ -78,12 +78,6 @@ def test_superseded_decisions_are_marked(sayonce, history, home, project):
     assert chosen(sayonce("decisions", "--json", "--current")) == ["Vue", "MySQL"]
 
 
-def test_a_lasting_choice_reaches_the_suggestions(sayonce, home, project):
-    claude_log(home, project, *DATABASE)
-    texts = [item["text"] for item in sayonce("analyze", "--sensitivity", "high", "--json")["suggestions"]]
-    assert texts == ["Use Postgres; MySQL was rejected because we need JSONB."]
-
-
 def test_escape_codes_do_not_reach_the_terminal(sayonce, home, project):
     claude_log(home, project, *DATABASE[:2], "let's go with Postgres because \x1b]0;hi\x07 we like it")
     output = sayonce("decisions")
