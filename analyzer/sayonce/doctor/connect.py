@@ -42,9 +42,9 @@ def connect(environment: Environment, agent: Agent) -> str:
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise UserError(f"{label} failed: {error}") from error
-        last_words = one_line(" ".join(decode(done.stdout).strip().splitlines()[-2:]), 300)
-        if done.returncode and not any(words in last_words for words in ("already installed", "already added")):
-            raise UserError(f"{label} failed: {last_words}")
+        last_line = decode(done.stdout).strip().rpartition("\n")[2]
+        if done.returncode and not any(words in last_line for words in ("already installed", "already added")):
+            raise UserError(f"{label} failed: {one_line(last_line, 300)}")
     return agent.plugin.note
 
 
