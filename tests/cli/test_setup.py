@@ -52,7 +52,7 @@ def on_a_terminal(*arguments, answers=()):
 def test_without_a_terminal_it_says_what_would_go_to_whom_and_changes_nothing(judge, model):
     model.installed_as("claude")
     said = judge("setup").words
-    assert "Turns from Claude Code go to Anthropic through `claude -p`" in said and "A usual day: up to" in said
+    assert "Turns from Claude Code would go to Anthropic through `claude -p`" in said and "A usual day: up to" in said
     assert "--connect claude" in said and settings(judge) == {} and model.calls == []
 
 

@@ -83,6 +83,7 @@ def test_a_missing_command_leaves_the_offline_reader(judge, model):
     configure(COMMAND + 'refine_command = ["gone"]')
     result = judge()
     assert result.status == 0 and "cannot find 'gone'" in result.err and "pnpm" in result.out
+    assert judge("setup").status == 0
 
 
 def test_turns_and_the_rules_found_in_them_stay_with_their_vendor(judge, model):

@@ -1,6 +1,7 @@
 """`sayonce setup`, and the question that the first run asks."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -92,22 +93,24 @@ def command(named: tuple[str, ...], project: Path | None, as_json: bool, **flags
 
 def offer_reader(workspace: Workspace, selection: Selection) -> Workspace:
     """Ask, provided that there are turns here that a model could read. Returns the workspace with the answer."""
-    try:
-        is_possible = backlog(workspace, selection, _proposed(workspace))
-    except UserError:  # which `sayonce doctor` tells of
-        return workspace
+    is_possible = backlog(workspace, selection, _proposed(workspace))
     return _ask_for_reader(workspace, selection) if is_possible else workspace
 
 
-def _proposed(workspace: Workspace) -> Readers:
-    """The chosen readers, or those on offer."""
+def _on_offer(workspace: Workspace) -> str:
+    """The reader that was chosen, unless its command has gone, or else the one to propose."""
     config = workspace.config
-    usual = "command" if config.refine_command and _has_command(workspace) else "agent"
-    return readers_named(config.reader if config.reader in READERS else usual, workspace, attended=True)
+    if config.reader and config.reader in READERS and config.reader != "command":
+        return config.reader
+    return "command" if _can_run(workspace, config.refine_command) else "agent"
 
 
-def _has_command(workspace: Workspace) -> bool:
-    return any(find_program(program, workspace.environment) for program in workspace.config.refine_command[:1])
+def _proposed(workspace: Workspace) -> Readers:
+    return readers_named(_on_offer(workspace), workspace, attended=True)
+
+
+def _can_run(workspace: Workspace, words: Sequence[str]) -> bool:
+    return bool(words and find_program(words[0], workspace.environment))
 
 
 def _describe(workspace: Workspace, selection: Selection) -> None:
@@ -116,9 +119,10 @@ def _describe(workspace: Workspace, selection: Selection) -> None:
     for agent in _AGENTS:
         if reader := readers(agent):
             whose.setdefault(reader.destination, []).append(title(agent))
+    go = "go" if workspace.config.reader == _on_offer(workspace) else "would go"
     for destination, agents in whose.items():
         names = "every agent" if len(agents) == len(_AGENTS) else " and ".join(agents)
-        click.echo(paragraph(f"Turns from {names} go to {destination}.", "  "))
+        click.echo(paragraph(f"Turns from {names} {go} to {destination}.", "  "))
     if not whose:
         click.echo(paragraph("No agent's model is installed. `sayonce setup --command TEXT` names one of yours.", "  "))
     shares = backlog(workspace, selection, readers)
@@ -132,11 +136,10 @@ def _describe(workspace: Workspace, selection: Selection) -> None:
 
 
 def _ask_for_reader(workspace: Workspace, selection: Selection) -> Workspace:
-    config = workspace.config
-    offered = config.reader if config.reader in READERS else "command" if _has_command(workspace) else "agent"
+    offered = _on_offer(workspace)
     _describe(workspace, selection)
     discard_typed_ahead()
-    agrees = click.confirm("Have a model read your turns?", default=config.reader == offered)
+    agrees = click.confirm("Have a model read your turns?", default=workspace.config.reader == offered)
     workspace = _with_settings(workspace, {"reader": offered if agrees else "offline"})
     if agrees and offered == "agent":
         workspace = _with_settings(workspace, {"read_by": _ask_for_routes(workspace, selection)})
@@ -157,10 +160,9 @@ def _ask_for_routes(workspace: Workspace, selection: Selection) -> dict[str, str
 
 
 def _with_settings(workspace: Workspace, settings: dict[str, Any]) -> Workspace:
-    if settings.get("reader") == "command" or "refine_command" in settings:
-        words = tuple(settings.get("refine_command", workspace.config.refine_command))
-        if not (words and find_program(words[0], workspace.environment)):
-            raise UserError("the command that is to read was not found; name one with --command TEXT")
+    needs_command = settings.get("reader") == "command" or "refine_command" in settings
+    if needs_command and not _can_run(workspace, settings.get("refine_command", workspace.config.refine_command)):
+        raise UserError("the command that is to read was not found; name one with --command TEXT")
     if not (settings := {name: value for name, value in settings.items() if value != {}}):
         return workspace
     return replace(workspace, config=save_settings(workspace.environment.config_file, settings))

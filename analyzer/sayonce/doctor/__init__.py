@@ -1,1 +1,1 @@
-"""Check an installation."""
+"""Check an installation, and connect it to the agents."""

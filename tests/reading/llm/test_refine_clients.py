@@ -47,7 +47,7 @@ def test_the_call_has_no_tools_fires_no_hook_and_is_never_mined(tmp_path, name):
     turns, earlier, logs = rig.run(listing), len(rig.requests()), set(rig.home.rglob("*.jsonl"))
 
     output = rig.run(f"sayonce analyze --refine-with {name} --session typed")
-    assert re.search("This will send to `" + name, output) and "found no JSON answer" in output
+    assert re.search(rf"through\s+`{name}", output) and "found no JSON answer" in output
     sent = rig.requests()[earlier:]
     assert any("<sayonce-brief>" in request and "never npm" in request and "RUN[" in request for request in sent)
     assert all(tool_names(request) <= HARMLESS_TOOLS and "marmalade" not in request for request in sent)
