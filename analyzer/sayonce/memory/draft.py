@@ -55,9 +55,8 @@ class Draft:
         fitting = fitting_headings(entry, sections, general=not blocks)
         for slot in (*(slot for slot in self._slots if [slot.heading] == fitting), *blocks):
             if _size(splice := self._bullet(slot, entry), text) <= room:
-                for later in self._slots:
-                    later.offset += len(slot.opening + entry) * (later.offset >= slot.offset and later is not slot)
-                slot.offset += len(slot.opening + entry)
+                for moved in [one for one in self._slots if one.offset >= slot.offset]:
+                    moved.offset += len(splice.inserted)
                 self._rules.add(comparable(entry))
                 self.text = splice.apply(text)
                 return splice

@@ -45,7 +45,9 @@ def is_description(path: Path) -> bool:
 
 def is_generated(text: str) -> bool:
     """Whether it opens by saying that a program writes it, which would wipe out any change."""
-    return _GENERATED.search(_banner(text)) is not None
+    banner = _banner(text)
+    # Spec Kit says so too, but updates only its own lines.
+    return _GENERATED.search(banner) is not None and "feature plans" not in banner
 
 
 def _banner(text: str) -> str:

@@ -35,9 +35,9 @@ def size_warnings(environment: Environment, project: Path) -> list[str]:
     """One sentence for each limit that a file is near or past."""
     loaders = [loader for loader in usual_loaders(environment, project) if _limits(loader)]
     return [
-        warning
+        f"{path} has {size}, {words}."
         for path in memory_files(environment, project)
-        for warning in warnings_for(path, read_text(path), limits_on(path, loaders, memory_places()))
+        for size, words in limits_reached(read_text(path), limits_on(path, loaders, memory_places()))
     ]
 
 
@@ -47,10 +47,11 @@ def limits_on(path: Path, loaders: Iterable[Loader], agents: Collection[str]) ->
     return sorted({limit for limit, one in limits if one.would_load(path)}, key=lambda limit: (not limit.cuts, limit))
 
 
-def warnings_for(path: Path, text: str, limits: Iterable[SizeLimit]) -> list[str]:
+def limits_reached(text: str, limits: Iterable[SizeLimit]) -> list[tuple[str, str]]:
+    """For each that the text is near or past, its size and the words that say so."""
     sizes = {"bytes": len(text.encode()), "lines": len(split_lines(text))}
     return [
-        f"{path} has {sizes[unit]:,} {unit}, {'past' if sizes[unit] > size else 'near'} {words}."
+        (f"{sizes[unit]:,} {unit}", f"{'past' if sizes[unit] > size else 'near'} {words}")
         for size, unit, words, _ in limits
         if sizes[unit] >= NEAR * size
     ]

@@ -15,7 +15,7 @@ from sayonce.memory.draft import Draft
 from sayonce.memory.entries import make_entry
 from sayonce.memory.files import is_document, is_generated
 from sayonce.memory.history import is_tracked
-from sayonce.memory.limits import Cut, cuts_on, limits_on, warnings_for
+from sayonce.memory.limits import Cut, cuts_on, limits_on, limits_reached
 from sayonce.memory.loading import usual_loaders
 from sayonce.memory.parts import find_part, removal
 from sayonce.memory.targets import Placement, Placer, Target
@@ -159,7 +159,7 @@ class Planner:
         standing = document.find_rule(old.text, old.line) if old else None
         if standing and standing.words != plan.entry and (splice := document.rewrite(standing, plan.entry)):
             action: Action = "strengthen" if suggestion.action == "strengthen" else "replace"
-            self._check_room(draft, splice)
+            _check_limits(draft.path, self._rooms(draft), splice)
             return replace(plan, action=action, splice=draft.change(splice), entry=splice.inserted)
         holder = next((one for one in (draft, *map(self._draft, target.beside)) if one.holds(plan.entry)), None)
         imports = () if document.text.strip() else tuple(_relative(file, draft.path) for file in target.imports)
@@ -180,9 +180,6 @@ class Planner:
         _check_limits(draft.path, rooms, splice)
         return replace(plan, splice=splice)
 
-    def _check_room(self, draft: Draft, splice: Splice) -> None:
-        _check_limits(draft.path, self._rooms(draft), splice)
-
     def _rooms(self, draft: Draft) -> list[tuple[int, int, SizeLimit]]:
         cuts = self._files[draft.path].cuts
         return [(*cut.room_in(draft.path, lambda file: self._draft(file).text or ""), cut.limit) for cut in cuts]
@@ -197,9 +194,10 @@ class Planner:
     def _with_advice(self, plan: Plan, target: Target) -> Plan:
         file, name = self._files[plan.path], plan.path.name
         shared = (f"{name} is tracked by git, so a commit shares this rule with everyone.",) * file.tracked
-        warnings = (*target.warnings, *warnings_for(plan.path, plan.after or "", file.limits))
         if plan.suggestion.is_upkeep:
             return replace(plan, tracked=file.tracked)
+        sizes = (f"{plan.path} is {words}." for _, words in limits_reached(plan.after or "", file.limits))
+        warnings = (*target.warnings, *sizes)
         return replace(plan, tracked=file.tracked, notes=(*plan.notes, *shared), warnings=warnings)
 
 

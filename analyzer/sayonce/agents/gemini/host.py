@@ -47,7 +47,7 @@ def _memory_names(start: Start) -> list[str]:
     for folder in (start.folder / ".gemini", gemini_home(start.environment)):
         match json_settings(folder):
             case {"context": {"fileName": given}} if names := named_files(given):
-                return names
+                return list(dict.fromkeys((*names, "GEMINI.md")))
     return ["GEMINI.md"]
 
 
