@@ -11,6 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from sayonce.system.environment import Environment
+from sayonce.watch.mail import Box
+
 ROOT = Path(__file__).resolve().parents[1]
 RULE = "From now on always use pnpm, never npm."
 
@@ -28,42 +31,57 @@ def scratch_variables(folder: Path) -> dict[str, str]:
     }
 
 
-def run(command: str, event: str, variables: dict[str, str]) -> tuple[float, str]:
+def run(command: list[str], event: dict[str, str], variables: dict[str, str]) -> tuple[float, str]:
     """The milliseconds that a host would wait, and what it would read. The worker is waited for, but not timed."""
     started = time.perf_counter()
-    done = subprocess.run(command, shell=True, input=event, env=variables, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, input=json.dumps(event), env=variables, capture_output=True, text=True, check=True)
     elapsed = time.perf_counter() - started
     with Path(variables["SAYONCE_HOME"], "hooks", "worker.lock").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_SH)
     return elapsed * 1000, done.stdout
 
 
+def hook_command(host: str, event: str) -> list[str]:
+    hook = json.loads((ROOT / "hooks" / f"{host}.json").read_text())["hooks"][event][0]["hooks"][0]
+    return [hook["command"], *hook["args"]] if "args" in hook else ["sh", "-c", hook["command"]]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=40)
+    parser.add_argument("--runs", type=int, default=20)
     runs = parser.parse_args().runs
-    hooks = json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"]
-    commands = {name: groups[0]["hooks"][0]["command"] for name, groups in hooks.items()}
+    cases = {
+        "python3 -c pass": (["python3", "-c", "pass"], ""),
+        "python3 -I -S -c pass": (["python3", "-I", "-S", "-c", "pass"], ""),
+        "Prompt, Claude Code": (hook_command("claude", "UserPromptSubmit"), "UserPromptSubmit"),
+        "Prompt, through a shell": (hook_command("codex", "UserPromptSubmit"), "UserPromptSubmit"),
+        "Stop, through a shell": (hook_command("codex", "Stop"), "Stop"),
+        "Start, through a shell": (hook_command("codex", "SessionStart"), "SessionStart"),
+        "End, through a shell": (hook_command("codex", "SessionEnd"), "SessionEnd"),
+    }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         variables, project, log = scratch_variables(folder), folder / "project", folder / "log.jsonl"
         project.mkdir()
         log.write_text(json.dumps({"role": "user", "content": RULE, "cwd": str(project)}) + "\n")
+        session = {"cwd": str(project), "transcript_path": str(log), "session_id": "bench", "prompt": RULE}
+        box = Box.of_session(Environment(folder, variables), "bench")
 
-        def fire(command: str, event: str) -> tuple[float, str]:
-            fields = {"hook_event_name": event, "cwd": str(project), "transcript_path": str(log)}
-            return run(command, json.dumps(fields), variables)
+        def fire(command: list[str], event: str) -> float:
+            box.tell_person("offer-1", RULE)
+            box.tell_agent("rule", RULE)
+            elapsed, shown = run(command, {"hook_event_name": event, **session}, variables)
+            if event not in ("", "SessionEnd") and "systemMessage" not in shown:
+                sys.exit(f"The {event} hook showed no line, so its slowest path would go unmeasured.")
+            return elapsed
 
-        fire(commands["SessionEnd"], "SessionEnd")
-        if "is waiting" not in fire(commands["SessionStart"], "SessionStart")[1]:
-            sys.exit("The start hook showed no suggestion, so its slowest path would go unmeasured.")
-        commands = {"bare Python": "python3 -c pass; exit 0", "bare, -I -S": "python3 -I -S -c pass; exit 0"} | commands
+        fire(*cases["End, through a shell"])
         # In turns, so that a busy spell slows all alike.
-        rounds = [{name: fire(command, name)[0] for name, command in commands.items()} for _ in range(runs)]
-    print(f"{'ms, ' + str(runs) + ' runs':<14}{'median':>8}{'slowest':>9}")
-    for name in commands:
+        rounds = [{name: fire(*case) for name, case in cases.items()} for _ in range(runs)]
+    print(f"{'ms, ' + str(runs) + ' runs':<24}{'median':>8}{'slowest':>9}")
+    for name in cases:
         times = [one[name] for one in rounds]
-        print(f"{name:<14}{statistics.median(times):>8.1f}{max(times):>9.1f}")
+        print(f"{name:<24}{statistics.median(times):>8.1f}{max(times):>9.1f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The hook for a session's start and end: queue the session, see that a worker runs, and return at once.
+"""The hook for every event: show what is waiting, queue the session, see that a worker runs, and return at once.
 
 Nothing here is cached as bytecode and a host is waiting, so it is short and imports little.
 """
@@ -29,13 +29,13 @@ def read_event() -> "dict[str, object]":
     return {}
 
 
-def enqueue(cwd: str, transcript: str) -> None:
+def enqueue(session: "dict[str, str]") -> None:
     from sayonce_json import object_line
     from sayonce_places import own_folder
 
     path = os.path.join(own_folder("hooks"), f"{time.time():.6f}-{os.urandom(4).hex()}")
     with open(path + ".part", "wb") as file:
-        file.write(object_line(cwd=cwd, transcript_path=transcript).encode())
+        file.write(object_line(**session).encode())
     os.replace(path + ".part", path + ".json")
 
 
@@ -76,23 +76,38 @@ def detach(keep: int) -> None:
 def main() -> None:
     if "SAYONCE_REFINING" in os.environ:
         return
-    event = read_event()
-    cwd, transcript = event.get("cwd"), event.get("transcript_path")
-    if not isinstance(cwd, str) or not os.path.isabs(cwd):
+    from sayonce_mail import is_reply, show_mail, take_reply
+
+    event = {name: value for name, value in read_event().items() if isinstance(value, str)}
+    if not os.path.isabs(event.get("cwd", "")) or event.get("agent_id"):  # a subagent's prompts are not typed
+        return
+    session = {name: event.get(name, "") for name in ("cwd", "transcript_path", "session_id", "hook_event_name")}
+    if session["session_id"] and session["session_id"] == os.environ.get("SAYONCE_MOD"):
+        session["mod"] = "on"
+    name = session["hook_event_name"]
+    if name == "UserPromptSubmit" and is_reply(event):
+        take_reply(session, event["prompt"])
         return
     try:
         # First, since the worker replaces what the last one left to tell.
-        if event.get("hook_event_name") == "SessionStart" and event.get("source") != "compact":
+        if name == "SessionStart" and event.get("source") != "compact":
             from sayonce_notice import show_notice
 
-            show_notice(cwd)
+            show_notice(session["cwd"])
+        elif name in ("UserPromptSubmit", "Stop"):
+            show_mail(session["session_id"], with_context=name != "Stop")
     finally:
-        enqueue(cwd, transcript if isinstance(transcript, str) else "")
-        start_worker()
+        if name != "Stop":
+            enqueue(session)
+            start_worker()
 
 
-if __name__ == "__main__":
+def run() -> None:
     try:
         main()
     finally:
         os._exit(0)  # whatever went wrong, it must not disturb the session
+
+
+if __name__ == "__main__":
+    run()

@@ -17,6 +17,7 @@ _OLDEST_PYTHON = (3, 11)
 _OTHER_PYTHONS = ("python3.13", "python3.12", "python3.11", "python3.14", "python3.15", "python3", "python")
 _READY = "ready"  # made last, and touched by each use
 _STEP_SECONDS = 1800
+_PAUSE_AFTER_FAILURE = 3600
 _UNUSED_SECONDS = 30 * 86400
 _SAMPLED_BYTES = 256 * 1024
 _NAME_LENGTH = 12  # of an environment, in hexadecimal digits
@@ -55,6 +56,11 @@ def _named_by_setup() -> "str | None":
     return shutil.which(os.fsdecode(record.read_bytes())) if record.exists() else None
 
 
+def find_quietly() -> str:
+    """For the hooks, which come too often to try a failed set-up each time."""
+    return find_or_build(lambda message: None, _PAUSE_AFTER_FAILURE)
+
+
 def _on_path(name: str) -> "str | None":
     """A program on the PATH. Neither the working folder nor a link to the launcher counts."""
     for folder in filter(os.path.isabs, os.get_exec_path()):
@@ -86,7 +92,7 @@ def _is_ready(folder: Path) -> bool:
 
 
 def _build_once(folder: Path, say: Say, pause_after_failure: float) -> None:
-    lock = _wait_for_lock(os.path.join(own_folder("environments"), "setup.lock"), say)
+    lock = wait_for_lock(os.path.join(own_folder("environments"), "setup.lock"), say)
     try:
         if _is_ready(folder):
             return
@@ -107,7 +113,7 @@ def _build_once(folder: Path, say: Say, pause_after_failure: float) -> None:
         os.close(lock)
 
 
-def _wait_for_lock(path: str, say: Say) -> int:
+def wait_for_lock(path: str, say: Say) -> int:
     lock = try_lock(path)
     if lock is None:
         say("waiting for the set-up that is already running")

@@ -28,5 +28,9 @@ def parse_object(data: bytes) -> "dict[str, object] | None":
     return value if isinstance(value, dict) else None
 
 
-def object_line(**fields: str) -> str:
-    return "{" + ", ".join(f'"{name}": {encode_basestring_ascii(value)}' for name, value in fields.items()) + "}\n"
+def object_line(**fields: "str | dict[str, str]") -> str:
+    members = (
+        f'"{name}": {encode_basestring_ascii(value) if isinstance(value, str) else object_line(**value).strip()}'
+        for name, value in fields.items()
+    )
+    return "{" + ", ".join(members) + "}\n"

@@ -2,14 +2,15 @@
 
 import os
 import subprocess
+import time
 from pathlib import Path
 
-from sayonce_install import SetupError, find_or_build
+from sayonce_install import SetupError, find_quietly
 from sayonce_places import own_folder, try_lock
 
 _QUEUED = "[0-9]*.[0-9]*-*.json"  # as the hook names them; any other file is the person's own
 _MOST_KEPT = 200  # while runs fail; the next start in a project catches up on whatever was dropped
-_PAUSE_AFTER_FAILED_SETUP = 3600
+_LOGGING_SECONDS = 1  # a host logs a prompt only after its hooks have run
 _RUN_SECONDS = 3600
 
 
@@ -37,7 +38,10 @@ def _run_queue(folder: Path, lock: int) -> "set[Path]":
     if not queued:
         return set()
     try:
-        problem = _catch_up(b"".join(path.read_bytes() for path in queued), folder / "worker.log", lock)
+        sessions = b"".join(path.read_bytes() for path in queued)
+        if b'"UserPromptSubmit"' in sessions:
+            time.sleep(_LOGGING_SECONDS)
+        problem = _catch_up(sessions, folder / "worker.log", lock)
     except (SetupError, OSError, subprocess.TimeoutExpired) as error:
         problem = str(error)
     for path in queued[:-_MOST_KEPT] if problem else queued:
@@ -53,7 +57,7 @@ def _run_queue(folder: Path, lock: int) -> "set[Path]":
 
 def _catch_up(sessions: bytes, log: Path, lock: int) -> str:
     """What went wrong, if anything."""
-    command = find_or_build(lambda message: None, _PAUSE_AFTER_FAILED_SETUP)
+    command = find_quietly()
     with log.open("wb") as output:
         done = subprocess.run(
             [command, "catch-up"],

@@ -15,9 +15,19 @@ def test_each_manifest_has_the_package_version(name):
     assert (manifest(name)["name"], manifest(name)["version"]) == ("sayonce", __version__)
 
 
-def test_the_hooks_are_those_that_all_three_hosts_share():
-    [path] = manifest("plugin.json")["extensions"]["com.openai"]["hooks"]
-    hooks = manifest(path)["hooks"]
-    assert list(hooks) == ["SessionStart", "SessionEnd"]
+def test_the_file_that_gemini_and_claude_both_load_has_only_what_they_share():
+    shared = manifest("hooks/hooks.json")
+    assert list(shared) == ["hooks"] and list(shared["hooks"]) == ["SessionStart", "SessionEnd"]
     # Gemini CLI counts a timeout in milliseconds, and the others in seconds.
-    assert "timeout" not in json.dumps(hooks)
+    assert "timeout" not in json.dumps(shared)
+
+
+def test_claude_and_codex_get_each_hook_once():
+    [codex] = manifest("plugin.json")["extensions"]["com.openai"]["hooks"]
+    claude = [
+        *manifest("hooks/hooks.json")["hooks"],
+        *manifest(manifest(".claude-plugin/plugin.json")["hooks"])["hooks"],
+    ]
+    assert (
+        sorted(claude) == sorted(manifest(codex)["hooks"]) == ["SessionEnd", "SessionStart", "Stop", "UserPromptSubmit"]
+    )

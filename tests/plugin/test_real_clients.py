@@ -32,7 +32,7 @@ class Git(BaseHTTPRequestHandler):
 HTTPServer(("127.0.0.1", 8766), Git).serve_forever()
 """
 # The rig ends every process with its script, so the script waits for the hooks' worker.
-SETTLE = '\nflock "$HOME/.local/share/sayonce/hooks/worker.lock" true\n'
+SETTLE = '\nwhile compgen -G "$HOME/.local/share/sayonce/hooks/*.json" >/dev/null; do sleep 0.2; done\n'
 CODEX_SCREEN = """
 t() { tmux -S "$S/screen.sock" "$@"; }
 see() { for _ in $(seq 300); do t capture-pane -p | grep -q "$1" && return; sleep 0.2; done; exit 1; }

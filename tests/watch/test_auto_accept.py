@@ -105,7 +105,7 @@ def test_turning_it_off_needs_no_restart(home, project, settings):
         {"confidence": 0.79},
         {"scope": "user"},
         {"needs_wording": True},
-        {"worded_by": "llm"},
+        {"worded_by": "llm", "confidence": 0.65},
         {"action": "replace", "existing": MemoryRule("r", "Use npm.", Path("CLAUDE.md"), 1, "project")},
     ],
 )

@@ -13,9 +13,9 @@ from sayonce.cli.start import COMMANDS, help_text
 from sayonce.system.errors import StoreReplaced, UserError
 from sayonce.system.runtime import tune_process
 
-_HIDDEN = ("catch-up",)  # run by the plugin's hooks
+_HIDDEN = ("catch-up", "reply", "relay")  # run by the plugin's hooks
 # Not run again by themselves after damage to the store: they use up their input, or would take a second step.
-_UNREPEATABLE = ("review", "propose", "undo", "catch-up")
+_UNREPEATABLE = ("review", "propose", "undo", *_HIDDEN)
 _INTERRUPTED = 130
 
 

@@ -1,4 +1,4 @@
-"""The files beside the store that can quote a turn: reports, and the errors of the plugin's worker."""
+"""The files beside the store that can quote a turn: reports, and the plugin's errors and mail."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +11,13 @@ SIGNATURE = "<!doctype html>\n<!-- sayonce report -->"
 
 def delete_quoting_files(environment: Environment) -> None:
     hooks = environment.state_folder / "hooks"
-    for file in (*filter(_is_report, environment.report_folder.glob("*")), hooks / "worker.log", hooks / "problem.txt"):
+    plugins = (
+        hooks / "worker.log",
+        hooks / "problem.txt",
+        *hooks.glob("mail/*/*.line"),
+        *hooks.glob("mail/*/*.context"),
+    )
+    for file in (*filter(_is_report, environment.report_folder.glob("*")), *plugins):
         if not file.is_dir():
             file.unlink(missing_ok=True)
 

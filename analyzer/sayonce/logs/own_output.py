@@ -3,6 +3,8 @@
 import re
 
 OWN_MARKER = "<sayonce-"  # in every prompt and every piece of context that this tool hands to an agent
+# The answer to a rule that the plugin offered. The plugin's hook knows it by the same form.
+REPLY = re.compile(r"[\s\"'`]*sayonce\s+(yes|no)(?:\s+([0-9]))?[\s\"'`.!]*", re.IGNORECASE | re.ASCII)
 
 _MEMORY_BLOCK = re.compile(
     r"<!-- sayonce:begin -->(?:(?:(?!<!-- sayonce:).)*+<!-- sayonce:end -->|(?:\n[+ ]?(?:[#*-][^\n]*|(?=\n)))*)",
@@ -12,6 +14,7 @@ _SURELY_OURS = re.compile(
     r"(?:critical|high|normal) priority, confidence \d\.\d\d, "
     r"|Read [\d,]+ typed turns? in [\d,]+ session|Next: `sayonce |[\d,]+ decisions? found: `sayonce"
     r"|.{0,40}sayonce: \d+ suggested rules? (?:is|are) waiting\.|.{0,40}sayonce could not analyse your sessions: "
+    r"|.{0,60}sayonce: (?:keep|kept|dropped|auto_accept wrote) “"
     r"|\{.{0,9}\"source\".*\"signals\": ?\["
 )
 _LIKELY_OURS = re.compile(
@@ -23,6 +26,8 @@ _HINTS = ("sayonce", " priority, confidence ", " typed turn", '"signals"', '"ski
 
 def without_own_output(text: str) -> str:
     """What is left of a message without the output and the memory blocks pasted into it."""
+    if REPLY.fullmatch(text):
+        return ""
     if not any(hint in text for hint in _HINTS):
         return text
     if OWN_MARKER in text:

@@ -2,8 +2,21 @@
 
 import sqlite3
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from sayonce.model.suggestions import Scope
 from sayonce.store.database import transaction
+
+
+class Offer(NamedTuple):
+    """A suggestion as it was put to the person in a session."""
+
+    suggestion: str
+    session: str
+    number: int  # within the session
+    text: str
+    scope: Scope
+    replaces: str
 
 
 def save_noticed(db: sqlite3.Connection, project: str, ids: Iterable[str]) -> None:
@@ -27,3 +40,12 @@ def save_announced(db: sqlite3.Connection, subject: str, content: str) -> None:
 
 def undone_ids(db: sqlite3.Connection) -> set[str]:
     return {id for (id,) in db.execute("SELECT suggestion FROM undone")}
+
+
+def save_offer(db: sqlite3.Connection, offer: Offer) -> bool:
+    """False for a suggestion that was offered before."""
+    return bool(db.execute("INSERT OR IGNORE INTO offers VALUES (?, ?, ?, ?, ?, ?)", offer).rowcount)
+
+
+def offers_in(db: sqlite3.Connection, session: str) -> list[Offer]:
+    return list(map(Offer._make, db.execute("SELECT * FROM offers WHERE session = ? ORDER BY number", (session,))))

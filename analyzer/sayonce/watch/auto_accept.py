@@ -34,13 +34,12 @@ def accept_the_certain(workspace: Workspace, suggestions: Sequence[Suggestion]) 
 
 def is_certain(suggestion: Suggestion) -> bool:
     return (
-        suggestion.priority == "critical"
-        and suggestion.confidence >= HIGH
+        (suggestion.priority == "critical" or suggestion.worded_by == "llm")
+        and suggestion.confidence >= HIGH  # which no repetition gives a rule that a model doubted
         and suggestion.scope == "project"
         and not (suggestion.needs_wording or suggestion.guardable)
         and not suggestion.is_upkeep
-        and suggestion.worded_by != "llm"  # a model's wording always needs approval
-        and (suggestion.existing is None or suggestion.existing.managed)  # and so does a change to the person's own
+        and (suggestion.existing is None or suggestion.existing.managed)  # the person's own lines need approval
     )
 
 
