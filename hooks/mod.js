@@ -33,7 +33,7 @@ export const register = on => {
     await $.env.set('SAYONCE_MOD', e.session_id) // tells the worker to leave the offers to us
     const result = await next(e)
     const session = { cwd: e.cwd, session_id: e.session_id }
-    if (!e.agent_id && !result?.block) {
+    if (!e.agent_id) {
       $.clock.after(0, () => {
         reading = reading.then(() => read($, session)).catch(error => $.ui.log(String(error), { to: 'debug' }))
       })

@@ -82,9 +82,9 @@ def main() -> None:
     if not os.path.isabs(event.get("cwd", "")) or event.get("agent_id"):  # a subagent's prompts are not typed
         return
     session = {name: event.get(name, "") for name in ("cwd", "transcript_path", "session_id", "hook_event_name")}
-    if session["session_id"] and session["session_id"] == os.environ.get("SAYONCE_MOD"):
-        session["mod"] = "on"
     name = session["hook_event_name"]
+    if name == "UserPromptSubmit" and session["session_id"] == os.environ.get("SAYONCE_MOD"):
+        session["mod"] = "on"
     if name == "UserPromptSubmit" and is_reply(event):
         take_reply(session, event["prompt"])
         return

@@ -10,7 +10,7 @@ from sayonce_places import config_file, fingerprint, project_root, state_folder
 def show_notice(cwd: str) -> None:
     # Gemini CLI has no hook between turns, by which the other hosts show notes.
     notes = "" if "CLAUDE_PLUGIN_ROOT" in os.environ else collect("notes", ".line")
-    line = notes or ((_problem() or _waiting(cwd)) if _notices_are_on() else "")
+    line = "\n".join(filter(None, (notes, (_problem() or _waiting(cwd)) if _notices_are_on() else "")))
     if line:
         # Unlike plain text or added context, a system message is never sent to the model.
         print(object_line(systemMessage=line), end="", flush=True)

@@ -132,6 +132,22 @@ def test_three_offers_at_most_and_a_reply_must_say_which(with_mod, project):
 
 
 @slow
+def test_a_session_with_the_mod_is_counted_at_its_end(with_mod):
+    with_mod.type(PNPM)
+    with_mod.hook("SessionEnd")
+    with_mod.host.settle()
+    assert "1 suggested rule is waiting" in with_mod.hook("SessionStart")["systemMessage"]
+
+
+@slow
+def test_an_offer_lapses_once_a_command_has_settled_it(session):
+    session.type(PNPM)
+    sayonce("add", "Always use pnpm, never npm.")
+    assert session.type(LOCKFILE).count('"sayonce yes 2"') == 0
+    assert "which rule" not in (said := session.type("sayonce yes")) and "pnpm" not in said
+
+
+@slow
 def test_what_a_model_doubts_is_not_offered(with_mod):
     with_mod.type("Leave the changelog alone.")
     assert with_mod.relay(**answered(with_mod.relay(), RULES["changelog"], sure=False)) == {"lines": []}

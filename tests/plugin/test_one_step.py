@@ -49,11 +49,6 @@ def rig(tmp_path):
     return rig
 
 
-def consent(rig):
-    (rig.home / ".config" / "sayonce").mkdir(parents=True)
-    (rig.home / ".config" / "sayonce" / "config.toml").write_text('reader = "agent"')
-
-
 def state_and_keep(rig, host, said):
     steps = f"""{START[host]}
         say '{said}'; replies 1
@@ -75,7 +70,7 @@ def test_a_rule_that_a_model_found_is_kept_with_one_reply_and_reaches_both_agent
     [other] = set(INSTALL) - {host}
     rig.run(f"{INSTALL[host]}\n{SCREEN}" + f"{START[other]}; say hello; replies 1" * (other == "claude"))
     rig.run(f"{SCREEN}codex exec hello")
-    consent(rig)
+    rig.run("sayonce setup --reader agent")
 
     screen = state_and_keep(rig, host, SAID)
     assert f"keep “{RULE}” for this project?" in screen and f"kept “{RULE}” in " in screen

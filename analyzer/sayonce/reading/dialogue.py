@@ -7,7 +7,7 @@ from sayonce.model.events import Event, Session, Tool
 _COMMAND = re.compile(
     r"(?:^|[;&|(\n])[ \t]*(?:\w+=\S{0,200} ){0,5}(?:uvx? (?:run )?|python3? (?:-m )?)?"
     r"(?:\S{0,300}/)?sayonce[\"']?(?=\s|$)"
-    r"|scripts/launch\.py[\"']? (?:analyze|brief|propose|explain|accept|reject|undo)\b"
+    r"|scripts/launch\.py[\"']? (?:analyze|brief|propose|explain|add|accept|reject|undo|setup)\b"
 )
 _VERDICT = re.compile(
     r"\b(?:accept|approv|reject|dismiss|discard|reword|rephras|suggestion|acept|aceit|akzeptier|rechaz|rejei?t|ablehn)"

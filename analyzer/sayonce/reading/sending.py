@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from sayonce.findings.compare import LIKELY_RULE
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.build import digest
 from sayonce.model.events import Turn
@@ -27,6 +26,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 300, 6 * 3600
 _MOST_ATTEMPTS = 3
 _WORKING_DAY = 8 * 3600
 _HASTE = 50
+_MAY_HOLD_A_RULE = 0.08  # a standing that about a quarter of turns reach, and nine in ten of those that state a rule
 _PAID_FAILURES: tuple[Failure, ...] = ("timeout", "bad answer")
 
 
@@ -113,7 +113,8 @@ class Sender:
         """Small requests go at a pace that makes the budget last a working day. What looks like a rule goes sooner."""
         db, keys = self.workspace.db, {turn.key for turn in job.turns}
         gap = _WORKING_DAY * job.tokens / max(self.workspace.config.daily_tokens, job.tokens, 1)
-        if any(said.evidence.turn in keys for said in load_statements(db, rows, LIKELY_RULE)):
+        hinted = {said.evidence.turn for said in load_statements(db, rows, _MAY_HOLD_A_RULE)}
+        if not hinted.isdisjoint(keys) or any(row.uncovered for row in rows):  # no hint in other languages
             gap /= _HASTE
         return not 0 <= time.time() - requests.last_sent(db, reader.name) < gap
 

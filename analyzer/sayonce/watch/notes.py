@@ -35,6 +35,6 @@ def _reader_offer(workspace: Workspace) -> str:
     return routes and (
         "your agent's own model would find far more of your rules. That sends what you type, a little of the agent's "
         f"replies and your written rules, with secrets redacted, {routes}: about "
-        f"{round(sum(share.tokens for share in shares), -2):,} tokens for this project so far, and at most "
+        f"{round(sum(share.tokens for share in shares), -2):,} tokens for this project so far, and never over "
         f'{workspace.config.daily_tokens:,} a day. Nothing is sent until you say "set up sayonce" and agree.'
     )

@@ -28,6 +28,9 @@ def offer_the_sure(workspace: Workspace, session: str, suggestions: Sequence[Sug
             is_due = offer.number <= MOST_IN_A_SESSION and _is_sure_in(session, item) and item.id not in undone
             if is_due and save_offer(db, offer):
                 new.append(offer)
+    for offer in earlier:
+        if stored.find(db, offer.suggestion).status != "pending":  # settled by a command or a skill
+            box.withdraw(_name(offer))
     is_alone = len(new) == 1 and not any(box.holds(_name(offer)) for offer in earlier)
     for offer in new:
         which = "" if is_alone else f" {offer.number}"
