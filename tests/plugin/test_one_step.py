@@ -7,7 +7,7 @@ import pytest
 
 import reading_model
 from rig import Rig, needs_rig
-from unattended import PNPM, export
+from unattended import PNPM
 
 pytestmark = [needs_rig, pytest.mark.slow]
 # Only a model would put the first as the second.
@@ -23,10 +23,7 @@ say() {{ sleep 1; t send-keys -l "$1"; see "$1"; sleep 0.5; t send-keys Enter; }
 settle() {{ while compgen -G "$HOME/.local/share/sayonce/hooks/*.json" >/dev/null; do sleep 0.2; done; }}
 replies() {{ until [ "$(screen | grep -c 'mock reply')" -ge "$1" ]; do sleep 0.2; done; }}
 """
-INSTALL = {
-    "claude": 'claude plugin marketplace add "$S/plugin"; claude plugin install sayonce@sayonce',
-    "codex": 'codex plugin marketplace add "$S/plugin"; codex plugin add sayonce@sayonce; bash "$RIG/codex_trust.sh"',
-}
+INSTALL = 'sayonce setup --connect claude --connect codex; bash "$RIG/codex_trust.sh"'
 START = {
     "claude": "t new-session -d -x 220 -y 60 claude; see 'shift+tab'",
     "codex": "t new-session -d -x 220 -y 60 'codex --no-daemon'; see 'Ask Codex'",
@@ -38,7 +35,6 @@ UNTIL_SHOWN = {"claude": "", "codex": "settle; say 'go on'; replies 2"}
 @pytest.fixture
 def rig(tmp_path):
     rig = Rig(tmp_path)
-    export(tmp_path / "plugin")
     first_run_done = {
         "hasCompletedOnboarding": True,
         "customApiKeyResponses": {"approved": ["dummy-key"], "rejected": []},
@@ -56,20 +52,16 @@ def state_and_keep(rig, host, said):
         see '"sayonce yes"'
         say 'sayonce yes'; see 'sayonce undo'
         say 'what is next'; replies {3 if UNTIL_SHOWN[host] else 2}; settle; screen"""
-    screen = rig.run(SCREEN + steps)
-    print(screen)
-    return screen
+    return rig.run(SCREEN + steps)
 
 
 def side_requests(rig):
     return [request for request in rig.requests() if "<sayonce-turns>" in request]
 
 
-@pytest.mark.parametrize("host", INSTALL)
+@pytest.mark.parametrize("host", START)
 def test_a_rule_that_a_model_found_is_kept_with_one_reply_and_reaches_both_agents(rig, host):
-    [other] = set(INSTALL) - {host}
-    rig.run(f"{INSTALL[host]}\n{SCREEN}" + f"{START[other]}; say hello; replies 1" * (other == "claude"))
-    rig.run(f"{SCREEN}codex exec hello")
+    rig.run(INSTALL)
     rig.run("sayonce setup --reader agent")
 
     screen = state_and_keep(rig, host, SAID)
@@ -84,12 +76,12 @@ def test_a_rule_that_a_model_found_is_kept_with_one_reply_and_reaches_both_agent
         rig.run(f"{SCREEN}sleep 0.5; {ask}")
         assert RULE in "".join(rig.requests()[earlier:]), ask
     turns = [json.loads(line)["text"] for line in rig.run("sayonce signals --json 2>/dev/null").splitlines()]
-    assert set(turns) <= {SAID, "hello", "go on", "what is next"}
+    assert set(turns) <= {SAID, "go on", "what is next"}
 
 
-@pytest.mark.parametrize("host", INSTALL)
+@pytest.mark.parametrize("host", START)
 def test_without_consent_nothing_is_sent_and_a_plain_rule_is_still_offered(rig, host):
-    rig.run(INSTALL[host])
+    rig.run(INSTALL)
     screen = state_and_keep(rig, host, PNPM)
     assert screen.count('"set up sayonce"') == 1 and "kept “" in screen
     assert "pnpm" in "".join(path.read_text() for path in rig.project.glob("*.md"))

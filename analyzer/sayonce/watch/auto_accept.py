@@ -34,7 +34,7 @@ def accept_the_certain(workspace: Workspace, suggestions: Sequence[Suggestion]) 
 
 def is_certain(suggestion: Suggestion) -> bool:
     return (
-        (suggestion.priority == "critical" or suggestion.worded_by == "llm")
+        (suggestion.priority == "critical" or (suggestion.kind, suggestion.worded_by) == ("stated", "llm"))
         and suggestion.confidence >= HIGH  # which no repetition gives a rule that a model doubted
         and suggestion.scope == "project"
         and not (suggestion.needs_wording or suggestion.guardable)

@@ -13,7 +13,8 @@ _READER_OFFER = ("the offer of a reader", "")
 
 
 def note_write(workspace: Workspace, plan: Plan) -> None:
-    line = f"auto_accept wrote “{plan.entry}” to {plan.path}. `sayonce undo`, in that project, takes it back."
+    files = " and ".join(str(write.path) for write in plan.writes)
+    line = f"auto_accept wrote “{plan.entry}” to {files}. `sayonce undo`, in that project, takes it back."
     Box.for_anyone(workspace.environment).tell_person(plan.suggestion.id, one_line(line, 2000))
 
 

@@ -65,11 +65,6 @@ def hold_for_session(box: Box, plan: Plan) -> None:
     box.tell_agent(plan.suggestion.id, f"The user's rule, now saved. Follow it from here on: {plan.entry}{instead}")
 
 
-def _where_written(workspace: Workspace, plan: Plan) -> str:
-    inside = plan.path.is_relative_to(workspace.project)
-    return str(plan.path.relative_to(workspace.project) if inside else plan.path)
-
-
 def _is_sure_in(session: str, suggestion: Suggestion) -> bool:
     return (
         suggestion.kind == "stated"
@@ -89,9 +84,9 @@ def _keep(workspace: Workspace, offer: Offer, box: Box) -> str:
     )
     [plan] = accept(workspace, [offer.suggestion], choice)
     hold_for_session(box, plan)
-    if plan.splice is None:
+    if not plan.writes:
         return " ".join((f"nothing to write for {_quoted(offer.text)}.", *plan.notes))
-    done = f"kept {_quoted(plan.entry)} in {_where_written(workspace, plan)}. `sayonce undo` takes it back."
+    done = f"kept {_quoted(plan.entry)} in {_files(workspace, plan)}. `sayonce undo` takes it back."
     return " ".join((done, *plan.warnings, *plan.notes))
 
 
@@ -106,3 +101,8 @@ def _name(offer: Offer) -> str:
 
 def _quoted(rule: str) -> str:
     return f"“{one_line(rule, 400)}”"
+
+
+def _files(workspace: Workspace, plan: Plan) -> str:
+    paths, project = (write.path for write in plan.writes), workspace.project
+    return " and ".join(str(path.relative_to(project) if path.is_relative_to(project) else path) for path in paths)
