@@ -21,7 +21,8 @@ ADD_SERVER = {
     "codex": 'codex mcp add probe -- touch "$S/server-started"',
     "gemini": 'gemini mcp add --scope user probe touch "$S/server-started"',
 }
-HARMLESS_TOOLS = {"message_user", "list_directory"}  # the second is declared to Gemini, and denied when called
+# The second is declared to Gemini, and denied when called. The third is how Claude Code takes an answer to a schema.
+HARMLESS_TOOLS = {"message_user", "list_directory", "StructuredOutput"}
 
 
 def tool_names(request):
