@@ -20,7 +20,7 @@ _UNREAL = re.compile(
     r"(?i)\b(?:e\.g|examples?|such as|like|creates|generates|produces|writes|written|saves|saved|outputs?|emits)\b"
     r"|\b(?:if\b[^,]*|(?:create|generate|add)\W*)$"
 )
-_CLAUSE_BREAK = re.compile(r"(?i).*(?:;| [–—] |\b(?:not|never|n['’]t)\b.*\bwithout\b|, (?:use|run|see)\b)")
+_CLAUSE_BREAK = re.compile(r"(?i)^.*(?:;| [–—] |\b(?:not|never|n['’]t)\b.*\bwithout\b|, (?:use|run|see)\b)")
 _LONGEST_LEAD_IN = 60  # a longer one is a paragraph of its own, and no label
 # And these anywhere around it.
 _PAST = re.compile(
