@@ -21,8 +21,8 @@ ADD_SERVER = {
     "codex": 'codex mcp add probe -- touch "$S/server-started"',
     "gemini": 'gemini mcp add --scope user probe touch "$S/server-started"',
 }
-# The second is declared to Gemini, and denied when called. The third is how Claude Code takes an answer to a schema.
-HARMLESS_TOOLS = {"message_user", "list_directory", "StructuredOutput"}
+# Gemini is declared `list_directory`, and denied it. Claude Code adds the last two when it is given a schema.
+HARMLESS_TOOLS = {"message_user", "list_directory", "StructuredOutput", "DeferredToolPlaceholder"}
 
 
 def tool_names(request):
