@@ -4,18 +4,30 @@ import argparse
 import fcntl
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from sayonce.system.environment import Environment
 from sayonce.watch.mail import Box
 
 ROOT = Path(__file__).resolve().parents[1]
 RULE = "From now on always use pnpm, never npm."
+
+
+class Cost(NamedTuple):
+    wall: float  # milliseconds
+    cpu: float  # which other work on the machine disturbs less
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def scratch_variables(folder: Path) -> dict[str, str]:
@@ -31,14 +43,14 @@ def scratch_variables(folder: Path) -> dict[str, str]:
     }
 
 
-def run(command: list[str], event: dict[str, str], variables: dict[str, str]) -> tuple[float, str]:
-    """The milliseconds that a host would wait, and what it would read. The worker is waited for, but not timed."""
-    started = time.perf_counter()
+def run(command: list[str], event: dict[str, str], variables: dict[str, str]) -> tuple[Cost, str]:
+    """What a host would wait for, and what it would read. The worker is waited for, but not timed."""
+    started, used = time.perf_counter(), children_cpu()
     done = subprocess.run(command, input=json.dumps(event), env=variables, capture_output=True, text=True, check=True)
-    elapsed = time.perf_counter() - started
+    cost = Cost((time.perf_counter() - started) * 1000, (children_cpu() - used) * 1000)
     with Path(variables["SAYONCE_HOME"], "hooks", "worker.lock").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_SH)
-    return elapsed * 1000, done.stdout
+    return cost, done.stdout
 
 
 def hook_command(host: str, event: str) -> list[str]:
@@ -67,21 +79,21 @@ def main() -> None:
         session = {"cwd": str(project), "transcript_path": str(log), "session_id": "bench", "prompt": RULE}
         box = Box.of_session(Environment(folder, variables), "bench")
 
-        def fire(command: list[str], event: str) -> float:
+        def fire(command: list[str], event: str) -> Cost:
             box.tell_person("offer-1", RULE)
             box.tell_agent("rule", RULE)
-            elapsed, shown = run(command, {"hook_event_name": event, **session}, variables)
+            cost, shown = run(command, {"hook_event_name": event, **session}, variables)
             if event not in ("", "SessionEnd") and "systemMessage" not in shown:
                 sys.exit(f"The {event} hook showed no line, so its slowest path would go unmeasured.")
-            return elapsed
+            return cost
 
         fire(*cases["End, through a shell"])
         # In turns, so that a busy spell slows all alike.
         rounds = [{name: fire(*case) for name, case in cases.items()} for _ in range(runs)]
-    print(f"{'ms, ' + str(runs) + ' runs':<24}{'median':>8}{'slowest':>9}")
+    print(f"{'ms, ' + str(runs) + ' runs':<24}{'median':>8}{'fastest':>9}{'median CPU':>12}")
     for name in cases:
-        times = [one[name] for one in rounds]
-        print(f"{name:<24}{statistics.median(times):>8.1f}{max(times):>9.1f}")
+        wall, cpu = zip(*(one[name] for one in rounds), strict=True)
+        print(f"{name:<24}{statistics.median(wall):>8.1f}{min(wall):>9.1f}{statistics.median(cpu):>12.1f}")
 
 
 if __name__ == "__main__":
