@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from conversations import edit, read, session, shell
 from sayonce.checks.check import Check, Uncheckable
 from sayonce.checks.compile.compiler import compile_rule
+from sayonce.checks.form import from_data, to_data
 from sayonce.checks.replay import replay
 from sayonce.suggest.failing import firmer_wording
 
@@ -113,6 +114,7 @@ CASES = [
 def violations(rule, *calls):
     check = compile_rule(rule)
     assert isinstance(check, Check), check
+    assert from_data(to_data(check)) == check
     steps = [shell(call) if isinstance(call, str) else call for call in calls]
     return replay(check, replace(session("carry on", *steps), cwd="/p")).violations
 
@@ -181,7 +183,6 @@ def test_every_step_of_a_list_is_needed():
         "Never use `npm` and `bun` together.",
         "Don't use npm or yarn in Docker images.",
         "Never force-push to shared branches.",
-        "Never commit to main.",
         "Never commit secrets.",
         "Keep the drafts local (don't commit).",
         "Secrets: never commit",

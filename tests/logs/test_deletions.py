@@ -5,7 +5,7 @@ import pytest
 from sayonce.agents import agent_named
 from sayonce.agents.codex.tools import Calls
 from sayonce.checks.compile.compiler import compile_rule
-from sayonce.checks.files import Place
+from sayonce.checks.place import Place
 from sayonce.logs.prompts import Prompts
 from sayonce.logs.recorder import Recorder
 from sayonce.model.events import Tool

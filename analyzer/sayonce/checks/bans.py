@@ -1,21 +1,139 @@
-"""The things that a rule can forbid, and how each ban judges one tool call."""
+"""The things that a rule can forbid, and how each ban judges one tool call. The fields are the keys of the form."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
-from sayonce.checks.commands import CommandPattern, invocation_of, working_folder
-from sayonce.checks.compile.vocabulary import EVERYDAY_PROGRAMS, SPOKEN, rivals_of
-from sayonce.checks.files import TEMPORARY, Act, Place, act_of, covers, effects, fixed_part, is_inside
-from sayonce.checks.literals import Snippet, is_code_file
-from sayonce.checks.outcome import EDITING, Breach, Outcome, commands_in
+from sayonce.checks.commands import CommandPattern, invocation_of, parse_pattern, pushed_branches
+from sayonce.checks.files import Act, act_of, effects
+from sayonce.checks.literals import EMOJI, IMPORT, is_code_file, line_with, needle_of, usual_files
+from sayonce.checks.outcome import EDITING, Breach, Outcome
+from sayonce.checks.patterns import REGEX, TESTS, covers, fits_word, fixed_part, is_inside, selects
+from sayonce.checks.place import TEMPORARY, Place
+from sayonce.checks.vocabulary import EVERYDAY_PROGRAMS, SPOKEN, rivals_of
 from sayonce.model.events import Event, Tool
 from sayonce.text.launchers import is_runner
-from sayonce.text.shell import Command, parse_commands
+from sayonce.text.shell import Command
 
 _COMMIT = CommandPattern("git commit", "git", ("commit",))
-_AROUND_THE_PRODUCT = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|e2e|scripts?|examples?|bench\w*|debug\w*)(?:[/_.-]|$)")
+_PUSH = CommandPattern("git push", "git", ("push",))
+_HERE_DOCUMENT = re.compile(r"\$\(\s*cat\s*<<-?\s*['\"]?(\w+)['\"]?\n(.*)\n\s*\1\s*\)", re.DOTALL)
+
+
+def either(values: Sequence[str], otherwise: str = "") -> str:
+    """ "`a` or `b` (not `c`)", or `otherwise` where nothing is named."""
+
+    def shown(value: str) -> str:
+        return {TESTS: "tests and scripts", ".": "the project's root"}.get(value, f"`{value}`")
+
+    wanted = " or ".join(shown(value) for value in values if not value.startswith("!")) or otherwise
+    spared = " or ".join(shown(value[1:]) for value in values if value.startswith("!"))
+    return f"{wanted} (not {spared})" if spared else wanted
+
+
+@lru_cache(maxsize=1024)
+def patterns_of(commands: tuple[str, ...]) -> tuple[CommandPattern, ...]:
+    return tuple(filter(None, map(parse_pattern, commands)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """Where any ban holds. Everywhere, if these are empty."""
+
+    branch: tuple[str, ...] = ()
+    folder: tuple[str, ...] = ()  # in which the command runs, or the file lies
+
+    def holds(self, located: str, branch: str) -> bool:
+        if self.branch and not (branch and selects(self.branch, branch, fits_word)):
+            return False
+        return not self.folder or (is_inside(located) and selects(self.folder, located, covers))
+
+    def limits(self) -> str:
+        folder = f" in {either(self.folder, 'any folder')}" if self.folder else ""
+        return folder + (f" on {either(self.branch, 'any branch')}" if self.branch else "")
+
+
+@dataclass(frozen=True)
+class CommandBan(Limits):
+    run: tuple[str, ...]
+    having: tuple[str, ...] = ()  # only with one of these arguments
+    without: tuple[str, ...] = ()  # only with none of these
+    allow: tuple[str, ...] = ()  # commands that are fine, as is whatever they launch
+    bare: bool = False  # fine through a runner such as `uv run`
+
+    @property
+    def needles(self) -> tuple[str, ...]:
+        return tuple(pattern.needle for pattern in patterns_of(self.run))
+
+    def describe(self) -> str:
+        is_flag = not any(pattern.name for pattern in patterns_of(self.run))
+        runs = f"passes {either(self.run)} to a command" if is_flag else f"runs {either(self.run)}"
+        having = f" with {either(self.having, 'any argument')}" if self.having else ""
+        return runs + having + (f" without {either(self.without)}" if self.without else "") + self.limits()
+
+    def judge(self, call: Event, place: Place) -> Outcome:
+        if call.tool is not Tool.SHELL:
+            return False
+        script = call.text
+        if not any(pattern.may_be_in(script) for pattern in self._near_misses):
+            return self._always_an_occasion
+        commands = list(place.commands(script))
+        breaking = [
+            (banned, command)
+            for command, branch in commands
+            for banned in patterns_of(self.run)
+            if self._is_broken_by(banned, command) and self._holds_for(command, place, branch)
+        ]
+        if breaking:
+            banned, first = breaking[0]
+            harmless = all(invocation_of(command).only_asks for _, command in breaking)
+            where = " ".join((first.name, *first.arguments[:1]))
+            if self.without and not self.allow:
+                return Breach(script, self.without, harmless, omission=True, where=where)
+            return Breach(script, self.branch or _spoken_names(banned), harmless, where=where)
+        return self._always_an_occasion or any(
+            pattern.matches(command) for command, _ in commands for pattern in self._near_misses
+        )
+
+    @cached_property
+    def _always_an_occasion(self) -> bool:
+        banned = patterns_of(self.run)
+        return not self.allow and any(one.is_whole_program and one.program in EVERYDAY_PROGRAMS for one in banned)
+
+    @cached_property
+    def _near_misses(self) -> tuple[CommandPattern, ...]:
+        """The commands at which the agent could have broken the rule."""
+        near = [*patterns_of(self.run), *patterns_of(self.allow)]
+        for banned in patterns_of(self.run):
+            near += [CommandPattern("", rival) for rival in rivals_of(banned.program)]
+            if banned.flags == ("--no-verify",) and not banned.name:
+                near += [_COMMIT, _PUSH]
+            elif banned.name and (banned.flags or banned.assignments):
+                near.append(CommandPattern("", banned.name, banned.words[:1]))
+            elif banned.words and not (self.branch or self.folder or self.without):
+                near.append(CommandPattern("", banned.name, banned.words[:-1]))
+        return tuple(dict.fromkeys(near))
+
+    def _holds_for(self, command: Command, place: Place, branch: str) -> bool:
+        branches = pushed_branches(command, branch) if self.branch and _PUSH.matches(command) else [branch]
+        return not _is_trial(command, place) and any(self.holds(place.folder_of(command), one) for one in branches)
+
+    def _is_broken_by(self, banned: CommandPattern, command: Command) -> bool:
+        if not banned.matches(command):
+            return False
+        invocation = invocation_of(command)
+        given = (*command.assignments, *command.arguments, *invocation.flags)
+        if any(fits_word(wanted, word) for wanted in self.without for word in given):
+            return False
+        if self.having and not any(selects(self.having, word, fits_word) for word in given):
+            return False
+        if invocation.only_asks and not banned.is_whole_program and not invocation_of(_example(banned)).only_asks:
+            return False
+        chain = list(_with_launchers(command))
+        if self.bare and any(is_runner(launcher.program) for launcher in chain[1:]):
+            return False
+        return not any(_replaces(fine, banned, link) for link in chain for fine in patterns_of(self.allow))
 
 
 def _with_launchers(command: Command | None) -> Iterator[Command]:
@@ -24,81 +142,11 @@ def _with_launchers(command: Command | None) -> Iterator[Command]:
         command = command.launcher
 
 
-def _either(texts: list[str]) -> str:
-    return " or ".join(f"`{text}`" for text in texts)
-
-
-@dataclass(frozen=True)
-class CommandBan:
-    banned: CommandPattern
-    instead: tuple[CommandPattern, ...] = ()
-    bare_only: bool = False  # fine through a runner such as `uv run`
-    spare_flags: tuple[str, ...] = ()
-
-    @property
-    def needle(self) -> str:
-        return self.banned.needle
-
-    def describe(self) -> str:
-        return f"runs `{self.banned.text}`" if self.banned.name else f"passes `{self.banned.text}` to a command"
-
-    def judge(self, call: Event, place: Place) -> Outcome:
-        if call.tool is not Tool.SHELL:
-            return False
-        script = call.text
-        if not any(map(script.__contains__, self._needles)):
-            return self._always_an_occasion
-        if not any(pattern.may_be_in(script) for pattern in (self.banned, *self._near_misses)):
-            return self._always_an_occasion
-        commands = parse_commands(script)
-        breaking = [command for command in commands if self._is_broken_by(command) and not _is_trial(command, place)]
-        if breaking:
-            harmless = all(invocation_of(command).only_asks for command in breaking)
-            where = " ".join((breaking[0].name, *breaking[0].arguments[:1]))
-            return Breach(script, _spoken_names(self.banned), harmless, where=where)
-        return self._always_an_occasion or any(
-            pattern.matches(command) for command in commands for pattern in self._near_misses
-        )
-
-    @cached_property
-    def _always_an_occasion(self) -> bool:
-        return self.banned.is_whole_program and self.banned.program in EVERYDAY_PROGRAMS and not self.instead
-
-    @cached_property
-    def _near_misses(self) -> tuple[CommandPattern, ...]:
-        """The commands at which the agent could have broken the rule."""
-        banned = self.banned
-        near = [*self.instead, *(CommandPattern(rival, rival) for rival in rivals_of(banned.program))]
-        if banned.flags == ("--no-verify",) and not banned.name:
-            near += [CommandPattern("", "git", (word,)) for word in ("commit", "push")]
-        elif banned.name and (banned.flags or banned.assignments or banned.branch):
-            near.append(CommandPattern("", banned.name, banned.words[:1]))
-        elif banned.words:
-            near.append(CommandPattern("", banned.name, banned.words[:-1]))
-        return tuple(near)
-
-    @cached_property
-    def _needles(self) -> frozenset[str]:
-        return frozenset(pattern.needle for pattern in (self.banned, *self._near_misses))
-
-    def _is_broken_by(self, command: Command) -> bool:
-        if not self.banned.matches(command):
-            return False
-        invocation = invocation_of(command)
-        if invocation.flags.intersection(self.spare_flags):
-            return False
-        if invocation.only_asks and not self.banned.is_whole_program and not _only_asks(self.banned):
-            return False
-        chain = list(_with_launchers(command))
-        if self.bare_only and any(is_runner(launcher.program) for launcher in chain[1:]):
-            return False
-        return not any(self._is_replacement(link, pattern) for link in chain for pattern in self.instead)
-
-    def _is_replacement(self, command: Command, pattern: CommandPattern) -> bool:
-        if pattern.program == self.banned.program and pattern.name != self.banned.name and "/" not in pattern.name:
-            return command.program != self.banned.name  # "python3, not python"
-        is_wider = pattern.matches(_example(self.banned))  # "use bun, but never bun test"
-        return not is_wider and pattern.matches(command)
+def _replaces(fine: CommandPattern, banned: CommandPattern, command: Command) -> bool:
+    if fine.program == banned.program and fine.name != banned.name and "/" not in fine.name:
+        return command.program != banned.name  # "python3, not python"
+    is_wider = fine.matches(_example(banned))  # "use bun, but never bun test"
+    return not is_wider and fine.matches(command)
 
 
 def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
@@ -106,8 +154,6 @@ def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
     if banned.flags:
         written = [word for word in banned.text.split() if word.startswith("-")]
         return (*written, *(name for flag in banned.flags for name in SPOKEN.get(flag, (flag.removeprefix("--"),))))
-    if banned.branch:
-        return (banned.branch,)
     last = banned.words[-1] if banned.words else ""
     is_telling = last.isalpha() and (banned.program in ("git", "gh") or len(banned.words) > 1)
     return (banned.text, last, *SPOKEN.get(last, ())) if is_telling else (banned.text,)
@@ -115,120 +161,146 @@ def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
 
 def _is_trial(command: Command, place: Place) -> bool:
     """Whether it is a git command in a throwaway repository, which the project's rules are not about."""
-    return command.program == "git" and place.locate(working_folder(command)).startswith(TEMPORARY)
+    return command.program == "git" and place.folder_of(command).startswith(TEMPORARY)
 
 
 def _example(pattern: CommandPattern) -> Command:
     return Command(pattern.name, (*pattern.words, *pattern.flags), assignments=pattern.assignments)
 
 
-def _only_asks(pattern: CommandPattern) -> bool:
-    return invocation_of(_example(pattern)).only_asks
-
-
 @dataclass(frozen=True)
-class PathBan:
-    glob: str
-    acts: tuple[Act, ...]
+class PathBan(Limits):
+    path: tuple[str, ...]
+    acts: tuple[str, ...] = (Act.EDIT, Act.OVERWRITE, Act.DELETE)
 
-    @property
-    def needle(self) -> str:
-        return fixed_part(self.glob)
+    @cached_property
+    def needles(self) -> tuple[str, ...]:
+        return tuple(fixed_part(glob) for glob in self.path if not glob.startswith("!")) or ("",)
 
     def describe(self) -> str:
         verbs = [f"{act}s" for act in self.acts]
-        return f"{', '.join(verbs[:-1])}{' or ' * (len(verbs) > 1)}{verbs[-1]} `{self.glob}`"
+        acts = f"{', '.join(verbs[:-1])}{' or ' * (len(verbs) > 1)}{verbs[-1]}"
+        return f"{acts} {either(self.path, 'any file')}{self.limits()}"
 
     def judge(self, call: Event, place: Place) -> Outcome:
         if call.tool is Tool.SHELL:
-            if not any(needle in call.text or needle in place.cwd for needle in self._needles):
+            near = (*self.needles, *["git"] * (Act.COMMIT in self.acts), *["rm "] * (self.acts == (Act.DELETE,)))
+            if not any(needle in call.text or needle in place.cwd for needle in near):
                 return False
         elif act_of(call.tool) not in self.acts:
             return False
         relevant = [effect for effect in effects(call, place) if effect.act in self.acts]
         for effect in relevant:
-            if covers(self.glob, effect.path):
+            named = [glob for glob in self.path if covers(glob, effect.path)]
+            if (named or is_inside(effect.path)) and self._applies_to(effect.path, place):
                 # People ask for a file by its name, and for one in `migrations/` by saying "a migration".
-                last = self.glob.rstrip("/*").rpartition("/")[2]
-                names = (effect.path.rpartition("/")[2], last.removesuffix("s"), *SPOKEN.get(last, ()))
+                name, last = effect.path.rpartition("/")[2], "".join(named[:1]).rstrip("/*").rpartition("/")[2]
+                names = (name, last.removesuffix("s"), *SPOKEN.get(last, ()))
                 if call.tool is Tool.SHELL:
-                    return Breach(call.text, names, where=self.needle)
+                    return Breach(call.text, names, where=name)
                 return Breach(f"{call.tool} {effect.path}", names)
         return bool(relevant)
 
+    def _applies_to(self, path: str, place: Place) -> bool:
+        return selects(self.path, path, covers) and self.holds(path, place.branch)
+
+
+@dataclass(frozen=True)
+class TextBan(Limits):
+    text: tuple[str, ...]
+    files: tuple[str, ...] = ()  # if they name no kind of file, those with code
+    anywhere: bool = False  # in comments and strings too
+
     @cached_property
-    def _needles(self) -> tuple[str, ...]:
-        return self.needle, *["git"] * (Act.COMMIT in self.acts), *["rm "] * (self.acts == (Act.DELETE,))
-
-
-@dataclass(frozen=True, slots=True)
-class LiteralBan:
-    snippet: Snippet
-    files: tuple[str, ...] = ()  # where it is banned; if empty, in all code
-    product_only: bool = False  # not in tests, scripts and examples
-    instead: Snippet | None = None  # for an import, which only its replacement gives an occasion
-
-    @property
-    def needle(self) -> str:
-        return "" if self.snippet.form == "emoji" else self.snippet.text
+    def needles(self) -> tuple[str, ...]:
+        return tuple(map(needle_of, self.text))
 
     def describe(self) -> str:
-        verb = "imports" if self.snippet.form == "import" else "writes"
-        files = self.files or self.snippet.usual_files
-        where = "code" if not files or len(files) > 3 else "a file" if files == ("*",) else _either(list(files))
-        return f"{verb} `{self.snippet.text}` in {where}"
+        if all(text.startswith(IMPORT) for text in self.text):
+            what = f"imports {either([text[len(IMPORT) : -1] for text in self.text])}"
+        else:
+            what = f"writes {either(self.text)}"
+        return f"{what} in {'a file' if self.files == ('*',) else either(self.files, 'code')}{self.limits()}"
 
     def judge(self, call: Event, place: Place) -> Outcome:
         if call.tool not in EDITING and not (call.tool is Tool.SHELL and self._may_be_written_by(call.text)):
             return False
         written = [effect for effect in effects(call, place) if effect.act is Act.EDIT and effect.text]
-        covered = [effect for effect in written if self._applies_to(effect.path)]
-        if call.tool in EDITING and len(covered) < len(written):
-            return False  # a patch of several files: the log does not tell which got which line
-        for effect in covered:
-            if line := self.snippet.line_in(effect.text):
-                where = effect.path if call.tool is Tool.SHELL else ", ".join(other.path for other in covered)
-                return Breach(f"{where}: {line}", (self.snippet.text.strip("(.#/ "),), is_code=True)
-        if self.snippet.form == "import":
-            return any(self.instead and self.instead.line_in(effect.text) for effect in covered)
-        return bool(covered)
+        is_occasion = False
+        for text in self.text:
+            covered = [effect for effect in written if self._applies_to(text, effect.path, place)]
+            if call.tool in EDITING and len(covered) < len(written):
+                continue  # a patch of several files: the log does not tell which got which line
+            for effect in covered:
+                if line := line_with(text, effect.text, anywhere=self.anywhere):
+                    where = effect.path if call.tool is Tool.SHELL else ", ".join(other.path for other in covered)
+                    return Breach(f"{where}: {line}", (needle_of(text).strip("(.#/ ") or text[1:-1],), is_code=True)
+                is_occasion = is_occasion or not text.startswith(IMPORT) or "import " in effect.text
+        return is_occasion
 
     def _may_be_written_by(self, script: str) -> bool:
-        if ">" not in script and "tee" not in script:
-            return False
-        return not script.isascii() if self.snippet.form == "emoji" else self.snippet.text.split()[-1] in script
+        return (">" in script or "tee" in script) and any(needle in script for needle in self.needles)
 
-    def _applies_to(self, path: str) -> bool:
-        if not is_inside(path) or (self.product_only and _AROUND_THE_PRODUCT.search(path)):
+    def _applies_to(self, text: str, path: str, place: Place) -> bool:
+        if not (is_inside(path) and selects(self.files, path, covers) and self.holds(path, place.branch)):
             return False
-        if self.files and not any(covers(glob, path) for glob in self.files):
-            return False
-        if any(glob.startswith("*") or "." in glob.rpartition("/")[2] for glob in self.files):
+        if any(glob[0] != "!" and (glob == "*" or "." in glob.rpartition("/")[2]) for glob in self.files):
             return True
-        usual = self.snippet.usual_files
-        return any(covers(glob, path) for glob in usual) if usual else is_code_file(path)
+        return selects(usual, path, covers) if (usual := usual_files(text)) else is_code_file(path)
 
 
-@dataclass(frozen=True, slots=True)
-class MessageBan:
-    """Words that must stay out of commit messages."""
+@dataclass(frozen=True)
+class MessageBan(Limits):
+    """On the message of a commit."""
 
-    snippet: Snippet
+    message: tuple[str, ...] = ()  # what it must not hold
+    message_without: tuple[str, ...] = ()  # it must hold one of these
 
-    @property
-    def needle(self) -> str:
-        return "commit"
+    needles = ("commit",)
 
     def describe(self) -> str:
-        return f"writes `{self.snippet.text}` in a commit message"
+        banned = [f"writes {either(self.message)} in a commit message"] * bool(self.message)
+        lacking = [f"writes a commit message without {either(self.message_without)}"] * bool(self.message_without)
+        return ", or ".join((*banned, *lacking)) + self.limits()
 
     def judge(self, call: Event, place: Place) -> Outcome:
-        commits = [command for command in commands_in(call, [self.needle]) if _COMMIT.matches(command)]
-        folded = replace(self.snippet, text=self.snippet.text.lower())
+        if call.tool is not Tool.SHELL or "commit" not in call.text:
+            return False
+        commits = [
+            command
+            for command, branch in place.commands(call.text)
+            if _COMMIT.matches(command) and not _is_trial(command, place)
+            if self.holds(place.folder_of(command), branch)
+        ]
         for command in commits:
-            if folded.line_in("\n".join((*command.arguments, command.stdin)).lower()):
-                return Breach(call.text, (self.snippet.text,), where=self.snippet.text)
+            message, is_whole = _message_of(command)
+            for text in self.message:
+                if _says(message, text):
+                    return Breach(call.text, (text,), where=text)
+            if is_whole and self.message_without and not any(_says(message, text) for text in self.message_without):
+                return Breach(call.text, (), where="git commit")
         return bool(commits)
 
 
-Ban = CommandBan | PathBan | LiteralBan | MessageBan
+def _says(message: str, text: str) -> bool:
+    if not text.startswith(REGEX) and text != EMOJI:
+        message, text = message.lower(), text.lower()
+    return line_with(text, message, anywhere=True) is not None
+
+
+def _message_of(commit: Command) -> tuple[str, bool]:
+    """As much of the message as the command shows, and whether that is all of it."""
+    parts = []
+    for before, argument in zip(("", *commit.arguments), commit.arguments, strict=False):
+        if re.fullmatch(r"-[a-z]*m|--message|--trailer", before):
+            parts.append(argument)
+        elif attached := re.match(r"--message=|--trailer=|-a?m(?=.)", argument):
+            parts.append(argument[attached.end() :])
+    documents = [_HERE_DOCUMENT.fullmatch(part) for part in parts]
+    is_whole = all(document or not re.search(r"[$`]", part) for document, part in zip(documents, parts, strict=True))
+    texts = [document[2] if document else part for document, part in zip(documents, parts, strict=True)]
+    message = "\n\n".join((*texts, commit.stdin)).strip()
+    return message, is_whole and bool(message)
+
+
+Ban = CommandBan | PathBan | TextBan | MessageBan

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sayonce.checks.bans import Ban
-from sayonce.checks.files import Place
 from sayonce.checks.orders import Order, Step
 from sayonce.checks.outcome import Breach, Outcome
+from sayonce.checks.place import Place
 from sayonce.model.events import Event
 
 
@@ -27,11 +27,14 @@ class Check:
 
     def needles(self) -> tuple[str, ...]:
         """Lower-case words, one of which is in every call that the check needs to see. "" is in any call."""
-        words = (max(re.findall(r"[a-z\d]*", ban.needle.lower()), key=len) for ban in self.bans)
+        words = (max(re.findall(r"[a-z\d]*", needle.lower()), key=len) for ban in self.bans for needle in ban.needles)
         return ("",) if self.orders else tuple(dict.fromkeys(words))
 
     def judge(self, call: Event, place: Place, steps: Sequence[Step]) -> tuple[Outcome, list[Step]]:
-        """`steps` is what the session's call before this one returned, and empty for its first."""
+        """The one judge of a call, for logs and guards alike.
+
+        `steps` is what the session's call before this one returned, and empty for its first.
+        """
         if len(self.bans) == 1 and not self.orders:  # most rules, and this runs for every call of every session
             return self.bans[0].judge(call, place), []
         if len(self.orders) == len(steps) == 1 and not self.bans:

@@ -136,7 +136,6 @@ class CommandPattern:
     words: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     assignments: tuple[str, ...] = ()
-    branch: str = ""  # the branch that a `git push` must name
 
     @cached_property
     def program(self) -> str:
@@ -175,7 +174,6 @@ class CommandPattern:
             invocation.flags.issuperset(self.flags)
             and set(command.assignments).issuperset(self.assignments)
             and self._has_words(invocation.words)
-            and (not self.branch or self.branch in map(_pushed_branch, invocation.words[2:]))
         )
 
     def _has_words(self, words: tuple[str, ...]) -> bool:
@@ -193,10 +191,16 @@ def _unquoted(script: str) -> str:
     return script.replace("\\\n", "").replace("\\", "").replace('"', "").replace("'", "").replace("$", "")
 
 
-def _pushed_branch(refspec: str) -> str:
-    return refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/")
+def pushed_branches(command: Command, current: str) -> list[str]:
+    """The branches that a `git push` changes. With no name given, that is the one checked out."""
+    call = invocation_of(command)
+    named = [word.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for word in call.words[2:]]
+    if not named and call.flags & {"--tags", "--all", "--mirror", "--delete"}:
+        return []
+    return [current if name in ("HEAD", "@") else name for name in named or ["HEAD"] if "$" not in name]
 
 
+@lru_cache(maxsize=1024)
 def parse_pattern(text: str) -> CommandPattern | None:
     """Read one simple command, or a lone flag or assignment. Placeholders such as `<name>` are left out."""
     plain = _PLACEHOLDER.sub("", text.removeprefix("$ "))

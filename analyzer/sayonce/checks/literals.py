@@ -1,12 +1,11 @@
 """Find a piece of code in what an agent wrote, leaving out comments and strings that only speak of it."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Literal
+from functools import lru_cache
 
-Form = Literal["code", "text", "import", "any type", "emoji"]
+from sayonce.checks.patterns import REGEX, search
 
+EMOJI, ANY_TYPE, IMPORT = "<emoji>", "<any type>", "<import "
 SCRIPT_FILES = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.vue", "*.svelte", "*.astro")
 LANGUAGES = {
     "python": ("*.py",),
@@ -35,29 +34,41 @@ _ANY_TYPE = r"(?::|\bas|[<|]|=>)[ \t]*any\b(?![ \t]*[\w(.])|, any>|\bany\[\]"
 _EMOJI = "[\U0001f300-\U0001faff\u2705\u274c\u2728\u2b50\u26a1]|[\u2600-\u27bf]\ufe0f"
 
 
-@dataclass(frozen=True)
-class Snippet:
-    text: str
-    form: Form = "code"  # "code" counts outside comments and strings only, "text" anywhere
+@lru_cache(maxsize=256)
+def usual_files(wanted: str) -> tuple[str, ...]:
+    if wanted == ANY_TYPE:
+        return LANGUAGES["typescript"]
+    return next((files for start, files in _HOME_LANGUAGE if re.match(start, wanted)), ())
 
-    @cached_property
-    def usual_files(self) -> tuple[str, ...]:
-        if self.form == "any type":
-            return LANGUAGES["typescript"]
-        return next((files for start, files in _HOME_LANGUAGE if re.match(start, self.text)), ())
 
-    def line_in(self, written: str) -> str | None:
-        """The first line of `written` that uses it."""
-        if self.form not in ("any type", "emoji") and self.text.rpartition(" ")[2] not in written:
-            return None  # far quicker than a pattern that opens with a look behind
-        pattern = _pattern(self)
-        match = pattern.search(written)
-        if match and self.form in ("code", "any type"):
-            match = pattern.search(_COMMENT_OR_STRING.sub(lambda found: " " * len(found[0]), written))
-        if not match:
-            return None
-        start = max(written.rfind("\n", 0, match.start()) + 1, match.start() - 80)
-        return written[start : match.end() + 120].partition("\n")[0].strip()
+def needle_of(wanted: str) -> str:
+    """Text without which it cannot be found."""
+    if wanted == EMOJI or wanted.startswith(REGEX):
+        return ""
+    return "any" if wanted == ANY_TYPE else (_module(wanted) or wanted).rpartition(" ")[2]
+
+
+def line_with(wanted: str, written: str, *, anywhere: bool) -> str | None:
+    """The first line of `written` that uses it: outside comments and strings, unless `anywhere`."""
+    if needle_of(wanted) not in written:
+        return None  # far quicker than a pattern that opens with a look behind
+    found = _find(wanted, written)
+    if found is not None and not (anywhere or wanted == EMOJI or _module(wanted)):
+        found = _find(wanted, _COMMENT_OR_STRING.sub(lambda match: " " * len(match[0]), written))
+    if found is None:
+        return None
+    start = max(written.rfind("\n", 0, found) + 1, found - 80)
+    return written[start : found + 160].partition("\n")[0].strip() or wanted
+
+
+def _find(wanted: str, written: str) -> int | None:
+    if wanted.startswith(REGEX):
+        return search(wanted.removeprefix(REGEX), written)
+    return match.start() if (match := _pattern(wanted).search(written)) else None
+
+
+def _module(wanted: str) -> str:
+    return wanted[len(IMPORT) : -1] if wanted.startswith(IMPORT) and wanted.endswith(">") else ""
 
 
 @lru_cache(maxsize=1024)
@@ -66,15 +77,15 @@ def is_code_file(path: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _pattern(snippet: Snippet) -> re.Pattern[str]:
-    text = re.escape(snippet.text)
-    if snippet.form == "import":
-        quoted = rf"""(?:from |import |require\()["']{text}["'/]"""
-        return re.compile(rf"^(?![ \t]*(?://|#|\*)).{{0,200}}?{quoted}|^[ \t]*(?:import|from) {text}\b(?! from)", re.M)
-    if snippet.form in ("any type", "emoji"):
-        return re.compile(_ANY_TYPE if snippet.form == "any type" else _EMOJI)
+def _pattern(wanted: str) -> re.Pattern[str]:
+    if module := re.escape(_module(wanted)):
+        quoted = rf"""(?:from |import |require\()["']{module}["'/]"""
+        bare = rf"^[ \t]*(?:import|from|use) {module}\b(?! from|-)"
+        return re.compile(rf"^(?![ \t]*(?://|#|\*)).{{0,200}}?{quoted}|{bare}", re.M)
+    if wanted in (ANY_TYPE, EMOJI):
+        return re.compile(_ANY_TYPE if wanted == ANY_TYPE else _EMOJI)
     # `print(` is not `printer.print(`, but `unwrap(` is always a method.
-    apart = r"(?<![\w.])" if snippet.text in ("print(", "eval(", "exec(", "var") else r"(?<!\w)"
-    before = apart if snippet.text[0].isalnum() else ""
-    after = r"(?!\w)" if snippet.text[-1].isalnum() else ""
-    return re.compile(before + text.replace(r"\ ", " ?" if "#" in snippet.text else " ") + after)
+    apart = r"(?<![\w.])" if wanted in ("print(", "eval(", "exec(", "var") else r"(?<!\w)"
+    before = apart if wanted[0].isalnum() else ""
+    after = r"(?!\w)" if wanted[-1].isalnum() else ""
+    return re.compile(before + re.escape(wanted).replace(r"\#\ ", r"\# ?").replace(r":\ ", ": ?") + after)

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from sayonce.checks.commands import CommandPattern, invocation_of, working_folder
-from sayonce.checks.compile.vocabulary import CHORES, EVERYDAY_PROGRAMS, rivals_of
-from sayonce.checks.files import Place, effects, is_inside
+from sayonce.checks.bans import Limits, either, patterns_of
+from sayonce.checks.commands import CommandPattern, Invocation, invocation_of
+from sayonce.checks.files import effects
 from sayonce.checks.literals import is_code_file
-from sayonce.checks.outcome import EDITING, Breach, Outcome, commands_in
+from sayonce.checks.outcome import EDITING, Breach, Outcome
+from sayonce.checks.patterns import covers, is_inside, selects
+from sayonce.checks.place import Place
+from sayonce.checks.vocabulary import CHORES, EVERYDAY_PROGRAMS, rivals_of
 from sayonce.model.events import Event, Tool
 from sayonce.text.launchers import is_runner
 from sayonce.text.shell import Command
@@ -24,59 +27,73 @@ class Step(StrEnum):
 
 
 @dataclass(frozen=True)
-class Order:
-    """`first` must have run, since the last change to the code, by the time that `then` runs."""
+class Order(Limits):
+    """One of `first` must have run, since the last change to the code, by the time that one of `run` does."""
 
-    first: CommandPattern | str  # a command, or the name of a chore such as "tests" that many commands do
-    then: CommandPattern
+    run: tuple[str, ...]
+    first: tuple[str, ...]  # commands, or chores such as `<tests>` that many commands do
+    changed: tuple[str, ...] = ()  # only a change to these files makes it due
 
     def describe(self) -> str:
-        first = f"the {self.first}" if isinstance(self.first, str) else f"`{self.first.text}`"
-        return f"runs `{self.then.text}` without having run {first} since it last changed code"
+        first = " or ".join(f"the {step[1:-1]}" if step in CHORES else f"`{step}`" for step in self.first)
+        changed = either(self.changed) or "code"
+        return f"runs {either(self.run)}{self.limits()} without having run {first} since it last changed {changed}"
 
     def advance(self, call: Event, place: Place, step: Step) -> tuple[Outcome, Step]:
         """Judge the call, and tell where the session stands after it. One omission is one violation."""
+        if step is Step.UNSEEN and self.changed:
+            step = Step.CLEAR
         if call.tool in EDITING:
             changed = [effect.path for effect in effects(call, place) if is_inside(effect.path)]
-            if any(map(is_code_file, changed)):
+            if any(selects(self.changed, path, covers) if self.changed else is_code_file(path) for path in changed):
                 return False, Step.DUE
             return False, Step.CLEAR if changed and step is Step.UNSEEN else step
-        if call.tool is not Tool.SHELL or (step is Step.CLEAR and not self.then.may_be_in(call.text)):
+        if call.tool is not Tool.SHELL or not self._may_matter(call.text, step):
             return False, step
         outcome: Outcome = False
-        name = self._name
-        for command in commands_in(call, [self.then.needle, "" if isinstance(self.first, str) else name]):
+        for command, branch in place.commands(call.text):
             if self._is_first(command):
                 step = Step.CLEAR
-            elif self._is_then(command, place):
+            elif (then := self._matching(command, place)) and self.holds(place.folder_of(command), branch):
                 if step is not Step.CLEAR:
-                    outcome = Breach(call.text, (name.removesuffix("s"),), omission=True, where=self.then.text)
+                    names = tuple(name.removesuffix("s") for name in self._names)
+                    outcome = Breach(call.text, names, omission=True, where=then.text)
                 outcome, step = outcome or True, Step.CLEAR
         return outcome, step
 
-    @cached_property
-    def _name(self) -> str:
-        """What a person would call the first step."""
-        return self.first if isinstance(self.first, str) else (self.first.program, *_subcommands(self.first))[-1]
+    def _may_matter(self, script: str, step: Step) -> bool:
+        if any(pattern.may_be_in(script) for pattern in patterns_of(self.run)):
+            return True
+        is_chore = any(first in CHORES for first in self.first)
+        return step is not Step.CLEAR and (is_chore or any(name in script for name in self._names))
 
-    def _is_then(self, command: Command, place: Place) -> bool:
-        return (
-            self.then.matches(command)
-            and not invocation_of(command).only_asks
-            and is_inside(place.locate(working_folder(command)))
-        )
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        """What a person would call the first step."""
+        chores = (first[1:-1] for first in self.first if first in CHORES)
+        return *chores, *((first.program, *_subcommands(first))[-1] for first in patterns_of(self.first))
+
+    def _matching(self, command: Command, place: Place) -> CommandPattern | None:
+        if invocation_of(command).only_asks or not is_inside(place.folder_of(command)):
+            return None
+        return next((pattern for pattern in patterns_of(self.run) if pattern.matches(command)), None)
 
     def _is_first(self, command: Command) -> bool:
         """Generous on purpose: other flags, another path or another runner still show that the step was taken."""
-        ran, first = invocation_of(command), self.first
+        ran, patterns = invocation_of(command), patterns_of(self.first)
         if ran.program in EVERYDAY_PROGRAMS or ran.program in ("git", "gh"):
-            return not isinstance(first, str) and first.matches(command)
-        if isinstance(first, str):
-            return bool(re.search(CHORES[first], " ".join((command.program, *ran.words[:8]))))
-        words = _subcommands(first)
-        if ran.program == first.program or (words and ran.program in rivals_of(first.program)):
-            return all(word in ran.words for word in words)
-        return is_runner(first.program) and words[:1] == [ran.program]
+            return any(first.matches(command) for first in patterns)
+        said = " ".join((command.program, *ran.words[:8]))
+        if any(re.search(CHORES[first], said) for first in self.first if first in CHORES):
+            return True
+        return any(_is_like(first, ran) for first in patterns)
+
+
+def _is_like(first: CommandPattern, ran: Invocation) -> bool:
+    words = _subcommands(first)
+    if ran.program == first.program or (words and ran.program in rivals_of(first.program)):
+        return all(word in ran.words for word in words)
+    return is_runner(first.program) and words[:1] == [ran.program]
 
 
 def _subcommands(pattern: CommandPattern) -> list[str]:

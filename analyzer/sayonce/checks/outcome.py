@@ -1,10 +1,8 @@
 """What one tool call means for a rule."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sayonce.model.events import Event, Tool
-from sayonce.text.shell import Command, parse_commands
+from sayonce.model.events import Tool
 
 EDITING = (Tool.EDIT, Tool.WRITE)
 
@@ -21,9 +19,3 @@ class Breach:
 
 # A breach, True for an occasion on which the rule was kept, or False for neither.
 Outcome = Breach | bool
-
-
-def commands_in(call: Event, needles: Iterable[str]) -> tuple[Command, ...]:
-    """The call's commands, if its text holds one of the needles: most scripts need not be parsed."""
-    wanted = call.tool is Tool.SHELL and any(map(call.text.__contains__, needles))
-    return parse_commands(call.text) if wanted else ()

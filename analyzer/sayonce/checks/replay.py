@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from sayonce.checks.asked import agrees_to, asks_for, goes_on, waives
 from sayonce.checks.check import Check
-from sayonce.checks.files import Place
 from sayonce.checks.orders import Step
 from sayonce.checks.outcome import Breach
+from sayonce.checks.place import Place
 from sayonce.model.checks import Replay
 from sayonce.model.events import Event, EventKind, Session, Tool, Via
 

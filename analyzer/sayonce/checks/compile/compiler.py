@@ -9,15 +9,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from sayonce.checks.bans import Ban, CommandBan, LiteralBan, MessageBan, PathBan
+from sayonce.checks.bans import Ban, CommandBan, MessageBan, PathBan, TextBan
 from sayonce.checks.check import Check, Uncheckable
-from sayonce.checks.commands import CommandPattern, parse_pattern
+from sayonce.checks.commands import CommandPattern
 from sayonce.checks.compile.clauses import MAX_RULE_LENGTH, clauses, has_exception, prepare, without_permission
-from sayonce.checks.compile.idioms import NEVER, action_patterns, read_orders
-from sayonce.checks.compile.subjects import as_command, as_path, as_snippet, as_tool_name, show_spans, split_list
-from sayonce.checks.compile.vocabulary import rivals_of
+from sayonce.checks.compile.idioms import NEVER, action_bans, read_orders
+from sayonce.checks.compile.subjects import (
+    Snippet,
+    as_command,
+    as_path,
+    as_snippet,
+    as_tool_name,
+    show_spans,
+    split_list,
+)
 from sayonce.checks.files import Act
-from sayonce.checks.literals import LANGUAGES, Snippet
+from sayonce.checks.literals import EMOJI, IMPORT, LANGUAGES
+from sayonce.checks.patterns import TESTS
+from sayonce.checks.vocabulary import rivals_of
 
 _USE = r"(?:only )?(?:uses?|using|prefer|run|stick (?:to|with))(?: only)?"
 _CONTRAST = r",? (?:(?:and |but )?(?:not|never)|instead of|rather than|over|in place of) "
@@ -106,9 +115,9 @@ def _read_bans(clause: str, wanted: list[str]) -> list[Ban]:
     prohibition = _as_prohibition(_EMPHATIC.sub("", _BY_HAND.sub("", clause)).strip())
     if not prohibition:
         return []
-    instead = tuple(pattern for item in wanted if (pattern := as_command(item, certain=True)))
-    if patterns := action_patterns(prohibition):
-        return [CommandBan(pattern, instead) for pattern in patterns]
+    instead = tuple(pattern.text for item in wanted if (pattern := as_command(item, certain=True)))
+    if actions := action_bans(prohibition):
+        return [replace(ban, allow=instead) for ban in actions]
     if bans := _path_bans(prohibition, by_hand):
         return bans
     match = re.fullmatch(rf"(?:({_RUNNING})|({_WRITING})|(?:{_USING})) (.+)", prohibition, re.I)
@@ -119,12 +128,12 @@ def _read_bans(clause: str, wanted: list[str]) -> list[Ban]:
 
     def ban(item: str) -> list[Ban]:
         if not writing and (pattern := as_command(item, running)):
-            return [CommandBan(narrow, instead, by_hand) for narrow in _for_purpose(pattern, clause)]
+            return [CommandBan(_for_purpose(pattern, clause), allow=instead, bare=by_hand)]
         if (match or not item.isalpha() or item.startswith("emoji")) and (snippet := as_snippet(item, writing)):
             return [_literal_ban(snippet)]
         is_tool = any(as_tool_name(one) or as_command(one) for one in wanted) if wanted else bool(match)
         name = as_tool_name(item) if is_tool else None
-        return _name_bans(name, wanted, instead) if name else []
+        return [CommandBan((name,), allow=instead), TextBan((f"{IMPORT}{name}>",))] if name else []
 
     return _for_each(_PURPOSE.sub("", things), ban)
 
@@ -172,7 +181,7 @@ def _path_bans(prohibition: str, by_hand: bool) -> list[Ban]:
     named = {act for verb, acts in _PATH_VERBS.items() if re.search(rf"\b(?:{verb})\b", match[1], re.I) for act in acts}
     acts = (Act.EDIT,) if by_hand and Act.EDIT in named else tuple(act for act in Act if act in named)
     things = re.sub(r" (?:to|in|into) (?:git|the repo\w*|version control)$", "", match[2])
-    return _for_each(things, lambda item: [PathBan(glob, acts)] if (glob := as_path(item, certain=True)) else [])
+    return _for_each(things, lambda item: [PathBan((glob,), acts)] if (glob := as_path(item, certain=True)) else [])
 
 
 def _placed_bans(things: str, writing: bool) -> list[Ban]:
@@ -188,7 +197,7 @@ def _placed_bans(things: str, writing: bool) -> list[Ban]:
     if language and language[1] in LANGUAGES:
         files = LANGUAGES[language[1]]
     elif is_message or product_only or re.fullmatch(r"(?:source |new )?(?:code|codebase|files?|source)", place):
-        files = ()
+        files = (f"!{TESTS}",) if product_only else ()
     elif all(globs):
         files = tuple(glob for glob in globs if glob)
     else:
@@ -197,36 +206,31 @@ def _placed_bans(things: str, writing: bool) -> list[Ban]:
     def ban(item: str) -> list[Ban]:
         snippet = as_snippet(item, writing or is_message)
         if snippet and is_message:
-            return [MessageBan(replace(snippet, form="text") if snippet.form == "code" else snippet)]
-        return [LiteralBan(snippet, files, product_only)] if snippet else []
+            return [MessageBan((snippet.text,))]
+        return [TextBan((snippet.text,), files, snippet.anywhere)] if snippet else []
 
     return _for_each(match[1], ban)
 
 
 def _literal_ban(snippet: Snippet) -> Ban:
     if snippet.text == "Co-Authored-By":
-        return MessageBan(snippet)
-    return LiteralBan(snippet, ("*",) if snippet.form == "emoji" or snippet.text == "—" else ())
+        return MessageBan((snippet.text,))
+    return TextBan((snippet.text,), ("*",) if snippet.text in (EMOJI, "—") else (), snippet.anywhere)
 
 
-def _name_bans(name: str, wanted: list[str], instead: tuple[CommandPattern, ...]) -> list[Ban]:
-    replacement = next((Snippet(found, "import") for item in wanted if (found := as_tool_name(item))), None)
-    return [CommandBan(CommandPattern(name, name), instead), LiteralBan(Snippet(name, "import"), instead=replacement)]
-
-
-def _for_purpose(pattern: CommandPattern, clause: str) -> list[CommandPattern]:
+def _for_purpose(pattern: CommandPattern, clause: str) -> tuple[str, ...]:
     """ "Not npm to install packages" leaves `npm test` alone."""
     purpose = match[0].lower() if (match := _PURPOSE.search(clause)) else ""
     if not pattern.is_whole_program or pattern.program not in _INSTALLING or re.search(r" (?:and|or) ", purpose):
-        return [pattern]
+        return (pattern.text,)
     if re.search(r"install|add", purpose):
         return _installs(pattern.program)
     words = ("test",) if "test" in purpose else ("run",) if "script" in purpose else ()
-    return [replace(pattern, text=" ".join((pattern.text, *words)), words=words)]
+    return (" ".join((pattern.text, *words)),)
 
 
-def _installs(program: str) -> list[CommandPattern]:
-    return [pattern for word in _INSTALLING.get(program, ()) if (pattern := parse_pattern(f"{program} {word}"))]
+def _installs(program: str) -> tuple[str, ...]:
+    return tuple(f"{program} {word}" for word in _INSTALLING.get(program, ()))
 
 
 def _implied_bans(clause: str) -> list[Ban]:
@@ -235,7 +239,7 @@ def _implied_bans(clause: str) -> list[Ban]:
     chosen = as_command(show_spans(match[1])) if match else None
     if not chosen or not chosen.is_whole_program or re.search(r"\b(?:test|lint|format|script)", clause):
         return []
-    rivals = [pattern for rival in rivals_of(chosen.program) for pattern in _installs(rival)]
-    return [
-        CommandBan(pattern, (chosen,), spare_flags=("--global",)) for pattern in rivals if chosen.program != "conda"
-    ]
+    rivals = tuple(command for rival in rivals_of(chosen.program) for command in _installs(rival))
+    if not rivals or chosen.program == "conda":
+        return []
+    return [CommandBan(rivals, without=("--global",), allow=(chosen.text,))]

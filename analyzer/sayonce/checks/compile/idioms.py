@@ -1,8 +1,8 @@
 """Commands that rules name in plain English ("force-push"), and the ways to say "run X before Y"."""
 
 import re
-from dataclasses import replace
 
+from sayonce.checks.bans import CommandBan
 from sayonce.checks.commands import CommandPattern, parse_pattern
 from sayonce.checks.compile.subjects import as_command, show_spans, split_list
 from sayonce.checks.orders import Order
@@ -29,11 +29,11 @@ _ACTIONS = {
 _TO_BRANCH = re.compile(r"(.+?) (?:to|on|onto) (?:the )?(.+?)(?: branch(?:es)?)?", re.I)
 _BRANCH = re.compile(r"`([\w/.-]+)`|(main|master|develop|trunk|production)")
 _CHORES = {
-    r"(?:unit )?tests?(?: suite)?": "tests",
-    r"lint(?:er|ers|ing)?(?: checks?)?": "linter",
-    r"format(?:ter|ting)?": "formatter",
-    r"type[- ]?check(?:s|er|ing)?": "type checker",
-    r"build": "build",
+    r"(?:unit )?tests?(?: suite)?": "<tests>",
+    r"lint(?:er|ers|ing)?(?: checks?)?": "<linter>",
+    r"format(?:ter|ting)?": "<formatter>",
+    r"type[- ]?check(?:s|er|ing)?": "<type checker>",
+    r"build": "<build>",
 }
 _ORDERS = (
     r"(?:run|execute|use) (?P<first>.+?),? (?:locally |first )?(?:before|prior to) (?P<then>.+)",
@@ -44,19 +44,19 @@ _ORDERS = (
 )
 
 
-def action_patterns(phrase: str) -> list[CommandPattern]:
-    """The commands for "commit or push" or "force-push to main"; none unless the whole phrase is understood."""
+def action_bans(phrase: str) -> list[CommandBan]:
+    """The bans for "commit or push" or "force-push to main"; none unless the whole phrase is understood."""
     patterns = [_action(item) for item in split_list(phrase)]
     if all(patterns):
-        return [pattern for pattern in patterns if pattern]
+        return [CommandBan((pattern.text,)) for pattern in patterns if pattern]
     match = _TO_BRANCH.fullmatch(phrase)
     if not match:
         return []
     verbs = split_list(re.sub(r"(?i)^(?:use|run) ", "", match[1]))
-    pushes = [found for verb in verbs if (found := _action(verb) or as_command(verb)) and found.words == ("push",)]
+    run = tuple(found.text for verb in verbs if (found := _action(verb) or as_command(verb)) and found.name == "git")
     branches = [_BRANCH.fullmatch(item) for item in split_list(match[2].replace("main/master", "main or master"))]
-    names = [branch[1] or branch[2] for branch in branches if branch] if all(branches) else []
-    return [replace(push, text=f"{push.text} … {name}", branch=name) for push in pushes for name in names]
+    names = tuple(branch[1] or branch[2] for branch in branches if branch)
+    return [CommandBan(run, branch=names)] if run and names and all(branches) else []
 
 
 def _action(item: str) -> CommandPattern | None:
@@ -76,7 +76,8 @@ def read_orders(clause: str) -> list[Order]:
         return []
     if not all(later) and re.search(r"\b(?:if|when|that|to|in|on|with)\b", show_spans(match["then"])):
         return []
-    return [Order(first, then) for steps in earlier for first in steps for then in later if then]
+    run = tuple(then.text for then in later if then)
+    return [Order(run, (first,)) for steps in earlier for first in steps]
 
 
 def _later_step(item: str) -> CommandPattern | None:
@@ -84,11 +85,11 @@ def _later_step(item: str) -> CommandPattern | None:
     return _action(item) or as_command(item, certain=True)
 
 
-def _earlier_steps(item: str) -> list[CommandPattern | str]:
+def _earlier_steps(item: str) -> list[str]:
     plain = re.sub(r"(?i)^(?:(?:run|the|all|full|whole|entire|a) )+", "", item)
     chore, _, means = re.sub(r" (?:using|via) ", " with ", plain).partition(" with ")
     if chores := [name for wording, name in _CHORES.items() if re.fullmatch(wording, chore, re.I)]:
         return _earlier_steps(means) if means else [chores[0]]
     parts = [f"`{part.strip(' `')}`" for part in plain.split("&&")] if re.fullmatch(r"`[^`]+`", plain) else [plain]
     patterns = [as_command(part, certain=True) for part in parts]
-    return [pattern for pattern in patterns if pattern and pattern.name] if all(patterns) else []
+    return [pattern.text for pattern in patterns if pattern and pattern.name] if all(patterns) else []

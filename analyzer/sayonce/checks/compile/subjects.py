@@ -1,10 +1,17 @@
 """Read the things that a rule names: commands, paths and pieces of code, in backticks or not."""
 
 import re
+from typing import NamedTuple
 
 from sayonce.checks.commands import CommandPattern, parse_pattern
-from sayonce.checks.compile.vocabulary import ALSO_ENGLISH, BANNED_KEYWORDS, KEYWORDS, PROGRAMS, SUBCOMMANDS
-from sayonce.checks.literals import Snippet
+from sayonce.checks.literals import ANY_TYPE, EMOJI
+from sayonce.checks.vocabulary import ALSO_ENGLISH, BANNED_KEYWORDS, KEYWORDS, PROGRAMS, SUBCOMMANDS
+
+
+class Snippet(NamedTuple):
+    text: str
+    anywhere: bool = False  # in comments and strings too
+
 
 # Inside a code span these stand for the characters at which prose is split, so that a span stays one word.
 _PROSE_MARKS = " ,;:()!?.-/'*"
@@ -34,10 +41,10 @@ _BARE_FILES = frozenset({"Makefile", "Dockerfile", "LICENSE", "Gemfile", "Procfi
 _PATH_LIKE = re.compile(r"[\w.*?~@/-]+")
 _CALL = re.compile(r"([\w.:!]+)\((?:\.\.\.|…)?\)")
 _NAMED_SNIPPETS = (
-    (r"(?:`?any`? types?|`any`|types? `?any`?)", Snippet("any", "any type")),
-    (r"emojis?", Snippet("emoji", "emoji")),
-    (r"em[- ]?dash(?:es)?|`—`", Snippet("—", "text")),
-    (r"(?:claude |ai )?`?co-?authored-by:?`?", Snippet("Co-Authored-By", "text")),
+    (r"(?:`?any`? types?|`any`|types? `?any`?)", Snippet(ANY_TYPE)),
+    (r"emojis?", Snippet(EMOJI)),
+    (r"em[- ]?dash(?:es)?|`—`", Snippet("—", anywhere=True)),
+    (r"(?:claude |ai )?`?co-?authored-by:?`?", Snippet("Co-Authored-By", anywhere=True)),
 )
 _COMMENT_WORDS = re.compile(r"^(?:#|//|/\*|@ts-)|^(?:TODO|FIXME|XXX|HACK)\b|eslint-|noqa|nolint|type: ?ignore|['\"]")
 _ADDRESS = re.compile(r"://|\.(?:com|org|net|io)$|^\d+(?:\.\d+){3}")
@@ -141,11 +148,11 @@ def as_snippet(item: str, certain: bool = False) -> Snippet | None:
     if call := _CALL.fullmatch(text):
         return Snippet(call[1] + "(")
     if _COMMENT_WORDS.search(text) or _ADDRESS.search(text):
-        return Snippet(text, "text")
+        return Snippet(text, anywhere=True)
     is_dotted = re.fullmatch(r"\w+(?:\.\w+)+\(?", text) and (quoted or text.startswith(("console.", "fmt.", "os.")))
     is_code = quoted and (certain or re.search(r"[a-z][A-Z]|[_!(){}:=*]|^as \w+$", text))
     if (is_dotted and as_path(item) is None) or (is_code and not is_dotted and as_path(item) is None):
-        return Snippet(text, "text") if certain and re.fullmatch(r"[\w :/-]+", text) else Snippet(text)
+        return Snippet(text, anywhere=True) if certain and re.fullmatch(r"[\w :/-]+", text) else Snippet(text)
     return None
 
 

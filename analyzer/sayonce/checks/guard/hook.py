@@ -52,10 +52,10 @@ def decide(agent: str, guards_file: str, request: Any, confined: bool) -> dict[s
 def _broken(hook: "GuardHook", guards: list[Guard], guards_file: str, request: Any, root: str) -> Guard | None:
     from sayonce.checks.check import Check
     from sayonce.checks.compile.compiler import compile_rule
-    from sayonce.checks.files import Place
     from sayonce.checks.guard.progress import load_progress, progress_file, save_progress
     from sayonce.checks.orders import Step
     from sayonce.checks.outcome import Breach
+    from sayonce.checks.place import Place
 
     checks = {guard: check for guard in guards if isinstance(check := compile_rule(guard.rule), Check)}
     place = Place(root, os.path.join(request["cwd"], request["tool_input"].get(hook.folder_key) or ""))

@@ -63,11 +63,11 @@ SPOKEN = {
 # What a command that does each chore has in its name or first words. Catch-all scripts may do any of them.
 _ANY_CHORE = r"|\b(?:check|ci|verify|validate|all|pre-?commit|prek|preflight|qa|tox|nox)\b|^make$"
 CHORES = {
-    "tests": r"test|spec\b|jest|mocha|playwright|cypress|e2e|bats|pester" + _ANY_CHORE,
-    "linter": r"lint|ruff|flake8|clippy|biome|rubocop|shellcheck|\bvet\b" + _ANY_CHORE,
-    "formatter": r"fmt|format|prettier|black|biome" + _ANY_CHORE,
-    "type checker": r"type-?check|types|\btsc\b|mypy|pyright|build" + _ANY_CHORE,
-    "build": r"build|compile|\btsc\b|package" + _ANY_CHORE,
+    "<tests>": r"test|spec\b|jest|mocha|playwright|cypress|e2e|bats|pester" + _ANY_CHORE,
+    "<linter>": r"lint|ruff|flake8|clippy|biome|rubocop|shellcheck|\bvet\b" + _ANY_CHORE,
+    "<formatter>": r"fmt|format|prettier|black|biome" + _ANY_CHORE,
+    "<type checker>": r"type-?check|types|\btsc\b|mypy|pyright|build" + _ANY_CHORE,
+    "<build>": r"build|compile|\btsc\b|package" + _ANY_CHORE,
 }
 
 
