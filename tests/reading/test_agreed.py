@@ -119,7 +119,7 @@ def test_excluded_headless_and_demo_sessions_are_never_sent(judge, model):
     scripted, private = judge.say(SCHEMA), judge.say(ITALIAN, project=judge.project / "private")
     scripted.write_text(scripted.read_text().replace('"cli"', '"sdk-cli"'))
     assert judge("analyze", "--json").json["read"]["turns"] == 2 and private.exists()
-    model.does(REWORDING, settings=COMMAND + f'include_headless = true\nexclude = ["{judge.project}/private"]')
+    model.does(REWORDING, settings=COMMAND + f'exclude = ["{judge.project}/private"]')
     for arguments in ([], ["--all"], ["--refine"], ["--demo"], ["--demo", "--refine"]):
         assert judge("analyze", *arguments).status == 0
     judge("analyze", "--project", judge.home / "state" / "demo")

@@ -29,7 +29,7 @@ def hosts_for(config: Config, agent: str) -> list[str]:
 
 def sendable_sessions(workspace: Workspace) -> list[SessionRow]:
     """The project's sessions that may leave the machine. One may have been stored before it was excluded."""
-    environment, rows = workspace.environment, [row for row in workspace.sessions() if row.turns and not row.headless]
+    environment, rows = workspace.environment, [row for row in workspace.sessions() if row.turns]
     if workspace.project == environment.demo_project:
         return []
     if not workspace.config.exclude:

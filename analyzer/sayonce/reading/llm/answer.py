@@ -42,6 +42,7 @@ class Choice(Struct):
     chosen: str
     alternatives: list[str] = []
     rationale: str | None = None
+    sure: bool = True
 
 
 class _Envelope(Struct):
@@ -78,7 +79,9 @@ SCHEMA = _object(
         _object(text=_TEXT, evidence=_EVIDENCE, sure=_FLAG, repeats=_TEXT, opposes=_TEXT, withdraws=_FLAG, scope=_SCOPE)
     ),
     decisions=_list(
-        _object(question=_TEXT, chosen=_TEXT, alternatives=_list(_TEXT), rationale=_TEXT, evidence=_EVIDENCE)
+        _object(
+            question=_TEXT, chosen=_TEXT, alternatives=_list(_TEXT), rationale=_TEXT, evidence=_EVIDENCE, sure=_FLAG
+        )
     ),
 )
 

@@ -12,6 +12,7 @@ from sayonce.findings.known import plain
 from sayonce.memory.entries import make_entry
 from sayonce.model.events import Turn
 from sayonce.model.readings import Reading, Statement, turn_id
+from sayonce.model.signals import Level
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
 from sayonce.reading.base import Batch, KnownRule, Refusal
 from sayonce.reading.llm.answer import Answer, Choice, Rule
@@ -132,7 +133,8 @@ class Readings:
         cited = settled.evidence(
             settled.text if len(settled.text) <= _LONGEST_QUOTE else _sentence_of(settled, about)[1]
         )
-        decision = make_decision(question, chosen, others, rationale, "high" if others else "medium", "typed", [cited])
+        level: Level = "low" if not choice.sure else "high" if others else "medium"
+        decision = make_decision(question, chosen, others, rationale, level, "typed", [cited])
         reading = self._of(settled)
         rest = (item for item in reading.decisions or () if item.chosen != chosen)
         self._readings[settled.key] = replace(reading, decisions=(*rest, decision))

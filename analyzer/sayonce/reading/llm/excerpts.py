@@ -12,20 +12,28 @@ from sayonce.text.prose import normalise, own_words
 from sayonce.text.redact import mask_emails
 from sayonce.text.terminal import one_line
 
-_OPENING, _CLOSING = 800, 400  # a standing order tends to open a long message or to close it
-_PASTE, _PASTED_LINE = 70, 240  # a single line may well have been typed
+_OPENING, _CLOSING = 550, 300  # a standing order tends to open a long message or to close it
+_PASTE, _PASTED_LINE = 60, 200  # a single line may well have been typed
 _SHORT_TURN = 200
 _BARE_TURN = 12
-_SAID = 80
-_OFFER, _OPTION, _MOST_OPTIONS = 160, 50, 5
+_SAID, _ASKED, _OFFERED = 70, 120, 300
+_OPTION, _MOST_OPTIONS = 70, 4
+_END = 500  # of the agent's message, within which it puts a choice
 _DID = 70
 _WROTE = 240
 _LISTED = re.compile(
     r"^[\s#*>|-]{0,8}(?:option |approach )?\(?(?:\d|[a-e])[.):]\W{0,4} .*|^[\s#*-]{0,8}option \w\b.*", re.I | re.M
 )
+_FIRST_ITEM = re.compile(r"\W*(?:option |approach )?[1a]\b", re.I)
 _PICK = re.compile(
     r"(?<![\w./#-])(?:[1-5]|[A-E]|[b-e])(?![\w/%'-]|\.\w)|\b(?i:option|first|second|third|latter|former)\b"
 )
+_OFFERS = re.compile(
+    r"\b(?:or|which|prefer)\b[^\n?]{0,300}\?|\?\s*or\b|\b(?:options?|recommend|alternativ|either|approaches|your call)",
+    re.I,
+)
+_CHOOSES = re.compile(r"\b(?:go with|rather|decided|prefer|keep|instead|leave|both|stick)\b", re.I)
+_POINTS = re.compile(r"\b(?:that|this|it|those|these|no|not|never|why|again)\b|n't|[^\0-\x7f]", re.I)
 _CHANGE_OF_FOLDER = re.compile(r"^cd \S+ *(?:&&|;) *")
 _MEMORY_FILE = re.compile(r"(?i)(?:claude|agents|gemini|memory|instructions)\.md$|\.mdc$|rules$")
 
@@ -71,19 +79,28 @@ def _typed(text: str) -> str:
 
 
 def _said(turn: Turn, typed: str) -> str:
-    """A pick needs the options, an answer its question, and a short remark the last words before it."""
+    """A choice needs the options, an answer its question, and a short remark the last words before it."""
     if turn.question:
-        return _start(turn.question, _OFFER)
+        return _start(turn.question, _OFFERED)
     said = turn.agent_text.replace("**", "")
-    asks = max(said.rfind("?"), said.rfind("？"))
-    question = _end(said[: asks + 1].rpartition("\n")[2], _OFFER) if asks >= max(len(said) - 300, 0) else ""
-    if _PICK.search(typed[:60]) and (options := _LISTED.findall(said)[-_MOST_OPTIONS:]):
-        return " | ".join([*(_start(_tidy(option).lstrip("#-*>| "), _OPTION) for option in options), question]).strip(
-            " |"
-        )
-    if len(typed) >= _SHORT_TURN:
-        return question if " or " in question else ""
-    return question or (_end(_tidy(said[-4 * _SAID :]), _SAID) if len(typed) >= _BARE_TURN else "")
+    end, picks = _tidy(said[-_END:]), _PICK.search(typed[:60])
+    if picks and (options := _last_list(said)):
+        closing = said.rstrip().rpartition("\n")[2]
+        shown = [_start(_tidy(option).lstrip("#-*>| "), _OPTION) for option in options]
+        return " | ".join(shown if closing in options else [*shown, _end(_tidy(closing), _ASKED)])
+    if _OFFERS.search(said[-_END:]) and len(typed) < 2 * _SHORT_TURN:
+        return _end(end, _OFFERED)
+    if picks or _CHOOSES.search(typed[:100]):
+        return _end(end, _ASKED)
+    return _end(end, _SAID) if _BARE_TURN <= len(typed) < _SHORT_TURN and _POINTS.search(typed) else ""
+
+
+def _last_list(said: str) -> list[str]:
+    """The first items of the message's last numbered or lettered list."""
+    items: list[str] = []
+    for item in _LISTED.findall(said):
+        items = [item] if _FIRST_ITEM.match(item) else [*items, item]
+    return items[:_MOST_OPTIONS]
 
 
 def _did(turn: Turn) -> str:

@@ -12,12 +12,12 @@ PAGE_BYTES = 19_000
 _DISMISSAL_BYTES = 26  # what names a session's turns in the answer
 
 
-def deal(turns: Iterable[Excerpt]) -> Iterator[Page]:
+def deal(turns: Iterable[Excerpt], pages_in_one: int = 1) -> Iterator[Page]:
     page: Page = []
     size = 0
     for excerpt in turns:
         heading, lines = render_turns([excerpt]).encode(errors="replace").split(b"\n", 1)
-        if page and size + len(lines) > PAGE_BYTES:
+        if page and size + len(lines) > pages_in_one * PAGE_BYTES:
             yield page
             page, size = [], 0
         opens = not page or page[-1].turn.session != excerpt.turn.session

@@ -18,7 +18,8 @@ from sayonce.reading.llm.prompt import render_page
 from sayonce.system.errors import UserError
 from sayonce.text.redact import redact
 
-_REQUEST_BYTES = 60_000  # no host cuts a request short, so a long memory can be shown whole
+# No host cuts a request short, so the instructions go with more turns, and a long memory can be shown whole.
+_PAGES_IN_A_REQUEST, _REQUEST_BYTES = 2, 70_000
 _BYTES_PER_TOKEN = 3  # nearer 4 for English; the rest allows for the answer
 
 
@@ -66,7 +67,7 @@ def _through(client: Client) -> ModelReader:
 
 
 def pages_of(unread: Iterable[Unread]) -> Iterator[Page]:
-    return deal(excerpt for turns in unread for excerpt in excerpts(turns))
+    return deal((excerpt for turns in unread for excerpt in excerpts(turns)), _PAGES_IN_A_REQUEST)
 
 
 def request_for(page: Page, known: Sequence[KnownRule]) -> str:
