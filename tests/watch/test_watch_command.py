@@ -108,7 +108,7 @@ def test_a_named_file_may_come_later_and_be_half_written(project, tmp_path, star
     eventually(lambda: "unknown format" in watcher.stderr)
     append(log, line[9:])
     eventually(lambda: "claude, 2026" in watcher.stdout)
-    assert "pnpm" in watcher.stdout and "add to CLAUDE.md" in watcher.stdout and "\x1b" not in watcher.stdout
+    assert "pnpm" in watcher.stdout and "Add to CLAUDE.md" in watcher.stdout and "\x1b" not in watcher.stdout
 
 
 def test_all_takes_every_project_even_from_a_folder_that_holds_the_store(home, project, tmp_path, start):
