@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sayonce.agents.parts.memory import SizeLimit
 from sayonce.memory.loading import Loader, memory_places, usual_loaders
-from sayonce.memory.outline import split_lines
 from sayonce.memory.sources import memory_files
 from sayonce.system.environment import Environment
 from sayonce.system.files import read_text
@@ -49,7 +48,7 @@ def limits_on(path: Path, loaders: Iterable[Loader], agents: Collection[str]) ->
 
 def limits_reached(text: str, limits: Iterable[SizeLimit]) -> list[tuple[str, str]]:
     """For each that the text is near or past, its size and the words that say so."""
-    sizes = {"bytes": len(text.encode()), "lines": len(split_lines(text))}
+    sizes = {"bytes": len(text.encode()), "lines": text.removesuffix("\n").count("\n") + 1}
     return [
         (f"{sizes[unit]:,} {unit}", f"{'past' if sizes[unit] > size else 'near'} {words}")
         for size, unit, words, _ in limits
