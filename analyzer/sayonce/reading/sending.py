@@ -26,7 +26,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 300, 6 * 3600
 _MOST_ATTEMPTS = 3
 _WORKING_DAY = 8 * 3600
 _HASTE = 50
-_MAY_HOLD_A_RULE = 0.08  # a standing that about a quarter of turns reach, and nine in ten of those that state a rule
+_MAY_HOLD_A_RULE = 0.08  # a standing that about a quarter of turns reach, and nine in ten of those with a clear rule
 _PAID_FAILURES: tuple[Failure, ...] = ("timeout", "bad answer")
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from sayonce.history.workspace import Workspace
-from sayonce.model.signals import HIGH
 from sayonce.model.suggestions import Suggestion
 from sayonce.review.actions import accept, reject
 from sayonce.review.plan import Choice, Plan
@@ -15,7 +14,7 @@ from sayonce.text.terminal import one_line
 from sayonce.watch.mail import Box
 
 MOST_IN_A_SESSION = 3
-SURE_ENOUGH = {"llm": HIGH, "person": 0.9}  # by who worded it
+SURE_ENOUGH = 0.85  # every rule that a model is sure of, and few of the offline reader's
 
 
 def offer_the_sure(workspace: Workspace, session: str, suggestions: Sequence[Suggestion]) -> None:
@@ -70,7 +69,7 @@ def _is_sure_in(session: str, suggestion: Suggestion) -> bool:
         suggestion.kind == "stated"
         and suggestion.adds_a_rule
         and not suggestion.needs_wording
-        and suggestion.confidence >= SURE_ENOUGH[suggestion.worded_by]
+        and suggestion.confidence >= SURE_ENOUGH
         and any(evidence.session == session for evidence in suggestion.evidence)
     )
 
