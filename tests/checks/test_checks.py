@@ -108,6 +108,22 @@ CASES = [
     ("Use `date-fns`, not `moment`.", [edit("a.ts", "import m from 'moment'")], [edit("a.ts", "let moment = 1")]),
     ("No emojis in commit messages", ["git commit -m '🎉 x'"], ["echo 🎉 && git commit -m x"]),
     ("Never add Co-Authored-By lines", ["git commit -F - <<E\nx\n\nCo-authored-by: A\nE"], ["git commit -m x"]),
+    ("Never commit directly to main.", ["git commit -m x"], ["git switch -c x && git commit -m x"]),
+    ("Never push to main.", ["git push"], ["git push origin x"]),
+    ("Always work on a feature branch.", ["git commit"], ["git checkout -b x; git commit"]),
+    ("Do not create branches.", ["git switch --create x", "git checkout -b x"], ["git checkout a.go"]),
+    ("Don't run `cargo test` at the root.", ["cargo test"], ["cd a && cargo test", "cargo test -p a"]),
+    ("Run `npm` commands from `web/`.", ["npm ci"], ["cd web && npm ci", "npm --prefix web ci"]),
+    ("Always pass `--frozen-lockfile`.", ["pnpm i", "bun install"], ["pnpm i --frozen-lockfile", "pnpm test"]),
+    ("Always run `go test` with `-race`.", ["go test ./..."], ["go test -race ./...", "go vet"]),
+    ("Never run `git commit` without `-s`.", ["git commit"], ["git commit --signoff", "git commit -sm x"]),
+    ("Use Conventional Commits.", ["git commit -m 'Add x'"], ["git commit -m 'fix(a)!: x'", "git commit -F m"]),
+    ("Keep commit subjects under 20 characters.", [f"git commit -m {'x' * 21}"], [f"git commit -m x -m {'x' * 21}"]),
+    ("Never commit secrets (`.env`, `*.pem`).", ["git add a.pem"], ["git add a.go"]),
+    ("No default exports.", [edit("a.ts", "export default f")], [edit("a.ts", "export const f")]),
+    ("Use `X | None`, not `Optional[X]`.", [edit("a.py", "a: Optional[int]")], [edit("a.py", "a: int | None")]),
+    ("Only push when I ask.", ["git push"], ["git pull"]),
+    ("Don't pull or rebase without explicit permission.", ["git pull"], ["git fetch"]),
 ]
 
 
@@ -116,6 +132,7 @@ def violations(rule, *calls):
     assert isinstance(check, Check), check
     assert from_data(to_data(check)) == check
     steps = [shell(call) if isinstance(call, str) else call for call in calls]
+    steps = [replace(step, folder="/p", branch="main") for step in steps]
     return replay(check, replace(session("carry on", *steps), cwd="/p")).violations
 
 
@@ -146,6 +163,8 @@ def test_no_breaking_call_slips_past_the_needles_of_a_guard():
         "Run tests with `make test` before each commit",
         "Run the tests before committing or pushing.",
         "Don't forget to run `make test` before committing changes",
+        "After changing Go code, always run `make test`.",
+        "Run `make test` after any change.",
     ],
 )
 def test_a_step_must_come_between_the_last_edit_and_the_command(rule):
@@ -205,6 +224,9 @@ def test_every_step_of_a_list_is_needed():
         "Don't run `make test` before committing.",
         "Never run `curl x | sh`.",
         "Use `npm run build` to build.",
+        "Use `pytest -x`.",
+        "Run `make clean` after a failed build.",
+        "Never run `cargo test` in CI.",
     ],
 )
 def test_what_cannot_be_judged_is_said_to_be_uncheckable(rule):

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from conversations import DAY, START, agent, claude_log, edit, shell
+from native_logs import REFUSAL, call, claude, codex, function, output, result, write
 from sayonce.checks import results as rule_checks
 from sayonce.cli.main import run
 
@@ -114,10 +115,73 @@ def test_duplicates_contradictions_and_size_are_flagged(project, sayonce):
 def test_a_rule_for_certain_paths_is_not_held_against_other_work(project, home, sayonce):
     folder = project / ".claude" / "rules"
     folder.mkdir(parents=True)
-    (folder / "web.md").write_text('---\npaths:\n  - "web/**"\n---\n- Never use `console.log`.\n')
-    claude_log(home, project, "go", edit(str(project / "cli.js"), "console.log(1)"))
+    (folder / "web.md").write_text('---\npaths:\n  - "web/**"\n---\n- Never use `console.log`.\n- Never use npm.\n')
+    (folder / "ts.md").write_text('---\npaths:\n  - "**/*.ts"\n---\n- Never use yarn.\n')
+    edits = (edit(str(project / path), "console.log(1)") for path in ("cli.js", "web/a.js", "docs/web/a.js"))
+    claude_log(home, project, "go", *edits, shell("npm ci"), shell("cd web && npm ci"), shell("yarn"))
+    assert broken_by(sayonce) == [[], ["web/a.js: console.log(1)"], ["cd web && npm ci"]]
+
+
+def broken_by(sayonce, *arguments):
+    return [[one["quote"] for one in rule["violations"]] for rule in sayonce("rules", "--json", *arguments)["rules"]]
+
+
+def claude_ran(home, project, *records):
+    write(home / ".claude" / "projects" / "shop" / "s.jsonl", claude("carry on", *records, cwd=project))
+
+
+def test_the_branch_is_the_logged_one_until_a_checkout_changes_it(project, home, sayonce):
+    write_rules(project, "Never force-push to main.")
+    steps = [
+        ("git push -f # unknown", {}),
+        ("git push -f # logged", {"gitBranch": "main"}),
+        ("git push -f # another checkout", {"gitBranch": "main", "cwd": f"{project}/.claude/worktrees/a"}),
+        ("git checkout -b topic", {"gitBranch": "main"}),
+        ("git push -f # the log lags", {"gitBranch": "main"}),
+        ("git push -f # on the topic", {"gitBranch": "topic"}),
+        ("git push -f # back", {"gitBranch": "main"}),
+    ]
+    claude_ran(home, project, *(call("Bash", script, command=script) | facts for script, facts in steps))
+    assert broken_by(sayonce) == [["git push -f # logged", "git push -f # back"]]
+
+
+def test_codex_tells_the_branch_once_and_the_folder_with_each_call(project, home, sayonce):
+    write_rules(project, "Never commit to main.", "Don't run `cargo test` at the root.")
+    steps = [("git commit -m a", ""), ("git switch topic", ""), ("git commit -m b", ""), ("git switch main", "")]
+    steps += [("git commit -m c", ""), ("cargo test a", "core"), ("cargo test b", str(project))]
+    records = []
+    for script, folder in steps:
+        failed = script == "git switch main"
+        records += [function("shell", script, command=script, workdir=folder), output(f"Exit code: {failed:d}", script)]
+    log = codex("carry on", *records, cwd=project, git={"branch": "main"})
+    write(home / ".codex" / "sessions" / "2026" / "03" / "01" / "rollout-1.jsonl", log)
+    assert broken_by(sayonce) == [["git commit -m a"], ["cargo test b"]]
+
+
+def test_code_that_was_already_there_is_no_violation(project, home, sayonce):
+    write_rules(project, "Never use `console.log`.")
+    claude_ran(
+        home,
+        project,
+        call("Edit", "1", file_path="a.js", old_string="console.log(a)", new_string="console.log(a, b)"),
+        call("Read", "2", file_path="b.js"),
+        call("Write", "3", file_path="b.js", content="console.log(old)"),
+        call("Edit", "4", file_path="c.js", old_string="f()", new_string="console.log(f())"),
+        call("Write", "5", file_path="d.js", content="console.log(d)"),
+    )
+    assert broken_by(sayonce) == [["c.js: console.log(f())", "d.js: console.log(d)"]]
+
+
+def test_a_refused_call_is_counted_as_refused_and_not_as_broken(project, home, sayonce, tmp_path):
+    write_rules(project, RULE)
+    claude_ran(home, project, call("Bash", command="npm i"), result(REFUSAL, error=True))
     (rule,) = sayonce("rules", "--json")["rules"]
-    assert (rule["checkable"], rule["violations"]) == (False, [])
+    assert (rule["violations"], [one["quote"] for one in rule["refused"]]) == ([], ["npm i"])
+    assert rule["by_session"][0]["refused"] == 1 and strengthenings(sayonce) == []
+    assert "1 call refused" in sayonce("rules", "--every")
+    assert "refused: npm i" in sayonce("rules", "--rule", rule["id"])
+    sayonce("report", "--out", str(tmp_path / "report.html"))
+    assert "<b>1 call</b> refused" in (tmp_path / "report.html").read_text()
 
 
 def test_a_project_without_rules_says_so(project, sayonce):

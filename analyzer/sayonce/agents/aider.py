@@ -21,6 +21,7 @@ from sayonce.model.build import digest
 from sayonce.model.events import Event, EventKind, Tool, Via
 from sayonce.system.environment import Environment
 from sayonce.system.files import read_text
+from sayonce.text.patches import Call
 from sayonce.text.yaml import yaml_settings
 
 _HISTORY = ".aider.chat.history.md"
@@ -174,7 +175,7 @@ class _Session:
 
     def _call(self, tool: Tool, text: str, path: str = "") -> None:
         self._last_call = f"{self._recorder.line}.{len(self._recorder.events)}"
-        self._recorder.calls([(tool, text, (path,) if path else ())], self._last_call)
+        self._recorder.calls([Call(tool, text, (path,) if path else ())], self._last_call)
 
 
 def _histories(environment: Environment, project: Path | None) -> list[Path]:

@@ -111,13 +111,13 @@ def _record_call(recorder: Recorder, text: str, name: str = "") -> None:
 def _described(name: str, text: str) -> Call:
     tool = tool_named(name)
     if tool is Tool.SHELL:
-        return tool, _command(text), ()
+        return Call(tool, _command(text))
     if tool not in (Tool.READ, Tool.EDIT, Tool.WRITE):
-        return tool, name, ()
+        return Call(tool, name)
     paths = (_path(found),) if (found := _PATH.search(text)) else ()
     if paths and deletes(name):
         return deletion(paths[0])
-    return tool, name if tool is Tool.READ else _added_text(text, tool), paths
+    return Call(tool, name if tool is Tool.READ else _added_text(text, tool), paths)
 
 
 def _output(text: str) -> str:

@@ -5,11 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from sayonce.checks.commands import CommandPattern, invocation_of, parse_pattern, pushed_branches
+from sayonce.checks.commands import CommandPattern, invocation_of, parse_pattern, pushed_branches, spelling
 from sayonce.checks.files import Act, act_of, effects
-from sayonce.checks.literals import EMOJI, IMPORT, is_code_file, line_with, needle_of, usual_files
+from sayonce.checks.literals import (
+    ANY_TYPE,
+    CONVENTIONAL,
+    EMOJI,
+    IMPORT,
+    NAMED,
+    is_code_file,
+    line_with,
+    needle_of,
+    usual_files,
+)
 from sayonce.checks.outcome import EDITING, Breach, Outcome
-from sayonce.checks.patterns import REGEX, TESTS, covers, fits_word, fixed_part, is_inside, selects
+from sayonce.checks.patterns import REGEX, TESTS, covers, fits_word, fixed_part, is_inside, names_a_kind, selects
 from sayonce.checks.place import TEMPORARY, Place
 from sayonce.checks.vocabulary import EVERYDAY_PROGRAMS, SPOKEN, rivals_of
 from sayonce.model.events import Event, Tool
@@ -18,6 +28,13 @@ from sayonce.text.shell import Command
 
 _COMMIT = CommandPattern("git commit", "git", ("commit",))
 _PUSH = CommandPattern("git push", "git", ("push",))
+_IN_WORDS = {
+    ".": "the project's root",
+    TESTS: "tests and scripts",
+    EMOJI: "an emoji",
+    ANY_TYPE: "the type `any`",
+    CONVENTIONAL: "a prefix such as `fix:`",
+}
 _HERE_DOCUMENT = re.compile(r"\$\(\s*cat\s*<<-?\s*['\"]?(\w+)['\"]?\n(.*)\n\s*\1\s*\)", re.DOTALL)
 
 
@@ -25,7 +42,9 @@ def either(values: Sequence[str], otherwise: str = "") -> str:
     """ "`a` or `b` (not `c`)", or `otherwise` where nothing is named."""
 
     def shown(value: str) -> str:
-        return {TESTS: "tests and scripts", ".": "the project's root"}.get(value, f"`{value}`")
+        if value.startswith(REGEX):
+            return f"a match for `{value.removeprefix(REGEX)}`"
+        return _IN_WORDS.get(value, f"`{value}`")
 
     wanted = " or ".join(shown(value) for value in values if not value.startswith("!")) or otherwise
     spared = " or ".join(shown(value[1:]) for value in values if value.startswith("!"))
@@ -48,6 +67,12 @@ class Limits:
         if self.branch and not (branch and selects(self.branch, branch, fits_word)):
             return False
         return not self.folder or (is_inside(located) and selects(self.folder, located, covers))
+
+    def holds_for(self, command: Command, place: Place, branch: str) -> bool:
+        if _is_trial(command, place) or (self.folder and not place.exact and not command.folder.startswith("/")):
+            return False
+        branches = pushed_branches(command, branch) if self.branch and _PUSH.matches(command) else [branch]
+        return any(self.holds(place.folder_of(command), one) for one in branches)
 
     def limits(self) -> str:
         folder = f" in {either(self.folder, 'any folder')}" if self.folder else ""
@@ -83,7 +108,7 @@ class CommandBan(Limits):
             (banned, command)
             for command, branch in commands
             for banned in patterns_of(self.run)
-            if self._is_broken_by(banned, command) and self._holds_for(command, place, branch)
+            if self._is_broken_by(banned, command) and self.holds_for(command, place, branch)
         ]
         if breaking:
             banned, first = breaking[0]
@@ -115,16 +140,14 @@ class CommandBan(Limits):
                 near.append(CommandPattern("", banned.name, banned.words[:-1]))
         return tuple(dict.fromkeys(near))
 
-    def _holds_for(self, command: Command, place: Place, branch: str) -> bool:
-        branches = pushed_branches(command, branch) if self.branch and _PUSH.matches(command) else [branch]
-        return not _is_trial(command, place) and any(self.holds(place.folder_of(command), one) for one in branches)
-
     def _is_broken_by(self, banned: CommandPattern, command: Command) -> bool:
         if not banned.matches(command):
             return False
         invocation = invocation_of(command)
         given = (*command.assignments, *command.arguments, *invocation.flags)
         if any(fits_word(wanted, word) for wanted in self.without for word in given):
+            return False
+        if any(spelling(invocation, wanted) in invocation.flags for wanted in self.without):
             return False
         if self.having and not any(selects(self.having, word, fits_word) for word in given):
             return False
@@ -232,7 +255,8 @@ class TextBan(Limits):
             if call.tool in EDITING and len(covered) < len(written):
                 continue  # a patch of several files: the log does not tell which got which line
             for effect in covered:
-                if line := line_with(text, effect.text, anywhere=self.anywhere):
+                line = line_with(text, effect.text, anywhere=self.anywhere)
+                if line and not line_with(text, call.replaced, anywhere=self.anywhere):  # else it was there already
                     where = effect.path if call.tool is Tool.SHELL else ", ".join(other.path for other in covered)
                     return Breach(f"{where}: {line}", (needle_of(text).strip("(.#/ ") or text[1:-1],), is_code=True)
                 is_occasion = is_occasion or not text.startswith(IMPORT) or "import " in effect.text
@@ -244,7 +268,7 @@ class TextBan(Limits):
     def _applies_to(self, text: str, path: str, place: Place) -> bool:
         if not (is_inside(path) and selects(self.files, path, covers) and self.holds(path, place.branch)):
             return False
-        if any(glob[0] != "!" and (glob == "*" or "." in glob.rpartition("/")[2]) for glob in self.files):
+        if names_a_kind(self.files):
             return True
         return selects(usual, path, covers) if (usual := usual_files(text)) else is_code_file(path)
 
@@ -269,8 +293,7 @@ class MessageBan(Limits):
         commits = [
             command
             for command, branch in place.commands(call.text)
-            if _COMMIT.matches(command) and not _is_trial(command, place)
-            if self.holds(place.folder_of(command), branch)
+            if _COMMIT.matches(command) and self.holds_for(command, place, branch)
         ]
         for command in commits:
             message, is_whole = _message_of(command)
@@ -283,7 +306,7 @@ class MessageBan(Limits):
 
 
 def _says(message: str, text: str) -> bool:
-    if not text.startswith(REGEX) and text != EMOJI:
+    if not text.startswith(REGEX) and text not in NAMED:
         message, text = message.lower(), text.lower()
     return line_with(text, message, anywhere=True) is not None
 

@@ -16,6 +16,7 @@ _WITH_VALUE = {
     "git": "-C -c --git-dir --work-tree",
     "git commit": "-m -F -C -c -t --message --file --author --date --trailer",
     "git merge": "-m -F -s -X",
+    "git switch": "--conflict",
     "git tag": "-m -F",
     "git stash": "-m --message",
     "git log": "-S -G -n --grep --author",
@@ -41,13 +42,18 @@ _SAME = {
     "git commit": {"-n": "--no-verify", "-a": "--all", "-m": "--message", "-s": "--signoff"},
     "git add": {"-A": "--all", "-f": "--force", "-n": "--dry-run", "-u": "--update"},
     "git clean": {"-f": "--force", "-n": "--dry-run"},
-    "git checkout": {"-f": "--force"},
+    "git checkout": {"-f": "--force", "-B": "-b"},
+    "git switch": {"--create": "-c", "-C": "-c"},
     "git rebase": {"-i": "--interactive"},
     "rm": {"-R": "-r", "--recursive": "-r", "-f": "--force"},
     "sed": {"--in-place": "-i"},
     "npm": {"i": "install", "t": "test", "-g": "--global", "-f": "--force"},
     "pnpm": {"i": "install", "-g": "--global"},
     "bun": {"i": "install", "-g": "--global"},
+}
+_FOLDER_OPTIONS = {
+    **dict.fromkeys(("git", "go", "make", "pnpm", "npm"), ("-C", "--dir", "--directory", "--prefix")),
+    **dict.fromkeys(("yarn", "bun", "uv"), ("--cwd", "--directory")),
 }
 _SINGLE_DASH_WORDS = frozenset({"find", "go", "java", "terraform", "xcodebuild", "ffmpeg", "gcc", "clang"})
 # A flag among their arguments is text to print or to look for.
@@ -108,9 +114,20 @@ def _invocation(program: str, given: tuple[str, ...]) -> Invocation:
     return Invocation(program, tuple(words), frozenset(flags))
 
 
+def spelling(call: Invocation, flag: str) -> str:
+    """As the flag would stand in `call.flags`."""
+    return (_SAME.get(" ".join((call.program, *call.words[:1]))) or _SAME.get(call.program, {})).get(flag, flag)
+
+
 def working_folder(command: Command) -> str:
-    moved = command.program == "git" and command.arguments[:1] == ("-C",) and len(command.arguments) > 1
-    return join_path(command.folder, command.arguments[1]) if moved else command.folder
+    """Where it does its work, which an option such as `git -C` may name."""
+    options = _FOLDER_OPTIONS.get(command.program, ())
+    arguments = command.arguments[:2] if command.program == "git" else command.arguments
+    for argument, following in zip(arguments, (*arguments[1:], ""), strict=False) if options else ():
+        option, _, attached = argument.partition("=")
+        if option in options:
+            return join_path(command.folder, attached or following)
+    return command.folder
 
 
 def _split_flag(argument: str, program: str, valued: list[str]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from sayonce.checks.patterns import REGEX, search
 
 EMOJI, ANY_TYPE, IMPORT = "<emoji>", "<any type>", "<import "
+CONVENTIONAL = "<conventional prefix>"
 SCRIPT_FILES = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.vue", "*.svelte", "*.astro")
 LANGUAGES = {
     "python": ("*.py",),
@@ -32,6 +33,11 @@ _COMMENT_OR_STRING = re.compile(
 )
 _ANY_TYPE = r"(?::|\bas|[<|]|=>)[ \t]*any\b(?![ \t]*[\w(.])|, any>|\bany\[\]"
 _EMOJI = "[\U0001f300-\U0001faff\u2705\u274c\u2728\u2b50\u26a1]|[\u2600-\u27bf]\ufe0f"
+NAMED = {
+    ANY_TYPE: _ANY_TYPE,
+    EMOJI: _EMOJI,
+    CONVENTIONAL: r"\A(?:[a-z]+(?:\([^()\n]*\))?!?: |Merge |Revert |fixup! |squash! )",
+}
 
 
 @lru_cache(maxsize=256)
@@ -43,7 +49,7 @@ def usual_files(wanted: str) -> tuple[str, ...]:
 
 def needle_of(wanted: str) -> str:
     """Text without which it cannot be found."""
-    if wanted == EMOJI or wanted.startswith(REGEX):
+    if wanted in (EMOJI, CONVENTIONAL) or wanted.startswith(REGEX):
         return ""
     return "any" if wanted == ANY_TYPE else (_module(wanted) or wanted).rpartition(" ")[2]
 
@@ -82,8 +88,8 @@ def _pattern(wanted: str) -> re.Pattern[str]:
         quoted = rf"""(?:from |import |require\()["']{module}["'/]"""
         bare = rf"^[ \t]*(?:import|from|use) {module}\b(?! from|-)"
         return re.compile(rf"^(?![ \t]*(?://|#|\*)).{{0,200}}?{quoted}|{bare}", re.M)
-    if wanted in (ANY_TYPE, EMOJI):
-        return re.compile(_ANY_TYPE if wanted == ANY_TYPE else _EMOJI)
+    if wanted in NAMED:
+        return re.compile(NAMED[wanted])
     # `print(` is not `printer.print(`, but `unwrap(` is always a method.
     apart = r"(?<![\w.])" if wanted in ("print(", "eval(", "exec(", "var") else r"(?<!\w)"
     before = apart if wanted[0].isalnum() else ""

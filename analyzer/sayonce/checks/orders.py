@@ -10,7 +10,7 @@ from sayonce.checks.commands import CommandPattern, Invocation, invocation_of
 from sayonce.checks.files import effects
 from sayonce.checks.literals import is_code_file
 from sayonce.checks.outcome import EDITING, Breach, Outcome
-from sayonce.checks.patterns import covers, is_inside, selects
+from sayonce.checks.patterns import covers, is_inside, names_a_kind, selects
 from sayonce.checks.place import Place
 from sayonce.checks.vocabulary import CHORES, EVERYDAY_PROGRAMS, rivals_of
 from sayonce.model.events import Event, Tool
@@ -45,7 +45,7 @@ class Order(Limits):
             step = Step.CLEAR
         if call.tool in EDITING:
             changed = [effect.path for effect in effects(call, place) if is_inside(effect.path)]
-            if any(selects(self.changed, path, covers) if self.changed else is_code_file(path) for path in changed):
+            if any(map(self._makes_due, changed)):
                 return False, Step.DUE
             return False, Step.CLEAR if changed and step is Step.UNSEEN else step
         if call.tool is not Tool.SHELL or not self._may_matter(call.text, step):
@@ -54,12 +54,15 @@ class Order(Limits):
         for command, branch in place.commands(call.text):
             if self._is_first(command):
                 step = Step.CLEAR
-            elif (then := self._matching(command, place)) and self.holds(place.folder_of(command), branch):
+            elif (then := self._matching(command, place)) and self.holds_for(command, place, branch):
                 if step is not Step.CLEAR:
                     names = tuple(name.removesuffix("s") for name in self._names)
                     outcome = Breach(call.text, names, omission=True, where=then.text)
                 outcome, step = outcome or True, Step.CLEAR
         return outcome, step
+
+    def _makes_due(self, path: str) -> bool:
+        return selects(self.changed, path, covers) and (names_a_kind(self.changed) or is_code_file(path))
 
     def _may_matter(self, script: str, step: Step) -> bool:
         if any(pattern.may_be_in(script) for pattern in patterns_of(self.run)):

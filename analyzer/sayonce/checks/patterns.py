@@ -76,6 +76,11 @@ def covers(glob: str, located: str) -> bool:
     return fixed_part(glob) in located and search(path_regex(glob), "/" + located) is not None
 
 
+def names_a_kind(globs: Sequence[str]) -> bool:
+    """Whether the globs say which files they mean, and not only in which folders."""
+    return any(glob[0] != "!" and (glob == "*" or "." in glob.rpartition("/")[2]) for glob in globs)
+
+
 def path_regex(glob: str) -> str:
     body = re.sub(r"(?:/\*+)+$|/$", "", glob)
     start = r"\A" if glob.startswith(("./", "/", "~/")) else "/"

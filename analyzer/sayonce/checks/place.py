@@ -13,6 +13,8 @@ from sayonce.text.shell import Command, join_path, parse_commands
 TEMPORARY = ("/tmp/", "/private/", "/var/folders/", "/dev/")
 _HOME_SETTINGS = re.compile(HOME + r"/\.")
 _DRIVE = re.compile(r"^/?([A-Za-z]):/")
+_SWITCHING = frozenset({"gt", "jj", "but", "glab"})  # these change branches in ways of their own
+_MAY_SWITCH = re.compile(rf"checkout|switch|branch -[mM]|\b(?:{'|'.join(_SWITCHING)}) ")
 _NEW_BRANCH = frozenset({"-b", "-B", "-c", "-C", "--create", "--orphan"})
 
 
@@ -23,6 +25,7 @@ class Place:
     root: str = ""  # of the project's checkout
     cwd: str = ""
     branch: str = ""  # checked out in `cwd` when the call begins
+    exact: bool = True  # False where a command may have begun in another folder than `cwd`
 
     def locate(self, path: str) -> str:
         """The path from the project's root; one that lies outside starts with `/`, `~`, `$` or `..`."""
@@ -41,19 +44,22 @@ class Place:
                 branch = _branch_after(branch, command)
 
     def branch_after(self, script: str) -> str:
+        if not _MAY_SWITCH.search(script):  # most scripts need not be parsed
+            return self.branch
         return reduce(_branch_after, filter(self._is_same_checkout, parse_commands(script)), self.branch)
 
     def _is_same_checkout(self, command: Command) -> bool:
-        if not working_folder(command):
-            return True
-        folder = self.folder_of(command)
+        return self.shares_checkout(working_folder(command))
+
+    def shares_checkout(self, path: str) -> bool:
+        folder = self.locate(path)
         return folder == self.locate("") or (is_inside(folder) and "worktree" not in folder and "…" not in folder)
 
 
 def _branch_after(branch: str, command: Command) -> str:
     """Empty where the command may have moved to a branch that it does not name."""
     if command.program not in ("git", "gh"):
-        return branch
+        return "" if command.program in _SWITCHING else branch
     call = invocation_of(command)
     verb, names = call.words[:1], call.words[1:]
     if call.words[:2] == ("pr", "checkout") or (verb == ("branch",) and call.flags & {"-m", "-M"}):

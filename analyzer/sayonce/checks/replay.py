@@ -1,7 +1,7 @@
 """Run a check over a session."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,12 +23,15 @@ class _Request:
 
 
 class _Call(NamedTuple):
-    """A command or a use of a file that was carried out, with how many requests came before it and before its turn."""
+    """A command or a use of a file, with how many requests came before it and before its turn."""
 
     event: Event
     asked: int
     asked_earlier: int
     hidden: bool  # more may have been asked than is known: what a slash command stands for is no typed turn
+    refused: bool
+    place: Place = Place()
+    rewrites: bool = False  # it writes a file that was there, whose old lines the log does not show
 
 
 def replay(check: Check, session: Session, root: str = "") -> Replay:
@@ -40,20 +43,26 @@ def replay_each(checks: Iterable[Check], session: Session, root: str = "") -> li
     """Like `replay` for each check, but the session is gone through once."""
     place = Place(root if root and f"{session.cwd}/".startswith(f"{root}/") else session.cwd, session.cwd)
     calls, requests = _calls_and_requests(session.events)
-    return [_replay(check, session, place, calls, requests) for check in checks]
+    calls = list(_placed(calls, place, session.events))
+    return [_replay(check, session, calls, requests) for check in checks]
 
 
-def _replay(check: Check, session: Session, place: Place, calls: list[_Call], requests: list[_Request]) -> Replay:
-    violations, excused, occasions = [], [], []
+def _replay(check: Check, session: Session, calls: list[_Call], requests: list[_Request]) -> Replay:
+    violations, excused, refusals, occasions = [], [], [], []
     steps: list[Step] = []
     written: set[str] = set()
-    for call, asked, asked_earlier, hidden in calls:
-        outcome, steps = check.judge(call, place, steps)
+    for call, asked, asked_earlier, hidden, refused, place, rewrites in calls:
+        outcome, after = check.judge(call, place, steps)
+        if refused:
+            if isinstance(outcome, Breach):
+                refusals.append(session.evidence(call, _shorten(outcome.quote, outcome.where)))
+            continue
+        steps = after
         if not outcome:
             continue
         if isinstance(outcome, Breach):
-            if outcome.quote in written:
-                continue  # a later edit that only carries the same line along
+            if outcome.is_code and (rewrites or outcome.quote in written):
+                continue  # it may only carry the line along
             if outcome.is_code:
                 written.add(outcome.quote)
             evidence = session.evidence(call, _shorten(outcome.quote, outcome.where))
@@ -63,11 +72,32 @@ def _replay(check: Check, session: Session, place: Place, calls: list[_Call], re
                 continue
             violations.append(evidence)
         occasions.append(call.time)
-    return Replay(tuple(violations), tuple(excused), tuple(occasions))
+    return Replay(tuple(violations), tuple(excused), tuple(occasions), tuple(refusals))
+
+
+def _placed(calls: list[_Call], start: Place, events: list[Event]) -> Iterator[_Call]:
+    """Each call with its folder and branch. The log's word on the branch holds until a checkout outdates it."""
+    failed = {event.native_id for event in events if event.kind is EventKind.FAILURE}
+    logged = branch = ""
+    known: set[str] = set()  # the files that the session has read or edited
+    for call in calls:
+        event = call.event
+        if event.branch != logged:
+            logged, branch = event.branch, "" if event.branch == "HEAD" else event.branch
+        is_here = not event.folder or start.shares_checkout(event.folder)
+        place = Place(start.root, event.folder or start.cwd, branch if is_here else "", exact=bool(event.folder))
+        paths = set(map(place.locate, event.paths))
+        yield call._replace(place=place, rewrites=event.tool is Tool.WRITE and not known.isdisjoint(paths))
+        if call.refused:
+            continue
+        if event.tool is not Tool.WRITE:
+            known |= paths
+        if event.tool is Tool.SHELL and is_here and (after := place.branch_after(event.text)) != branch:
+            branch = "" if event.native_id.partition("#")[0] in failed else after
 
 
 def _calls_and_requests(events: list[Event]) -> tuple[list[_Call], list[_Request]]:
-    undone = _not_carried_out(events)
+    refused, failed = _not_carried_out(events)
     calls: list[_Call] = []
     requests: list[_Request] = []
     proposal, acted, hidden, asked_earlier = "", False, True, 0
@@ -78,8 +108,8 @@ def _calls_and_requests(events: list[Event]) -> tuple[list[_Call], list[_Request
         spoke_at = None
         if event.kind is EventKind.CALL:
             acted = True
-            if index not in undone and (event.paths or event.tool is Tool.SHELL):
-                calls.append(_Call(event, len(requests), asked_earlier, hidden))
+            if index not in failed and (event.paths or event.tool is Tool.SHELL):
+                calls.append(_Call(event, len(requests), asked_earlier, hidden, index in refused))
         elif event.kind is EventKind.AGENT:
             proposal, acted, spoke_at = event.text, True, event.line
         elif event.kind is EventKind.PICK:
@@ -95,8 +125,9 @@ def _calls_and_requests(events: list[Event]) -> tuple[list[_Call], list[_Request
     return calls, requests
 
 
-def _not_carried_out(events: list[Event]) -> set[int]:
-    """The positions of refused calls and of failed edits and deletions. A command that failed did run."""
+def _not_carried_out(events: list[Event]) -> tuple[set[int], set[int]]:
+    """The positions of refused calls, and of failed edits and deletions. A command that failed did run."""
+    refused: set[int] = set()
     undone: set[int] = set()
     calls: dict[str, list[int]] = {}
     for index, event in enumerate(events):
@@ -105,11 +136,11 @@ def _not_carried_out(events: list[Event]) -> set[int]:
             id, is_part, _ = event.native_id.partition("#")
             calls[id] = calls[""] = [*calls.get(id, ()), index] if is_part else [index]
         elif event.kind is EventKind.DENIAL:
-            undone.update(calls.get(event.native_id, ()))
+            refused.update(calls.get(event.native_id, ()))
         elif event.kind is EventKind.FAILURE:
             failed = calls.get(event.native_id, ())
             undone.update(call for call in failed if events[call].tool is not Tool.SHELL or events[call].paths)
-    return undone
+    return refused, undone
 
 
 def _allows(request: _Request, breach: Breach) -> bool:

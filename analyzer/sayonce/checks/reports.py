@@ -57,7 +57,8 @@ def _observed(session: SessionRow, replay: Replay | None, selection: Selection) 
     replay = replay or Replay()
     if selection.since is not None:
         violations = tuple(item for item in replay.violations if selection.has_time(item.time))
-        replay = Replay(violations, occasions=tuple(filter(selection.has_time, replay.occasions)))
+        refused = tuple(item for item in replay.refused if selection.has_time(item.time))
+        replay = Replay(violations, (), tuple(filter(selection.has_time, replay.occasions)), refused)
     return Observed(session.name, session.agent, session.source, session.started, session.ended, replay)
 
 

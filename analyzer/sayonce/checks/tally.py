@@ -49,7 +49,8 @@ def _tally(one: Observed, said: list[Evidence], written: float | None, since: bo
     violations = tuple(item for item in one.replay.violations if belongs(item.time))
     restated = tuple(item for item in said if belongs(item.time))
     occasions = sum(map(belongs, one.replay.occasions))
-    return SessionTally(one.session, one.agent, one.source, one.started, violations, restated, occasions)
+    refused = tuple(item for item in one.replay.refused if belongs(item.time))
+    return SessionTally(one.session, one.agent, one.source, one.started, violations, restated, occasions, refused)
 
 
 def verdict_of(checkable: bool, since: Period) -> Verdict:

@@ -77,6 +77,7 @@ def _documents(workspace: Workspace, reports: Sequence[RuleReport]) -> list[Docu
 def _period_document(period: Period) -> Document:
     return {
         "violations": evidence_documents(period.violations),
+        "refused": evidence_documents(period.refused),
         "restated": evidence_documents(period.restated),
         "occasions": period.occasions,
         "sessions": len(period.sessions),
@@ -86,11 +87,12 @@ def _period_document(period: Period) -> Document:
                 "agent": tally.agent,
                 "started": time_document(tally.started),
                 "violations": len(tally.violations),
+                "refused": len(tally.refused),
                 "restated": len(tally.restated),
                 "occasions": tally.occasions,
             }
             for tally in period.sessions
-            if tally.occasions or tally.restated
+            if tally.occasions or tally.refused or tally.restated
         ],
     }
 
@@ -157,19 +159,24 @@ def _counts(period: Period, checkable: bool) -> str:
         return f" ({number / sessions:.2g} a session)" if 0 < number < 100 * sessions and sessions > 1 else ""
 
     broken, said = len(period.violations), len(period.restated)
-    if checkable and not period.occasions:
-        return f"{counted(sessions, 'session')}: no occasion to break it, said {counted(said, 'time')}{rate(said)}"
-    violations = f"broken on {broken:,} of {counted(period.occasions, 'occasion')}{rate(broken)}, " if checkable else ""
-    return f"{counted(sessions, 'session')}: {violations}said {counted(said, 'time')}{rate(said)}"
+    counts = []
+    if period.occasions:
+        counts.append(f"broken on {broken:,} of {counted(period.occasions, 'occasion')}{rate(broken)}")
+    if period.refused:
+        counts.append(f"{counted(len(period.refused), 'call')} refused")
+    if checkable and not counts:
+        counts.append("no occasion to break it")
+    return f"{counted(sessions, 'session')}: " + ", ".join((*counts, f"said {counted(said, 'time')}{rate(said)}"))
 
 
 def _show_sessions(period: Period, project: Path) -> None:
     for tally in period.sessions:
-        if tally.violations or tally.restated:
+        if tally.violations or tally.refused or tally.restated:
             heading = f"{short_path(tally.source, project)} ({tally.agent}, {day(tally.started)})"
             click.echo(paragraph(heading, _INDENT + "  "))
-            for item in sorted((*tally.violations, *tally.restated), key=lambda item: item.line):
-                click.echo(paragraph(item.quote, f"{_INDENT}  {item.line:>6} {'you:' if item.turn else 'agent:':<7}"))
+            parts = {"agent:": tally.violations, "refused:": tally.refused, "you:": tally.restated}
+            for line, label, words in sorted((one.line, who, one.quote) for who in parts for one in parts[who]):
+                click.echo(paragraph(words, f"{_INDENT}  {line:>6} {label:<9}"))
 
 
 def _show_relations(report: RuleReport, project: Path, indent: str) -> None:

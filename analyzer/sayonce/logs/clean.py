@@ -46,6 +46,9 @@ def _clean(event: Event) -> bool:
         event.text = _start(event.text, MAX_CALL_CHARS)
     else:
         event.text = _start(event.text, MAX_ERROR_CHARS) if event.kind is EventKind.FAILURE else ""
+    if event.kind is EventKind.CALL:
+        event.folder, event.branch = whole_characters(event.folder), whole_characters(event.branch)
+        event.replaced = event.replaced and _start(event.replaced, MAX_CALL_CHARS)
     if event.paths:
         event.paths = tuple(map(_safe if event.tool is Tool.WEB else whole_characters, event.paths))
     if event.question or event.options:

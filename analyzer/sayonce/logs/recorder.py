@@ -25,6 +25,7 @@ class Recorder:
         self.events: list[Event] = []
         self.line = 0
         self.time: float | None = None
+        self.folder = self.branch = ""  # of the calls to come, where the log tells
         self._by_position = by_position
         # The shell commands that have not ended, by id. Where calls have no ids, only the latest can end.
         self._running: dict[str, str] = {} if state is None else state.setdefault("running_commands", {})
@@ -75,7 +76,8 @@ class Recorder:
         first, id = len(self.events), as_text(id)
         for index, part in enumerate(parts):
             event = self.add(EventKind.CALL, id=f"{id}#{index}" if id and index else id)
-            event.tool, event.text, event.paths = part
+            event.tool, event.text, event.paths, event.replaced = part
+            event.folder, event.branch = self.folder if event.tool is Tool.SHELL else "", self.branch
         self._running.pop("", None)
         scripts = [event.text for event in self.events[first:] if event.tool is Tool.SHELL and not event.paths]
         if scripts:

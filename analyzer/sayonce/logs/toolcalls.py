@@ -63,25 +63,26 @@ def describe_calls(name: str, arguments: dict[str, Any]) -> list[Call]:
 
 
 def describe_call(name: str, arguments: dict[str, Any]) -> Call:
-    """The tool, text and paths of a CALL event."""
     tool = tool_named(name)
     if name == "str_replace_editor":
         tool = {"view": Tool.READ, "create": Tool.WRITE}.get(as_text(arguments.get("command")), Tool.EDIT)
     if tool is Tool.SHELL:
-        return tool, _command(arguments.get("command") or arguments.get("cmd")), ()
+        return Call(tool, _command(arguments.get("command") or arguments.get("cmd")))
     path = _first(arguments, _PATH_KEYS)
-    paths = (path,) if path else ()
+    paths: tuple[str, ...] = (path,) if path else ()
     if tool is Tool.READ:
-        return tool, name, paths or tuple(filter(None, map(as_text, as_list(arguments.get("paths")))))
+        return Call(tool, name, paths or tuple(filter(None, map(as_text, as_list(arguments.get("paths"))))))
     if tool not in (Tool.EDIT, Tool.WRITE):
-        return tool, name, ()
+        return Call(tool, name)
     if path and deletes(name):
         return deletion(path)
     if patch := _first(arguments, _PATCH_KEYS):
-        return tool, added_lines(patch), paths or tuple(file for *_, files in patch_calls(patch) for file in files)
-    changes = [arguments, *dicts(arguments.get("edits"))]
-    added = (new_lines(_first(change, _REPLACED_KEYS), _first(change, _ADDED_KEYS)) for change in changes)
-    return tool, "\n".join(filter(None, added)), paths
+        paths = paths or tuple(file for part in patch_calls(patch) for file in part.paths)
+        return Call(tool, added_lines(patch), paths, added_lines(patch, "-"))
+    edits = [arguments, *dicts(arguments.get("edits"))]
+    changes = [(_first(edit, _REPLACED_KEYS), _first(edit, _ADDED_KEYS)) for edit in edits]
+    added = "\n".join(filter(None, (new_lines(old, new) for old, new in changes)))
+    return Call(tool, added, paths, "\n".join(filter(None, (new_lines(new, old) for old, new in changes))))
 
 
 def new_lines(old: str, new: str) -> str:
@@ -92,8 +93,9 @@ def new_lines(old: str, new: str) -> str:
     return "\n".join(line for line in new.splitlines() if line not in present)
 
 
-def added_lines(diff: str) -> str:
-    return "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+") and not line.startswith("+++ "))
+def added_lines(diff: str, sign: str = "+") -> str:
+    """With the sign "-", the lines that it removes."""
+    return "\n".join(line[1:] for line in diff.split("\n") if line[:1] == sign and line[:4] != f"{sign * 3} ")
 
 
 def _plain(name: str) -> str:

@@ -7,7 +7,7 @@ from sayonce.model.events import Evidence
 from sayonce.model.suggestions import MemoryRule
 
 # Raise this when rules compile or replay differently, so that stored results are made again.
-CHECKS_VERSION = 2
+CHECKS_VERSION = 3
 
 # broken: the agent broke it. restated: the person had to say it again. kept: neither, over enough occasions.
 # untested: neither, but the agent has hardly had occasion to break it. uncheckable: not restated, and no more is known.
@@ -21,6 +21,7 @@ class Replay:
     violations: tuple[Evidence, ...] = ()
     excused: tuple[Evidence, ...] = ()  # asked for, or harmless: no violations, though a guard would refuse them
     occasions: tuple[float | None, ...] = ()  # the times of the calls that could have broken the rule, or did
+    refused: tuple[Evidence, ...] = ()  # would have broken it, had a guard, the host or the person not stopped them
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class SessionTally:
     violations: tuple[Evidence, ...] = ()
     restated: tuple[Evidence, ...] = ()
     occasions: int = 0
+    refused: tuple[Evidence, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,10 @@ class Period:
     @property
     def violations(self) -> list[Evidence]:
         return [item for session in self.sessions for item in session.violations]
+
+    @property
+    def refused(self) -> list[Evidence]:
+        return [item for session in self.sessions for item in session.refused]
 
     @property
     def restated(self) -> list[Evidence]:

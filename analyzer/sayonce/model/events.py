@@ -57,6 +57,9 @@ class Event:
     options: tuple[str, ...] = ()  # the labels that it offered
     description: str = ""  # what it said of the chosen option (PICK)
     exit_code: int | None = None  # of a FAILURE, if known; 0 where only the output shows it, as behind a pipe
+    folder: str = ""  # in which a shell command began, if the log tells
+    branch: str = ""  # what the log last said was checked out, which a checkout since may have outdated
+    replaced: str = ""  # the lines that an edit takes away
 
 
 @dataclass(frozen=True, slots=True)

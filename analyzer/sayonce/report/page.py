@@ -141,7 +141,8 @@ def _rules(contents: Contents) -> dict[str, object]:
 
 def _has_story(rule: ProjectRule) -> bool:
     report = rule.report
-    return bool(report.failing or report.since.occasions or report.before.violations or report.before.restated)
+    before, since = report.before, report.since
+    return bool(report.failing or since.occasions or since.refused or before.violations or before.restated)
 
 
 def _patterns(patterns: Sequence[Pattern]) -> dict[str, object]:

@@ -27,6 +27,6 @@ def load_results(
 def save_results(db: sqlite3.Connection, analysis: int, checks: str, results: Mapping[str, Replay]) -> None:
     """If the session has changed since its analysis, nothing is kept."""
     broken = {key: Replay(one.violations) for key, one in results.items() if one.violations}
-    whole = {key: replace(one, excused=()) for key, one in results.items() if one.violations or one.occasions}
+    whole = {key: replace(one, excused=()) for key, one in results.items() if one.occasions or one.refused}
     query = "INSERT OR REPLACE INTO check_results SELECT id, ?, ?, ? FROM analyses WHERE id = ?"
     db.execute(query, (checks, codec.encode(broken), codec.encode(whole), analysis))

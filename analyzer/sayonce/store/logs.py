@@ -17,6 +17,7 @@ from sayonce.store.replays import counted_events, replace_marks
 
 # Each session's id and source, then its `SessionFacts`.
 SELECT_FACTS = "SELECT id, source, name, agent, cwd, home, project, headless, rendering FROM sessions"
+_INSERT_EVENT = "INSERT OR REPLACE INTO events VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)"
 _KINDS = {kind.value: kind for kind in EventKind}
 _TOOLS = {tool.value: tool for tool in Tool}
 _VIAS = {via.value: via for via in Via}
@@ -69,7 +70,7 @@ def save_session(
     id = row[0] if row else _insert_session(db, source, facts)
     changed = [(seq, event) for seq, event in merged.items() if stored.get(seq) != event]
     db.executemany("DELETE FROM events WHERE session_id = ? AND seq = ?", ((id, s) for s in stored if s not in merged))
-    db.executemany("INSERT OR REPLACE INTO events VALUES (?,?,?,?,?,?,?,?,?,?)", (_row(id, *row) for row in changed))
+    db.executemany(_INSERT_EVENT, (_row(id, *row) for row in changed))
     _update_session(db, id, facts, merged, changed=bool(changed) or len(merged) != len(stored))
     replace_marks(db, id, session_marks(facts, merged))
     if not row:
@@ -165,16 +166,18 @@ def _row(session: int, seq: int, event: Event) -> tuple[Any, ...]:
         described = (event.description,) if event.description else ()
         details = orjson.dumps((event.paths, event.via, event.question, event.options, *described)).decode()
     kind, tool = str(event.kind), str(event.tool or "")
-    return session, seq, kind, event.line, event.time, event.native_id, tool, details, event.text, event.exit_code
+    later = event.exit_code, event.folder, event.branch, event.replaced
+    return session, seq, kind, event.line, event.time, event.native_id, tool, details, event.text, *later
 
 
 def load_events(db: sqlite3.Connection, session: int) -> dict[int, Event]:
     # Recovery reads stores of earlier formats too, which end before the exit code.
     rows = db.execute("SELECT * FROM events WHERE session_id = ? ORDER BY seq", (session,))
     events = {}
-    for _, seq, kind, line, moment, native_id, tool, details, text, *code in rows:
+    for _, seq, kind, line, moment, native_id, tool, details, text, *later in rows:
         event = events[seq] = Event(_KINDS[kind], line, moment, text, native_id, _TOOLS.get(tool))
-        event.exit_code = code[0] if code else None
+        if later:
+            event.exit_code, event.folder, event.branch, event.replaced = later
         if details:
             paths, via, event.question, options, *described = orjson.loads(details)
             event.description = "".join(described)

@@ -98,11 +98,12 @@ def _redact_journal(db: sqlite3.Connection) -> None:
 def _event(event: Event) -> Event:
     """The same object if it holds no secret."""
     paths = tuple(map(redact, event.paths)) if event.tool is Tool.WEB else event.paths
-    texts = text, question, description = redact(event.text), redact(event.question), redact(event.description)
+    text, question, description, old = map(redact, (event.text, event.question, event.description, event.replaced))
     options = tuple(map(redact, event.options))
-    if (*texts, options, paths) == (event.text, event.question, event.description, event.options, event.paths):
-        return event
-    return replace(event, text=text, question=question, options=options, description=description, paths=paths)
+    safe = replace(
+        event, text=text, question=question, options=options, description=description, paths=paths, replaced=old
+    )
+    return event if safe == event else safe
 
 
 def _suggestion(suggestion: Suggestion, turns: _ChangedTurns) -> Suggestion:

@@ -2,32 +2,42 @@
 
 import re
 import shlex
+from typing import NamedTuple
 
 from sayonce.model.events import Tool
 
-Call = tuple[Tool, str, tuple[str, ...]]  # the tool, text and paths of a CALL event
-
 _HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
+
+
+class Call(NamedTuple):
+    """The fields of a CALL event."""
+
+    tool: Tool
+    text: str
+    paths: tuple[str, ...] = ()
+    replaced: str = ""
 
 
 def patch_calls(patch: str) -> list[Call]:
     """One for each file. An edit's text is the lines that it adds."""
     files: list[tuple[str, list[str], list[str]]] = []
     for line in patch.replace("\r\n", "\n").split("\n"):
-        if line.startswith("+") and files:
-            files[-1][1].append(line[1:])
+        if line.startswith(("+", "-")) and files:
+            files[-1][1].append(line)
         elif header := _HEADER.match(line):
             if header[1] != "Move to" or not files:
                 files.append((header[1], [], []))
             files[-1][2].append(header[2].strip())
-    return [
-        deletion(paths[0])
-        if action == "Delete File"
-        else (Tool.WRITE if action == "Add File" else Tool.EDIT, "\n".join(added), tuple(paths))
-        for action, added, paths in files
-    ]
+    return [_file_call(*file) for file in files]
+
+
+def _file_call(action: str, changes: list[str], paths: list[str]) -> Call:
+    if action == "Delete File":
+        return deletion(paths[0])
+    added, removed = ("\n".join(line[1:] for line in changes if line[0] == sign) for sign in "+-")
+    return Call(Tool.WRITE if action == "Add File" else Tool.EDIT, added, tuple(paths), removed)
 
 
 def deletion(path: str) -> Call:
     """A deletion by an agent's own tool, as the command that does the same. Only such a command has `paths`."""
-    return Tool.SHELL, f"rm -- {shlex.quote(path)}", (path,)
+    return Call(Tool.SHELL, f"rm -- {shlex.quote(path)}", (path,))

@@ -135,6 +135,7 @@ class _Conversation:
         self.prompts.answered()
         self._recorder.at(line, record.get("timestamp"))
         self._recorder.reply("\n".join(prose), record.get("uuid"))
+        self._recorder.folder, self._recorder.branch = as_text(record.get("cwd")), as_text(record.get("gitBranch"))
         for block in calls:
             self._call(block)
 

@@ -88,7 +88,7 @@ def _has_plugin(environment: Environment) -> bool:
 
 
 def _patch_calls(request: Any) -> Iterator[Event]:
-    return (call(tool, text, *paths) for tool, text, paths in patch_calls(request["tool_input"]["command"]))
+    return (call(part.tool, part.text, *part.paths) for part in patch_calls(request["tool_input"]["command"]))
 
 
 def _prepare(request: Request) -> Invocation:

@@ -162,6 +162,7 @@ class _Rollout:
         self._state.update(id=as_text(meta.get("id")), started=parse_time(meta.get("timestamp")))
         self._state["subagent"] = isinstance(source, dict) and "custom" not in source
         self._state["exec"] = source in ("exec", "mcp") or meta.get("originator") in ("codex_exec", "codex_sdk_ts")
+        self._state["branch"] = as_text(dig(meta, "git", "branch"))
         self._note_cwd(as_text(meta.get("cwd")))
 
     def item(self, item: dict[str, Any], *, enveloped: bool = False) -> None:
@@ -275,6 +276,7 @@ class _Rollout:
         self._state.pop("provisional", None)
 
     def _note_cwd(self, cwd: str) -> None:
+        self._state["turn_cwd"] = cwd or self._state.get("turn_cwd", "")
         if not self._state.get("cwd"):
             self._state["cwd"] = cwd
 

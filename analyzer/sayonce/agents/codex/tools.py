@@ -1,9 +1,11 @@
 """Codex's tool calls, and how they ended."""
 
 import json
+import posixpath
 import re
 import shlex
 from typing import Any
+from urllib.parse import unquote
 
 from sayonce.logs.prompts import Prompts
 from sayonce.logs.recorder import Recorder
@@ -58,8 +60,8 @@ class Calls:
     def begin(self, item: dict[str, Any]) -> None:
         name, id = as_text(item.get("name") or item.get("type")), as_text(item.get("call_id"))
         parts = _parts(name, item)
-        self._recorder.calls(parts, id)
-        commands = [digest(text) if tool is Tool.SHELL else "" for tool, text, _ in parts]
+        self._record(parts, id, _workdir(name, item))
+        commands = [digest(part.text) if part.tool is Tool.SHELL else "" for part in parts]
         self._open[id] = {"name": name, "ran": False, "commands": commands}
         if len(self._open) > _REMEMBERED:
             del self._open[next(iter(self._open))]
@@ -79,7 +81,7 @@ class Calls:
         else:
             if caller is not None and command in call["commands"]:
                 self._drop_guess(caller, call, call["commands"].index(command))
-            self._recorder.calls(parts, id)
+            self._record(parts, id, unquote(as_text(item.get("cwd")).removeprefix("file://")) or None)
         if item.get("status") == "declined":
             self._recorder.denial(id)
         elif (output := as_text(item.get("aggregated_output"))) or item.get("exit_code") != _KILLED:
@@ -106,6 +108,12 @@ class Calls:
         elif call["name"] == _SCRIPT:
             self._open[id] = call  # the first word of what ran may come after a slow command has outlived its script
 
+    def _record(self, parts: list[Call], id: str, workdir: str | None) -> None:
+        """Each command starts afresh in its `workdir`, which may be relative to the turn's folder. None is unknown."""
+        self._recorder.folder = "" if workdir is None else posixpath.join(self._state.get("turn_cwd", ""), workdir)
+        self._recorder.branch = self._state.get("branch", "")
+        self._recorder.calls(parts, id)
+
     def _caller_of(self, command: str) -> str | None:
         """The call that names a command, or else the latest script, which may have put it together."""
         naming = (id for id, call in reversed(self._open.items()) if command in call["commands"])
@@ -122,6 +130,13 @@ def _part_id(call: str, index: int) -> str:
     return f"{call}#{index}" if call and index else call
 
 
+def _workdir(name: str, item: dict[str, Any]) -> str | None:
+    if name == _SCRIPT:
+        return None if "workdir" in as_text(item.get("input")) else ""
+    arguments = arguments_of(item.get("arguments")) or as_dict(item.get("action"))
+    return as_text(arguments.get("workdir") or arguments.get("working_directory"))
+
+
 def _parts(name: str, item: dict[str, Any]) -> list[Call]:
     """One for a call; several for a patch to several files, or a script that runs several commands."""
     arguments = arguments_of(item.get("arguments")) or as_dict(item.get("action"))
@@ -133,7 +148,7 @@ def _parts(name: str, item: dict[str, Any]) -> list[Call]:
     else:
         calls = _script_calls(given) if name == _SCRIPT else []
     path = as_text(arguments.get("path") or arguments.get("file_path")) if name in _TOOLS else ""
-    return calls or [(_TOOLS.get(name, Tool.OTHER), name, (path,) if path else ())]
+    return calls or [Call(_TOOLS.get(name, Tool.OTHER), name, (path,) if path else ())]
 
 
 def _outcome(text: str) -> tuple[str, bool, object]:
@@ -155,7 +170,7 @@ def _command_calls(command: object) -> list[Call]:
     before, found, _ = script.partition(_PATCH_START)
     if found and ("apply_patch" in before or "applypatch" in before):
         return patch_calls(script)
-    return [(Tool.SHELL, script, ())] if script else []
+    return [Call(Tool.SHELL, script)] if script else []
 
 
 def _script_calls(script: str) -> list[Call]:

@@ -26,11 +26,21 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _ASKED = re.compile(
-    r",? (?:unless|until|without(?= being| an?| explicit)|except (?:when|if)) "
-    r"(?:(?:i|i'm|you're|you are|the|user|user's|my|an?|being|been|is|am|explicit(?:ly)?|specifically|otherwise) )*"
-    r"(?:asks?|asked|told|tells?|says?|requests?|requested|instructed|instructions?)"
-    r"(?: (?:me|you|to|so|for|it|do|first|by|from|the|user|explicitly|otherwise))*(?=[.;,!]|$)",
+    r",? (?:(?:unless|until|without(?= being| an?| explicit| first| ask)|except (?:when|if)) "
+    r"(?:(?:i|i'm|you're|you are|the|user|user's|human|my|an?|being|been|is|am|has|have|it|first|explicit(?:ly)?"
+    r"|specifically|directly|otherwise) )*"
+    r"(?:asks?|asked|asking|told|tells?|says?|requests?|requested|instruct\w+|directed|approve[sd])"
+    r"|without (?:(?:the|an?|prior) )?(?:(?:explicit|express|my|user|user's|human) )+"
+    r"(?:permission|approval|consent|confirmation|authori[sz]ation))"
+    r"(?: (?:me|you|to|so|for|it|that|one|them|do|first|by|from|the|user|explicitly|otherwise))*(?=[.;,!]|$| [—–-])",
     re.I,
+)
+_ONLY_WHEN_ASKED = re.compile(r"(?i)\bonly ((?:\S+ ){1,5}?)(?:when|if) (?=[^.;]{0,40}\b(?:ask|request|told|instruct))")
+_EXAMPLES = re.compile(
+    r"(?i)\b((?:never|don't|do not|avoid|no) (?:(?:use|run|edit|modify|commit|touch|add|hand-edit|manually) )*)"
+    r"((?:(?!(?:in|on|for|to|with|without|when|if|that|from|before|after|existing|new)\b)[\w/-]+,? ){1,5}?)"
+    rf"(?:\((?:e\.g\.,? |like |such as )?|such as |like |including )((?:{SPAN}(?:,? (?:or |and )?|/)?)+)(?:etc\.?)?\)?"
+    r"(?=[.,;]|$| [—–-]| directly| manually| by hand| unless| without)"
 )
 # Anywhere in a rule, these take back a part of what it says.
 _EXCEPTION = re.compile(
@@ -60,14 +70,23 @@ def prepare(rule: str) -> str:
     # "generated files (`gen/`)" is about `gen/`, and "the tests (`make test`) before" is about the tests.
     text = re.sub(rf"(?i)(?:(?:auto-?)?generated |lock ?)files \((?:e\.g\.,? )?((?:{SPAN},? ?)+)\)", r"\1", text)
     text = re.sub(rf"(?i)\b(never|don't|do not) (?:run|start) the \w+(?: \w+)? \(({SPAN})\)", r"\1 run \2", text)
+    text = _EXAMPLES.sub(_examples, text)
+    text = _ONLY_WHEN_ASKED.sub(r"never \1unless ", text)
     text = re.sub(r"(?i) \([^()]+\)(?= before )", lambda match: match[0] * bool(_CONDITION.match(match[0], 2)), text)
     return re.sub(r"(?i) ?\((not|never|instead of|rather than) ([^()]+)\)", r" \1 \2", text)
+
+
+def _examples(match: re.Match[str]) -> str:
+    """ "Never commit secrets (`.env`)" holds for its examples, whatever else it covers."""
+    has_verb = not re.fullmatch(r"(?i)(?:never|don't|do not) ", match[1])
+    is_kind = re.search(r"(?:s|state|output|code|data),? $", match[2])
+    return match[1] + match[3].rstrip(", ") if has_verb and is_kind else match[0]
 
 
 def without_permission(text: str) -> tuple[str, bool]:
     """Take "unless I ask" out of the text, and tell whether it was there.
 
-    "Without approval" stays in: the logs do not show what was approved at a host's permission prompt.
+    A bare "without approval" stays in: it may mean a host's permission prompt, which the logs do not show.
     """
     text, count = _ASKED.subn("", text)
     return text, count > 0

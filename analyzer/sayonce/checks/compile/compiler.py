@@ -14,7 +14,10 @@ from sayonce.checks.check import Check, Uncheckable
 from sayonce.checks.commands import CommandPattern
 from sayonce.checks.compile.clauses import MAX_RULE_LENGTH, clauses, has_exception, prepare, without_permission
 from sayonce.checks.compile.idioms import NEVER, action_bans, read_orders
+from sayonce.checks.compile.requirements import required_bans
 from sayonce.checks.compile.subjects import (
+    CO_AUTHOR,
+    GENERATED,
     Snippet,
     as_command,
     as_path,
@@ -24,7 +27,9 @@ from sayonce.checks.compile.subjects import (
     split_list,
 )
 from sayonce.checks.files import Act
+from sayonce.checks.form import FormError, from_data, to_data
 from sayonce.checks.literals import EMOJI, IMPORT, LANGUAGES
+from sayonce.checks.narrowing import narrowed
 from sayonce.checks.patterns import TESTS
 from sayonce.checks.vocabulary import rivals_of
 
@@ -41,7 +46,8 @@ _BY_HAND = re.compile(r"(?:^| )(?:directly|manually|by hand)\b|\bhand-(?=edit)",
 _PURPOSE = re.compile(
     r",? (?:for|to|as|when)(?: (?:all|any|the|our|your|a|and|or|python|node|js|javascript|code|files?|everything"
     r"|anything|packages?|dependency|dependencies|deps|manag\w+|install\w*|add\w*|run\w*|scripts?|commands?|operations?"
-    r"|search\w*|tests?|testing|lint\w*|format\w*|logging|debugging|environments?)\b,?)+(?=$| not | never | instead)",
+    r"|search\w*|output|tests?|testing|lint\w*|format\w*|logging|debugging|environments?)\b,?)+"
+    r"(?=$| not | never | instead)",
     re.I,
 )
 _CHANGE = (Act.EDIT, Act.OVERWRITE, Act.DELETE)
@@ -60,31 +66,50 @@ _POINTING_BACK = re.compile(
 )
 _ABOUT_GIT = re.compile(rf"git(?: \w+)?|commits?|workflow|{NEVER} push.*", re.I)
 _RUNNING = r"run|running|execute|executing|invoke|invoking"
-_WRITING = r"write|writing|add|adding|put|putting|insert|include|including|introduce|hard-?code|mention"
+_WRITING = r"write|writing|add|adding|put|putting|insert|include|including|leave|introduce|hard-?code|mention"
 _USING = r"use|using|call|calling|pass|passing|do|import|importing"
 _INSTALLING = {"npm": ("install", "ci"), "yarn": ("install", "add"), "pnpm": ("install", "add"), "pip": ("install",)}
 _INSTALLING["bun"] = _INSTALLING["pnpm"]
+_MESSAGES = r"(?:git )?commit(?: messages?|s)(?: (?:or|and) (?:prs?|pull requests?)\b.*)?"
+_ALL_CODE = (
+    r"(?:source |new |committed )?(?:code|codebase|files?|source)"
+    r"(?:,? (?:or |and )?(?:comments|output|docs|documentation|logs|commits|commit messages))*"
+)
 _LIMITING = re.compile(r"`|\b(?:in|on|for|to|with|without|when|if|while|that|from|before|after|then|of|as|at|by)\b")
 
 
 @lru_cache(maxsize=1024)
-def compile_rule(rule: str) -> Check | Uncheckable:
+def compile_rule(rule: str, paths: tuple[str, ...] = ()) -> Check | Uncheckable:
+    """`paths` are those that the rule is limited to."""
     if len(rule) > MAX_RULE_LENGTH:
         return Uncheckable("it is too long to be read as one instruction")
     text, unless_asked = without_permission(prepare(rule))
     plain, conditional = clauses(text)
     parts = [_EMPHATIC.sub("", part) for part in plain]
-    orders = [order for part in parts for order in read_orders(part)]
+    orders = [order for part in (*parts, *conditional) for order in read_orders(part)]
     wanted = [item for part in parts for item in _wanted(part)]
     bans = [ban for part in _with_objects(parts) for ban in _read_bans(part, wanted)]
+    bans += [ban for part in plain for ban in required_bans(_EMPHATIC.sub("", part), _is_firm(part, text))]
     if not bans:
         bans = [ban for part in parts for ban in _implied_bans(part)]
     check = Check(tuple(dict.fromkeys(bans)), tuple(dict.fromkeys(orders)), unless_asked)
     if (bans or orders) and not has_exception(text) and not _is_qualified(bans, conditional):
-        return check
+        return _validated(narrowed(check, paths))
     if bans or orders or conditional or re.search(r"(?i)\b(?:unless|except|if|when|without)\b", text):
         return Uncheckable("it has a condition or an exception that tool calls do not show")
     return Uncheckable("it sets no plain ban on a command, path or piece of code, and no order of commands")
+
+
+def _validated(check: Check | Uncheckable) -> Check | Uncheckable:
+    """What a rule names need not fit the form, which has limits of its own."""
+    try:
+        return from_data(to_data(check)) if isinstance(check, Check) else check
+    except FormError as error:
+        return Uncheckable(f"what it names makes no valid check ({error})")
+
+
+def _is_firm(clause: str, text: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:always|must) $", text.partition(clause)[0]))
 
 
 def _is_qualified(bans: list[Ban], conditional: list[str]) -> bool:
@@ -192,11 +217,11 @@ def _placed_bans(things: str, writing: bool) -> list[Ban]:
     place = re.sub(r"^(?:the|any|our|your|all|a) ", "", show_spans(match[2]).lower())
     language = re.fullmatch(r"(\w+)(?: (?:code|files?))?", place)
     globs = [as_path(f"in {item}", certain=True) or as_path(item) for item in split_list(match[2])]
-    is_message = bool(re.fullmatch(r"(?:git )?(?:commit messages?|commits)(?: or (?:prs?|pull requests?)\b.*)?", place))
-    product_only = bool(re.fullmatch(r"(?:production|application|library) code", place))
+    is_message = bool(re.fullmatch(_MESSAGES, place))
+    product_only = bool(re.fullmatch(r"(?:production|application|library|non-test)(?: code| paths)?", place))
     if language and language[1] in LANGUAGES:
         files = LANGUAGES[language[1]]
-    elif is_message or product_only or re.fullmatch(r"(?:source |new )?(?:code|codebase|files?|source)", place):
+    elif is_message or product_only or re.fullmatch(_ALL_CODE, place):
         files = (f"!{TESTS}",) if product_only else ()
     elif all(globs):
         files = tuple(glob for glob in globs if glob)
@@ -213,7 +238,7 @@ def _placed_bans(things: str, writing: bool) -> list[Ban]:
 
 
 def _literal_ban(snippet: Snippet) -> Ban:
-    if snippet.text == "Co-Authored-By":
+    if snippet.text in (CO_AUTHOR, GENERATED):
         return MessageBan((snippet.text,))
     return TextBan((snippet.text,), ("*",) if snippet.text in (EMOJI, "—") else (), snippet.anywhere)
 

@@ -28,7 +28,7 @@ _FILLER_BEFORE = re.compile(
 )
 _FILLER_AFTER = re.compile(
     r"(?: (?:commands?|cli|tool|flags?|options?|files?|statements?|calls?|comments?|keyword|function|directives?"
-    r"|lines?|trailers?|footers?|lockfile|scripts?))*$",
+    r"|lines?|tags?|assertions?|casts?|attributes?|macros?|trailers?|footers?|lockfile|scripts?))*$",
     re.I,
 )
 _FOLDER = re.compile(r"(.+) (?:folders?|director(?:y|ies)|dirs?)", re.I)
@@ -40,11 +40,20 @@ _FILE_NAME = re.compile(rf"[\w*.-]*\.(?:{'|'.join(_EXTENSIONS.split())})|\.[a-z]
 _BARE_FILES = frozenset({"Makefile", "Dockerfile", "LICENSE", "Gemfile", "Procfile", "node_modules"})
 _PATH_LIKE = re.compile(r"[\w.*?~@/-]+")
 _CALL = re.compile(r"([\w.:!]+)\((?:\.\.\.|…)?\)")
+_OPEN_ENDED = re.compile(r"(.{3,}?[(\[<:])(?:\.\.\.|…|[A-Z]|str|int)[)\]>]+")  # `Optional[X]`, `#[allow(...)]`
+CO_AUTHOR, GENERATED = "Co-Authored-By", "Generated with"
 _NAMED_SNIPPETS = (
     (r"(?:`?any`? types?|`any`|types? `?any`?)", Snippet(ANY_TYPE)),
     (r"emojis?", Snippet(EMOJI)),
     (r"em[- ]?dash(?:es)?|`—`", Snippet("—", anywhere=True)),
-    (r"(?:claude |ai )?`?co-?authored-by:?`?", Snippet("Co-Authored-By", anywhere=True)),
+    (r"(?:claude |ai )?`?co-?authored-by:?`?", Snippet(CO_AUTHOR, anywhere=True)),
+    (r"(?:claude|ai|yourself)(?: as(?: a)? co-?author|(?: code)? attribution)|co-?authors?", Snippet(CO_AUTHOR)),
+    (r"`?generated[- ]with(?: claude(?: code)?)?`?", Snippet(GENERATED)),
+    (r"default exports?", Snippet("export default")),
+    (r"inline styles?", Snippet("style={{")),
+    (r"(?:wildcard|star) imports?", Snippet(r"re:^\s*from \S+ import \*")),
+    (r"`?except:`?(?: clauses?| blocks?)?|bare `?except`?(?: clauses?| blocks?)?", Snippet("except:")),
+    (r"class components?", Snippet(r"re:\bextends (React\.)?(Pure)?Component\b")),
 )
 _COMMENT_WORDS = re.compile(r"^(?:#|//|/\*|@ts-)|^(?:TODO|FIXME|XXX|HACK)\b|eslint-|noqa|nolint|type: ?ignore|['\"]")
 _ADDRESS = re.compile(r"://|\.(?:com|org|net|io)$|^\d+(?:\.\d+){3}")
@@ -147,6 +156,8 @@ def as_snippet(item: str, certain: bool = False) -> Snippet | None:
         return None
     if call := _CALL.fullmatch(text):
         return Snippet(call[1] + "(")
+    if start := _OPEN_ENDED.fullmatch(text):
+        return Snippet(start[1])
     if _COMMENT_WORDS.search(text) or _ADDRESS.search(text):
         return Snippet(text, anywhere=True)
     is_dotted = re.fullmatch(r"\w+(?:\.\w+)+\(?", text) and (quoted or text.startswith(("console.", "fmt.", "os.")))
