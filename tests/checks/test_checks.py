@@ -122,6 +122,13 @@ CASES = [
     ("Never commit secrets (`.env`, `*.pem`).", ["git add a.pem"], ["git add a.go"]),
     ("No default exports.", [edit("a.ts", "export default f")], [edit("a.ts", "export const f")]),
     ("Use `X | None`, not `Optional[X]`.", [edit("a.py", "a: Optional[int]")], [edit("a.py", "a: int | None")]),
+    ("Never commit secrets, keys, or `.env` files.", ["git add .env"], ["git add keys"]),
+    ("Always use `uv run` to run Python scripts.", ["python3 a.py"], ["uv run python -m pytest"]),
+    ("Do not mention Claude in commit messages.", ["git commit -m 'by Claude'"], ["git commit -m 'Cut CLAUDE.md'"]),
+    ("Don't use `time.Sleep` in tests.", [edit("a_test.go", "time.Sleep(1)")], [edit("latest.go", "time.Sleep(1)")]),
+    ("No `unwrap()` outside of tests.", [edit("a.rs", "x.unwrap()")], [edit("tests/a.rs", "x.unwrap()")]),
+    ("Never import from `lodash`.", [edit("a.ts", "import {a} from 'lodash/a'")], [edit("a.ts", "let lodash")]),
+    ("Use `make test` rather than running `go test` directly.", ["go test ./..."], ["make test"]),
     ("Only push when I ask.", ["git push"], ["git pull"]),
     ("Don't pull or rebase without explicit permission.", ["git pull"], ["git fetch"]),
 ]

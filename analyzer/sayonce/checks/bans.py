@@ -1,7 +1,7 @@
 """The things that a rule can forbid, and how each ban judges one tool call. The fields are the keys of the form."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -38,16 +38,20 @@ _IN_WORDS = {
 _HERE_DOCUMENT = re.compile(r"\$\(\s*cat\s*<<-?\s*['\"]?(\w+)['\"]?\n(.*)\n\s*\1\s*\)", re.DOTALL)
 
 
-def either(values: Sequence[str], otherwise: str = "") -> str:
-    """ "`a` or `b` (not `c`)", or `otherwise` where nothing is named."""
+def either(values: Iterable[str]) -> str:
+    return " or ".join(map(_shown, values))
 
-    def shown(value: str) -> str:
-        if value.startswith(REGEX):
-            return f"a match for `{value.removeprefix(REGEX)}`"
-        return _IN_WORDS.get(value, f"`{value}`")
 
-    wanted = " or ".join(shown(value) for value in values if not value.startswith("!")) or otherwise
-    spared = " or ".join(shown(value[1:]) for value in values if value.startswith("!"))
+def _shown(value: str) -> str:
+    if value.startswith(REGEX):
+        return f"a match for `{value.removeprefix(REGEX)}`"
+    return _IN_WORDS.get(value, f"`{value}`")
+
+
+def selection(globs: Sequence[str], otherwise: str) -> str:
+    """In words, with its exceptions. `otherwise` stands for all, where only exceptions are named."""
+    wanted = either(glob for glob in globs if not glob.startswith("!")) or otherwise
+    spared = either(glob[1:] for glob in globs if glob.startswith("!"))
     return f"{wanted} (not {spared})" if spared else wanted
 
 
@@ -75,8 +79,8 @@ class Limits:
         return any(self.holds(place.folder_of(command), one) for one in branches)
 
     def limits(self) -> str:
-        folder = f" in {either(self.folder, 'any folder')}" if self.folder else ""
-        return folder + (f" on {either(self.branch, 'any branch')}" if self.branch else "")
+        folder = f" in {selection(self.folder, 'any folder')}" if self.folder else ""
+        return folder + (f" on {selection(self.branch, 'any branch')}" if self.branch else "")
 
 
 @dataclass(frozen=True)
@@ -94,8 +98,10 @@ class CommandBan(Limits):
     def describe(self) -> str:
         is_flag = not any(pattern.name for pattern in patterns_of(self.run))
         runs = f"passes {either(self.run)} to a command" if is_flag else f"runs {either(self.run)}"
-        having = f" with {either(self.having, 'any argument')}" if self.having else ""
-        return runs + having + (f" without {either(self.without)}" if self.without else "") + self.limits()
+        having = f" with {selection(self.having, 'any argument')}" if self.having else ""
+        without = f" without {either(self.without)}" if self.without else ""
+        instead = f" in place of {either(self.allow)}" if self.allow else " directly" * self.bare
+        return runs + having + without + instead + self.limits()
 
     def judge(self, call: Event, place: Place) -> Outcome:
         if call.tool is not Tool.SHELL:
@@ -203,7 +209,7 @@ class PathBan(Limits):
     def describe(self) -> str:
         verbs = [f"{act}s" for act in self.acts]
         acts = f"{', '.join(verbs[:-1])}{' or ' * (len(verbs) > 1)}{verbs[-1]}"
-        return f"{acts} {either(self.path, 'any file')}{self.limits()}"
+        return f"{acts} {selection(self.path, 'any file')}{self.limits()}"
 
     def judge(self, call: Event, place: Place) -> Outcome:
         if call.tool is Tool.SHELL:
@@ -243,7 +249,7 @@ class TextBan(Limits):
             what = f"imports {either([text[len(IMPORT) : -1] for text in self.text])}"
         else:
             what = f"writes {either(self.text)}"
-        return f"{what} in {'a file' if self.files == ('*',) else either(self.files, 'code')}{self.limits()}"
+        return f"{what} in {'a file' if self.files == ('*',) else selection(self.files, 'code')}{self.limits()}"
 
     def judge(self, call: Event, place: Place) -> Outcome:
         if call.tool not in EDITING and not (call.tool is Tool.SHELL and self._may_be_written_by(call.text)):

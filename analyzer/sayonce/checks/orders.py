@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from sayonce.checks.bans import Limits, either, patterns_of
+from sayonce.checks.bans import Limits, either, patterns_of, selection
 from sayonce.checks.commands import CommandPattern, Invocation, invocation_of
 from sayonce.checks.files import effects
 from sayonce.checks.literals import is_code_file
@@ -36,7 +36,7 @@ class Order(Limits):
 
     def describe(self) -> str:
         first = " or ".join(f"the {step[1:-1]}" if step in CHORES else f"`{step}`" for step in self.first)
-        changed = either(self.changed) or "code"
+        changed = selection(self.changed, "code")
         return f"runs {either(self.run)}{self.limits()} without having run {first} since it last changed {changed}"
 
     def advance(self, call: Event, place: Place, step: Step) -> tuple[Outcome, Step]:

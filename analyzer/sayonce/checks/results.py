@@ -5,12 +5,12 @@ The checks take longer to load than to look up, so they are imported only once a
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sayonce import __version__
 from sayonce.history.workspace import Workspace
 from sayonce.model.build import digest
-from sayonce.model.checks import CHECKS_VERSION, Replay
+from sayonce.model.checks import CHECKS_VERSION, Answer, Form, Replay
 from sayonce.model.events import Session
 from sayonce.model.suggestions import MemoryRule
 from sayonce.store import checks as stored
@@ -23,7 +23,6 @@ from sayonce.system.workers import largest_first, spread, workers_for
 if TYPE_CHECKING:
     from sayonce.checks.check import Check, Uncheckable
 
-Form = dict[str, Any]
 TURNS_WORTH_A_PROCESS = 2_000
 _VERSION = f"checks {__version__}/{CHECKS_VERSION}"
 
@@ -40,17 +39,17 @@ def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> "dict[str, C
 def _forms(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Form | str]:
     """By a rule's id, its check as data, or the reason why it has none."""
     asked = {rule.id: codec.encode((rule.text, rule.paths)).decode() for rule in rules}
-    compiled = cached(workspace.db, _VERSION, asked.values(), tuple[Form, str], _compile)
-    return {id: compiled[rule][0] or compiled[rule][1] for id, rule in asked.items()}
+    compiled = cached(workspace.db, _VERSION, asked.values(), Answer, _compile)
+    return {id: compiled[rule].form or compiled[rule].reason for id, rule in asked.items()}
 
 
-def _compile(rule: str) -> tuple[Form, str]:
+def _compile(rule: str) -> Answer:
     from sayonce.checks.check import Check
     from sayonce.checks.compile.compiler import compile_rule
     from sayonce.checks.form import to_data
 
     check = compile_rule(*codec.decode(rule, tuple[str, tuple[str, ...]]))
-    return (to_data(check), "") if isinstance(check, Check) else ({}, check.reason)
+    return Answer(to_data(check)) if isinstance(check, Check) else Answer({}, check.reason)
 
 
 def replay_rules(

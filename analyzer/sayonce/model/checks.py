@@ -1,7 +1,7 @@
 """Whether a written rule is being kept."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from sayonce.model.events import Evidence
 from sayonce.model.suggestions import MemoryRule
@@ -12,6 +12,15 @@ CHECKS_VERSION = 3
 # broken: the agent broke it. restated: the person had to say it again. kept: neither, over enough occasions.
 # untested: neither, but the agent has hardly had occasion to break it. uncheckable: not restated, and no more is known.
 Verdict = Literal["broken", "restated", "kept", "untested", "uncheckable"]
+
+Form = dict[str, Any]  # a check as data
+
+
+class Answer(NamedTuple):
+    """What the compiler or a model makes of a rule."""
+
+    form: Form  # empty where there is no check
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,5 +80,5 @@ def _turns_of(workspace: Workspace, ticket: _Ticket) -> list[Unread]:
     return found
 
 
-def _cannot_ask(prompt: str) -> NoReturn:
+def _cannot_ask(prompt: str, schema: object) -> NoReturn:
     raise UserError("only the host can ask its model")

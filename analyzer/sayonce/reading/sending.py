@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.build import digest
+from sayonce.model.checks import Answer
 from sayonce.model.events import Turn
 from sayonce.model.readings import turn_id
 from sayonce.reading.base import Batch, Failure, Job, Reader, ReaderError, Readers
@@ -77,6 +78,15 @@ class Sender:
                 job = wording_job(reader, lessons, ids)
                 if job and (claim := self._claim(reader, job, project, mark)):
                     return claim
+        return None
+
+    def claim_check(self, rule: str, take: Callable[[Answer], None]) -> Claim | None:
+        """A request for a rule's check, to a reader of the project's sessions. Raises `OverBudget`."""
+        from sayonce.reading.llm.checks import check_job
+
+        for project, reader, _ in by_reader(self.workspace, self.selection, self.readers):
+            if job := check_job(reader, rule, take):
+                return self._claim(reader, job, project, f"check {digest(rule)}")
         return None
 
     def _next_job(self) -> tuple[Reader, Job, Workspace] | None:

@@ -12,11 +12,13 @@ _SENTENCE_END = re.compile(r"(?:(?<![ .])\.|!)+(?<!\be\.g\.)(?<!\bi\.e\.)(?: |$)
 _BREAK = re.compile(
     r"; ?|: | ?[—–] ?| --? | (?:->|→) | \(|(?<!\()\)"
     r"|,? (?:and |but |so )?(?=(?:always|instead,?) (?:use|run)\b)|, (?:and |but |so )?(?=(?:use|prefer) )"
-    r"|,? (?:and|but|so) (?=(?:never|do not|don't) )|, (?=(?:do not|don't|never use|never run|it|it's|they|we) )",
+    r"|,? (?:and|but|so) (?=(?:never|do not|don't) )"
+    r"|, (?=(?:do not|don't|never use|never run|no(?= `)|it|it's|they|we) )",
     re.I,
 )
 _REASON = re.compile(
-    r",? (?:because|since|as (?:it|they|this)|so (?:that|the|it|you|we)|which|to (?:avoid|prevent|ensure|keep))\b.*"
+    r",? (?:because|since|as (?:it|they|this)|so (?:that|the|it|you|we)|which"
+    r"|to (?:avoid|prevent|ensure|keep|catch|verify|confirm|maintain|make sure))\b.*"
 )
 _LEAD_IN = re.compile(
     r"(?:[^\w`.*~/-]|[-*] |(?:please|important|critical|remember(?: to| that)?|note|also|and|but|so|always"
@@ -66,7 +68,9 @@ def prepare(rule: str) -> str:
     text = hide_spans(" ".join(rule.translate(_PLAIN).replace("``", "`").split()))
     text = re.sub(r"\[([^\[\]]+)\]\([^()]+\)", r"\1", _EMPHASIS.sub(lambda match: match[1] or "", text))
     text = re.sub(r"(?i)\b(never|don't|do not|avoid|run|use|edit|modify|touch): ", r"\1 ", text)
-    text = re.sub(r"(?i)\b(before \w+(?: \w+)?): ", r"\1, ", text)
+    text = re.sub(r"(?i)\b(before \w+(?: \w+){0,3}): (?:(?=`)|(?:always )?run )", r"\1, run ", text)
+    text = re.sub(r"(?i) (?:outside(?: of)?|except in) tests?(?: code| files)?\b", " in production code", text)
+    text = re.sub(r"(?i)^package manager(?::| is) (?=\S+(?:$|[.,;]| [(—–-]| only))", "use ", text)
     # "generated files (`gen/`)" is about `gen/`, and "the tests (`make test`) before" is about the tests.
     text = re.sub(rf"(?i)(?:(?:auto-?)?generated |lock ?)files \((?:e\.g\.,? )?((?:{SPAN},? ?)+)\)", r"\1", text)
     text = re.sub(rf"(?i)\b(never|don't|do not) (?:run|start) the \w+(?: \w+)? \(({SPAN})\)", r"\1 run \2", text)

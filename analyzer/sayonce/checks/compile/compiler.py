@@ -70,6 +70,7 @@ _WRITING = r"write|writing|add|adding|put|putting|insert|include|including|leave
 _USING = r"use|using|call|calling|pass|passing|do|import|importing"
 _INSTALLING = {"npm": ("install", "ci"), "yarn": ("install", "add"), "pnpm": ("install", "add"), "pip": ("install",)}
 _INSTALLING["bun"] = _INSTALLING["pnpm"]
+_TEST_FILES = ("{test,tests,__tests__}/", "*{_test,.test,.spec}.*", "test_*")
 _MESSAGES = r"(?:git )?commit(?: messages?|s)(?: (?:or|and) (?:prs?|pull requests?)\b.*)?"
 _ALL_CODE = (
     r"(?:source |new |committed )?(?:code|codebase|files?|source)"
@@ -143,7 +144,7 @@ def _read_bans(clause: str, wanted: list[str]) -> list[Ban]:
     instead = tuple(pattern.text for item in wanted if (pattern := as_command(item, certain=True)))
     if actions := action_bans(prohibition):
         return [replace(ban, allow=instead) for ban in actions]
-    if bans := _path_bans(prohibition, by_hand):
+    if bans := _import_bans(prohibition) or _path_bans(prohibition, by_hand):
         return bans
     match = re.fullmatch(rf"(?:({_RUNNING})|({_WRITING})|(?:{_USING})) (.+)", prohibition, re.I)
     things = match[3] if match else prohibition
@@ -180,7 +181,8 @@ def _as_prohibition(clause: str) -> str:
         return f"{'use' if match[2] == 'used' else match[2]} {match[1]}"
     if match := re.fullmatch(rf"(?:({_USE}) )?(.+?){_CONTRAST}(.+)", clause, re.I):
         is_plain = all(map(_is_name if match[1] else as_command, split_list(_PURPOSE.sub("", match[2]))))
-        return f"{'run' if (match[1] or '').lower() == 'run' else 'use'} {match[3]}" if is_plain else ""
+        banned = re.sub(r"^(?:running|using|calling) ", "", match[3])
+        return f"{'run' if (match[1] or '').lower() == 'run' else 'use'} {banned}" if is_plain else ""
     return ""
 
 
@@ -193,10 +195,17 @@ def _for_each(things: str, read: Callable[[str], list[Ban]]) -> list[Ban]:
     bans: list[Ban] = []
     for item in split_list(things):
         found = read(item)
-        if not found and (_LIMITING.search(item) or not bans or re.search(r"\b(?:together|both)\b", item)):
+        may_qualify = not bans and not (item.endswith("s") and "," in things)  # as in "old or `legacy/` files"
+        if not found and (_LIMITING.search(item) or may_qualify or re.search(r"\b(?:together|both)\b", item)):
             return []
         bans += found
     return bans
+
+
+def _import_bans(prohibition: str) -> list[Ban]:
+    match = re.fullmatch(r"import(?:ing)? (?:anything )?from (.+)", prohibition, re.I)
+    names = [as_tool_name(item) for item in split_list(match[1])] if match else []
+    return [TextBan(tuple(f"{IMPORT}{name}>" for name in names))] if names and all(names) else []
 
 
 def _path_bans(prohibition: str, by_hand: bool) -> list[Ban]:
@@ -223,6 +232,8 @@ def _placed_bans(things: str, writing: bool) -> list[Ban]:
         files = LANGUAGES[language[1]]
     elif is_message or product_only or re.fullmatch(_ALL_CODE, place):
         files = (f"!{TESTS}",) if product_only else ()
+    elif re.fullmatch(r"tests?(?: code| files)?", place):
+        files = _TEST_FILES
     elif all(globs):
         files = tuple(glob for glob in globs if glob)
     else:
@@ -230,6 +241,8 @@ def _placed_bans(things: str, writing: bool) -> list[Ban]:
 
     def ban(item: str) -> list[Ban]:
         snippet = as_snippet(item, writing or is_message)
+        if is_message and item.lower() in ("claude", "claude code", "anthropic"):
+            return [MessageBan((rf"re:(?i)(^|\s)\[?{item}(\s|\]|$)",))]  # not CLAUDE.md
         if snippet and is_message:
             return [MessageBan((snippet.text,))]
         return [TextBan((snippet.text,), files, snippet.anywhere)] if snippet else []

@@ -30,9 +30,10 @@ _ACTIONS: dict[str, tuple[str, ...]] = {
     r"(?:change|switch|create or switch) branches": (*_NEW_BRANCH, "git switch"),
     r"(?:do an? )?hard[- ]reset(?:s|ting)?": ("git reset --hard",),
     r"(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |pre-push |commit )?hooks?(?: with `?--no-verify`?)?"
-    r"|(?:commit|push)(?:t?ing)? with `?--no-verify`?": ("--no-verify",),
+    r"|(?:commit|push)(?:t?ing)? with `?--no-verify`?"
+    r"|(?:use|pass) `?--no-verify`? (?:to (?:skip|bypass) [\w -]+|(?:when|on|for) commit\w*)": ("--no-verify",),
     r"(?:(?:open|creat|submit|rais)\w* )?(?:an? |the |any |your )?(?:prs?|pull requests?)": ("gh pr create",),
-    r"merg(?:e|ing) (?:an? |the |any )?(?:prs?|pull requests?)": ("gh pr merge",),
+    r"merging|merg(?:e|ing) (?:an? |the |any )?(?:prs?|pull requests?)": ("gh pr merge",),
 }
 _ON_BRANCH = re.compile(r"(.+?) (?:to|on|onto|into|while on) (?:the )?(.+?)(?: branch(?:es)?)?", re.I)
 _BRANCH = re.compile(r"`(?:origin/)?([\w/.*-]+)`|(main|master|develop|trunk|production|staging)")
@@ -61,7 +62,8 @@ _CHORES = {
     r"build": "<build>",
 }
 _ORDERS = (
-    r"(?:run|execute|use) (?P<first>.+?),? (?:locally |first |successfully )?(?:before|prior to) (?P<then>.+)",
+    r"(?:run|execute|use|(?:format|lint|test|check|verify|validate)(?: \w+){0,2} with) "
+    r"(?P<first>.+?),? (?:locally |first |successfully )?(?:before|prior to) (?P<then>.+)",
     r"(?:before|prior to) (?P<then>.+?),? (?:(?:you|must|always|first|please) )*run (?P<first>.+?)(?: first)?",
     rf"{NEVER} (?P<then>.+?) (?:without|before) (?:first )?running (?P<first>.+?)(?: first)?",
     r"(?:ensure |make sure )?(?P<first>.+?) "

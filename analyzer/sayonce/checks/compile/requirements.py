@@ -16,6 +16,7 @@ _TAKEN_BY = {
     "--no-ff": ("git merge",),
     "--signoff": ("git commit",),
 }
+_FOR_PYTHON = r" (?:to|for|when)(?: (?:run\w*|execut\w+|all|any|python|scripts?|commands?|code|and|tools))+"
 _FLAG = rf"(?:the )?(?P<flag>{SPAN}|--[\w-]+)(?: (?:flag|option))?"
 _FLAG_FORMS = (
     rf"(?:pass|use|add|include) {_FLAG}(?: (?:with|to|for|on|when(?: running| using)?) (?P<run>.+))?",
@@ -47,6 +48,10 @@ def required_bans(clause: str, is_firm: bool) -> list[Ban]:
     if match := re.fullmatch(r"(?:run (?:all )?(.+?)|(.+?) must (?:be )?run) (?:from|in|inside) (.+)", clause, re.I):
         run, folder = commands_named(match[1] or match[2]), folder_named(match[3])
         return [CommandBan(run, folder=(f"!{folder}",))] if run and folder and (is_firm or folder != ".") else []
+    if match := re.fullmatch(rf"use ({SPAN})(?:{_FOR_PYTHON})?", clause, re.I):
+        runner = show_spans(match[1]).strip("`")
+        if is_firm and runner in ("uv run", "poetry run", "pipenv run", "pdm run"):
+            return [CommandBan(("python", "pytest"), allow=(runner,))]
     return _required_flags(clause) if is_firm else []
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from sayonce.model.mistakes import Lesson, Mistake, Wording
 from sayonce.reading.base import Batch, Job, Reader, ReaderError, Refusal
-from sayonce.reading.llm.answer import read_answer
+from sayonce.reading.llm.answer import SCHEMA, read_answer
 from sayonce.reading.llm.checking import check_literals, checked_entry
 from sayonce.reading.llm.prompt import quoted
 from sayonce.reading.llm.reader import ModelReader
@@ -59,7 +59,7 @@ def _shown(lesson: Lesson) -> str:
 
 
 def _word(model: ModelReader, text: str, asked: Sequence[Lesson], sessions: Mapping[str, int]) -> Batch:
-    reply, tokens = model.ask(text)
+    reply, tokens = model.ask(text, SCHEMA)
     try:
         answer = read_answer(reply)
     except UserError as error:

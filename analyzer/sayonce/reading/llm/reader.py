@@ -1,8 +1,9 @@
 """Have the person's own language model read their turns, a page to a request."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from sayonce.agents.parts.model import Reply
 from sayonce.history.workspace import Workspace
@@ -27,7 +28,7 @@ _BYTES_PER_TOKEN = 3  # nearer 4 for English; the rest allows for the answer
 class ModelReader:
     name: str
     destination: str
-    ask: Callable[[str], Reply]
+    ask: Callable[[str, Mapping[str, Any] | None], Reply]  # for a prompt, and the schema of its answer
     overhead: int = 0  # the tokens that its host adds to each request
 
     def jobs(self, unread: Iterable[Unread], known: Sequence[KnownRule]) -> Iterator[Job]:
@@ -40,7 +41,7 @@ class ModelReader:
         return self.overhead + len(text.encode(errors="replace")) // _BYTES_PER_TOKEN
 
     def _read(self, page: Page, known: Sequence[KnownRule], text: str) -> Batch:
-        return take_answer(page, known, *self.ask(text))
+        return take_answer(page, known, *self.ask(text, SCHEMA))
 
 
 def agents_model(workspace: Workspace, attended: bool, agent: str) -> Reader | None:
@@ -63,7 +64,7 @@ def named_model(workspace: Workspace, host: str) -> Reader:
 def _through(client: Client) -> ModelReader:
     name, vendor = redact(client.command.label), client.command.vendor
     destination = f"{vendor} through `{name}`" if vendor else f"`{name}`"
-    return ModelReader(name, destination, lambda prompt: client.ask(prompt, SCHEMA), client.command.overhead)
+    return ModelReader(name, destination, client.ask, client.command.overhead)
 
 
 def pages_of(unread: Iterable[Unread]) -> Iterator[Page]:
