@@ -16,20 +16,15 @@ _EMAIL = re.compile(
     r"(?!\dx\.)(?:[a-zà-ÿ\d-]++\.)+[a-z]{2,}"
 )
 _RULES = Rules(*shapes.RULES, *named.RULES, *commands.RULES, *web.RULES)
+_FULL_WIDTH = re.compile("[！-～](?<![，：；！？（）])")  # but for the punctuation of Chinese and Japanese prose
+_HALF_WIDTH = {0x3000: 0x20} | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _MOST_ECHOES = 20  # each costs a pass over the text
 
 
 def redact(text: str) -> str:
     """Replace each secret with `[redacted]`, drop what is invisible, and keep the words around them."""
     text = visible(text)
-    if not (spans := _spans(text)):
-        return text
-    kept, at = [], 0
-    for start, end in sorted(spans):
-        if start >= at:
-            kept += [text[at:start], REDACTED]
-        at = max(at, end)
-    return "".join(kept) + text[at:]
+    return _replaced(text, _spans(text), REDACTED)
 
 
 def secrets_in(text: str) -> set[str]:
@@ -44,16 +39,32 @@ def holds_secret(text: str) -> bool:
 
 def mask_emails(text: str) -> str:
     """Replace each e-mail address with `[email]`."""
-    if "@" not in text and "%40" not in text:
-        return text
-    return _EMAIL.sub(r"\g<before>[email]", text)
+    forms = (form for form in _forms(text) if "@" in form or "%40" in form)
+    return _replaced(text, [(m.end("before"), m.end()) for form in forms for m in _EMAIL.finditer(form)], "[email]")
+
+
+def _replaced(text: str, spans: list[Span], mark: str) -> str:
+    kept, at = [], 0
+    for start, end in sorted(spans):
+        if start >= at:
+            kept += [text[at:start], mark]
+        at = max(at, end)
+    return "".join(kept) + text[at:]
+
+
+def _forms(text: str) -> list[str]:
+    """The text and, where it has full-width characters, the same with ASCII in their very places."""
+    return [text] if text.isascii() or not _FULL_WIDTH.search(text) else [text, text.translate(_HALF_WIDTH)]
 
 
 def _spans(text: str) -> list[Span]:
     if len(text) < 7:
         return []
-    spans = _RULES.find(text) + shapes.find(text)
-    return spans and [*spans, *_echoes(text, spans)]
+    spans: list[Span] = []
+    for form in _forms(text):
+        if found := _RULES.find(form) + shapes.find(form):
+            spans += (*found, *_echoes(form, found))
+    return spans
 
 
 def _echoes(text: str, spans: list[Span]) -> Iterator[Span]:

@@ -35,6 +35,14 @@ _NAMED_AS_ID = re.compile(
     r"(?:(?i:\b(?:id|uid|sha\d*|hash|digest|checksum|integrity|etag|commit|h1|base64|list)|[_-]id)|Id|ID)"
     r"s?(?: is)?\W{1,6}$"
 )
+# Forty digits are a commit's hash. Within a name or a path, or before a file's name, any number is an id or a checksum.
+_HEX_KEY = re.compile(
+    r"(?<![\w/\\.@#-])(?:0x)?+(?=\d*[a-fA-F])(?![\da-fA-F]{40}\b)[\da-fA-F]{32,}+(?![\w/-]|\.\w| [ *][\w./])", re.ASCII
+)
+_NAMED_AS_DIGEST = re.compile(
+    r"(?:(?i:(?<![a-z])(?:u?u?ids?|sha-?\d*|md5|rev|tx|trace|span|image|container)(?![a-z])|hash|sum\b|digest|etag"
+    r"|commit|revision|fingerprint|transaction)|Id|ID)[^\s:=]*(?:\W+\w+){0,2}\W*$"
+)
 _PATH = re.compile(r"[_-]|(?:^|/)[a-z]{3,}/.*/")
 _BOT_NUMBER = re.compile(r"(?<!\d)\d{6,12}:$")
 _WORD = re.compile(r"(?<![^\s\"'`(=:\x80-\U0010ffff])[A-Za-z\d!@#$%^&*_?-]{8,64}+(?![.:]?[\w/=+({\[\\])", re.ASCII)
@@ -68,6 +76,7 @@ def find(text: str) -> list[Span]:
         if len(plain[start:end].translate(None, _UNTELLING)) >= 5:
             spans += (match.span() for match in _PREFIXED.finditer(text, start, end))
             spans += _random_keys(text, start, end)
+            spans += (match.span() for match in _HEX_KEY.finditer(text, start, end + 3) if _is_hex_key(match))
     kinds = plain.translate(_KINDS, _LETTERS)
     if kinds.find(b"0!") >= 0 or kinds.find(b"!0") >= 0:
         spans += (match.span() for match in _WORD.finditer(text) if _is_password(match[0]))
@@ -90,6 +99,10 @@ def _random_keys(text: str, start: int, end: int) -> Iterator[Span]:
             is_path = "/" in part and (before.endswith((".", ":", "~")) and not before[-2:-1].isspace())
             if not is_path and not re.match(r"\.[a-z]{1,5}\b", text[match.end() : match.end() + 7]):
                 yield place, match.end() if re.match(r"(?!\w)", text[match.end() :][:1]) else place + len(part)
+
+
+def _is_hex_key(match: re.Match[str]) -> bool:
+    return len(set(match[0])) > 9 and not _NAMED_AS_DIGEST.search(line_before(match.string, match.start(), 40))
 
 
 def _is_random_key(part: str) -> bool:
