@@ -111,6 +111,22 @@ def test_a_command_path_or_address_that_it_was_not_shown_is_refused(judge, text)
     assert len(judge.pending()) == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "is_kept"),
+    [
+        ("Use React/Next.js.", True),
+        ("Prefer Next.js-style routes (and Node.js).", True),
+        ("Do not mix npm/yarn/pnpm.", True),
+        ("Use React/Ember.js.", False),
+        ("Keep routes in react/next.js.", False),
+        ("Keep routes in src/react/next.", False),
+    ],
+)
+def test_names_that_look_like_a_path_need_only_be_shown_one_by_one(judge, text, is_kept):
+    log = judge.say("we build with react and nextjs on node, and only one of npm, yarn or pnpm")
+    assert bool(judge.propose(rule(text, log, 1)).json["refused"]) != is_kept
+
+
 def test_remember_that_comes_with_what_was_meant(judge):
     judge.say("migrations go in db/changes")
     judge.propose(dismiss=[judge.candidates()[0]["id"]])

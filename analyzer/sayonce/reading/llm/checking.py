@@ -42,6 +42,8 @@ _LITERAL = re.compile(
     """,
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
+# Such as "React/Next.js", "ASP.NET" and "npm/yarn/pnpm".
+_NAMES = re.compile(r"((?:[A-Z]\w*(?:\.(?:js|JS|NET|IO))?/?)++|(?:[A-Za-z]+/)++[A-Za-z]+)(?:'s|-[a-z]+)?[.,;:!?)]*")
 
 
 class Readings:
@@ -142,9 +144,16 @@ class Readings:
 
 def check_literals(text: str, shown: Iterable[str]) -> None:
     seen = _folded(" ".join(shown))
-    for literal in (*_CODE_SPAN.findall(text), *_LITERAL.findall(_CODE_SPAN.sub(" ", text))):
+    in_prose = (name for literal in _LITERAL.findall(_CODE_SPAN.sub(" ", text)) for name in _names_in(literal))
+    for literal in (*_CODE_SPAN.findall(text), *in_prose):
         if _folded(literal).strip(" .,;:!?()'\"/") not in seen:
             raise UserError(f"`{literal}` is not in the conversation that it cites")
+
+
+def _names_in(literal: str) -> list[str]:
+    """Names only look like a path, and are shown if each of them is, however it was spelled."""
+    names = _NAMES.fullmatch(literal)
+    return [name.partition(".")[0] for name in names[1].split("/")] if names else [literal]
 
 
 def checked_entry(text: str) -> str:
