@@ -80,12 +80,14 @@ def test_a_generated_file_is_refused_even_by_name(desk):
     assert desk("accept", desk.suggest(), "--to", "AGENTS.md").refused("generated") and desk.read() == RULER
 
 
-def test_in_a_file_that_codex_already_cuts_the_rule_goes_before_the_cut(desk):
-    rest = "## Notes\n" + "word " * 7000 + "\n\n" + block("Be brief.")
-    desk.put(f"# Shop\n\n{rest}")
-    used(desk.project, "codex")
-    desk("accept", desk.suggest(), desk.suggest("Ask first."))
-    assert desk.read() == f"# Shop\n\n{block(RULE, 'Ask first.')}\n{rest}"
+@pytest.mark.parametrize("name", ["AGENTS.md", "web/AGENTS.md"])
+def test_where_codex_already_cuts_no_more_text_is_pushed_past_the_cut(desk, name):
+    desk.put("# Shop\n")
+    desk.put("# Shop\n\n## Rules\n- Always be brief.\n\n## Notes\n" + "word " * 7000, name)
+    used(desk.project, "codex " + name.removesuffix("AGENTS.md"))
+    before = files_in(desk.project)
+    assert desk("accept", desk.suggest()).refused("shorten it by 2,") and files_in(desk.project) == before
+    assert desk("accept", desk.suggest("Be terse.", "Always be brief.", action="replace")).status == 0
 
 
 def test_codex_keeps_the_file_that_it_falls_back_on(desk, home):

@@ -1,9 +1,8 @@
 """Add entries to the text of a memory file, one after another, and change nothing else."""
 
 import re
-import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -47,27 +46,23 @@ class Draft:
         vars(self).pop("_slots", None)
         return splice
 
-    def add(self, entry: str, imports: Sequence[str] = (), room: int = sys.maxsize) -> Splice | None:
-        """To the section that fits, or else to the block. None if it cannot end within the first `room` bytes."""
+    def add(self, entry: str, imports: Sequence[str] = ()) -> Splice:
+        """To the section that fits, or else to the block."""
         text = self.text or ""
         blocks = [slot for slot in reversed(self._slots) if not slot.heading]
         sections = [slot.heading for slot in self._slots if slot.heading] if is_rule_bullet(entry) else []
         fitting = fitting_headings(entry, sections, general=not blocks)
-        for slot in (*(slot for slot in self._slots if [slot.heading] == fitting), *blocks):
-            if _size(splice := self._bullet(slot, entry), text) <= room:
-                for moved in [one for one in self._slots if one.offset >= slot.offset]:
-                    moved.offset += len(splice.inserted)
-                self._rules.add(comparable(entry))
-                self.text = splice.apply(text)
-                return splice
-        for splice in self._new_blocks(entry, imports):
-            if _size(splice, text) <= room:
-                if not any(found.managed and found.words == entry for found in statements_in(splice.apply(text))):
-                    raise UserError(
-                        f"{self.path} has a code fence or comment that is never closed, which would hide the rule"
-                    )
-                return self.change(splice)
-        return None
+        if slot := next((slot for slot in self._slots if [slot.heading] == fitting), blocks[0] if blocks else None):
+            splice = self._bullet(slot, entry)
+            for moved in [one for one in self._slots if one.offset >= slot.offset]:
+                moved.offset += len(splice.inserted)
+            self._rules.add(comparable(entry))
+            self.text = splice.apply(text)
+            return splice
+        splice = self._new_block(entry, imports)
+        if not any(found.managed and found.words == entry for found in statements_in(splice.apply(text))):
+            raise UserError(f"{self.path} has a code fence or comment that is never closed, which would hide the rule")
+        return self.change(splice)
 
     def _bullet(self, slot: _Slot, entry: str) -> Splice:
         """A whole line where it can be, as `undo` and a reader of the journal expect."""
@@ -76,16 +71,10 @@ class Draft:
             return Splice(ending.end(), "", slot.opening.removeprefix(ending[0]) + entry + ending[0])
         return Splice(slot.offset, "", slot.opening + entry)
 
-    def _new_blocks(self, entry: str, imports: Sequence[str]) -> Iterator[Splice]:
-        """At the end and, for a file whose end is not read, before its first section."""
-        text, outline = self.text or "", outline_of(self.text or "")
+    def _new_block(self, entry: str, imports: Sequence[str]) -> Splice:
+        text = self.text or ""
         block = (*(line for name in imports for line in (f"@{name}", "")), BEGIN, HEADING, "", f"- {entry}", END, "")
-        yield Splice(len(text), "", self._newline.join((*self._opening(outline), *block)))
-        top = len(_LINE_ENDING.findall(outline.front_matter))
-        sections = [heading.line for heading in outline.headings if heading.level > 1 or heading.line > top + 1]
-        for line in (*sections[:1], top):
-            if not _is_in_region(outline, line):
-                yield Splice(outline.offsets[line], "", self._newline.join((*block, "")))
+        return Splice(len(text), "", self._newline.join((*self._opening(outline_of(text)), *block)))
 
     def _opening(self, outline: Outline) -> tuple[str, ...]:
         """The lines that go between the text and a new block."""
@@ -127,11 +116,6 @@ class Draft:
         words = outline.lines[last].rstrip("\r\n")
         ending = outline.lines[last].removeprefix(words) or self._newline
         return _Slot(outline.offsets[last] + len(words), ending + bullet, heading)
-
-
-def _size(splice: Splice, text: str) -> int:
-    """The bytes up to the end of what it inserts."""
-    return len((text[: splice.offset] + splice.inserted).encode())
 
 
 def _is_in_region(outline: Outline, line: int) -> bool:

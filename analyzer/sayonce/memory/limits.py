@@ -17,12 +17,11 @@ class Cut(NamedTuple):
     """A limit after which an agent drops the rest of the files that it loads."""
 
     limit: SizeLimit
-    files: tuple[Path, ...]  # in the order of loading
+    files: tuple[Path, ...]
 
-    def room_in(self, path: Path, text_of: Callable[[Path], str]) -> tuple[int, int]:
-        """How many bytes of the file it reads, and how many can be added before anything is dropped."""
-        sizes = [len(text_of(file).encode()) for file in self.files]
-        return self.limit.size - sum(sizes[: self.files.index(path)]), self.limit.size - sum(sizes)
+    def excess(self, text_of: Callable[[Path], str]) -> int:
+        """The bytes past the limit."""
+        return sum(len(text_of(file).encode()) for file in self.files) - self.limit.size
 
 
 def cuts_on(path: Path, loaders: Iterable[Loader]) -> set[Cut]:

@@ -1,7 +1,6 @@
 """Work out what accepting a suggestion would change, without changing anything."""
 
 import os
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -90,7 +89,10 @@ class Planner:
         for target in placement.targets:
             draft = self._open(target.path, suggestion, choice, scope)
             plan = Plan(suggestion, entry, draft.path, scope, before=draft.text)
-            plan = _upkeep(plan, choice, draft) if suggestion.is_upkeep else self._change(plan, draft, target)
+            if suggestion.is_upkeep:
+                plan = _upkeep(plan, choice, draft)
+            else:
+                self._check_room(plan := self._change(plan, draft, target))
             plans.append(self._with_advice(plan, target) if plan.splice else plan)
         first, *others = [plan for plan in plans if plan.splice] or plans[:1]
         if first.splice is None or suggestion.is_upkeep:
@@ -159,7 +161,6 @@ class Planner:
         standing = document.find_rule(old.text, old.line) if old else None
         if standing and standing.words != plan.entry and (splice := document.rewrite(standing, plan.entry)):
             action: Action = "strengthen" if suggestion.action == "strengthen" else "replace"
-            _check_limits(draft.path, self._rooms(draft), splice)
             return replace(plan, action=action, splice=draft.change(splice), entry=splice.inserted)
         holder = next((one for one in (draft, *map(self._draft, target.beside)) if one.holds(plan.entry)), None)
         imports = () if document.text.strip() else tuple(_relative(file, draft.path) for file in target.imports)
@@ -172,17 +173,18 @@ class Planner:
             return replace(plan, notes=(f"{holder.path}:{found.line if found else 1} already says this.",))
         if old and suggestion.action == "strengthen" and not standing and old.file == plan.path:
             raise UserError(f"the rule to strengthen is no longer in {old.file}; run `sayonce` for fresh suggestions")
-        return self._add(replace(plan, notes=notes), draft, imports)
+        return replace(plan, notes=notes, splice=draft.add(plan.entry, imports))
 
-    def _add(self, plan: Plan, draft: Draft, imports: tuple[str, ...]) -> Plan:
-        rooms = self._rooms(draft)
-        splice = draft.add(plan.entry, imports, min((read for read, _, _ in rooms), default=sys.maxsize))
-        _check_limits(draft.path, rooms, splice)
-        return replace(plan, splice=splice)
-
-    def _rooms(self, draft: Draft) -> list[tuple[int, int, SizeLimit]]:
-        cuts = self._files[draft.path].cuts
-        return [(*cut.room_in(draft.path, lambda file: self._draft(file).text or ""), cut.limit) for cut in cuts]
+    def _check_room(self, plan: Plan) -> None:
+        """Past a cut the rule would not be loaded, and before it the rule would push other text out."""
+        if not plan.splice or len(plan.splice.inserted.encode()) <= len(plan.splice.removed.encode()):
+            return
+        for cut in self._files[plan.path].cuts:
+            if (excess := cut.excess(lambda file: self._draft(file).text or "")) > 0:
+                raise UserError(
+                    f"{plan.path} has no room for the rule within {cut.limit.words}; "
+                    f"shorten it by {excess:,} bytes, raise the limit, or pass --scope user or --to FILE"
+                )
 
     def _old_rule_left(self, plan: Plan) -> Iterator[str]:
         old = plan.suggestion.existing
@@ -199,13 +201,6 @@ class Planner:
         sizes = (f"{plan.path} is {words}." for _, words in limits_reached(plan.after or "", file.limits))
         warnings = (*target.warnings, *sizes)
         return replace(plan, tracked=file.tracked, notes=(*plan.notes, *shared), warnings=warnings)
-
-
-def _check_limits(path: Path, rooms: list[tuple[int, int, SizeLimit]], splice: Splice | None) -> None:
-    """Files that are read whole must stay so."""
-    for _, spare, limit in rooms:
-        if splice is None or 0 <= spare < len(splice.inserted.encode()) - len(splice.removed.encode()):
-            raise UserError(f"{path} has no room for the rule within {limit.words}; shorten the file")
 
 
 def _upkeep(plan: Plan, choice: Choice, draft: Draft) -> Plan:
