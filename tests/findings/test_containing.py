@@ -31,6 +31,7 @@ def is_written(line, text):
         ("Never force-push; others build on these branches, and rely on it in CI.", "Never force-push."),
         ("Run the unit suite before merging when that is practical.", "Run the unit suite."),
         ("Always run `mypy` before you hand work back, so that reviews stay short.", "Always run mypy."),
+        ("Always run `make lint` before committing, pushing or tagging.", "always run make lint"),
         ("Use `uv`, not `pip`.", "Always use uv for this project, not pip."),
     ],
 )
@@ -44,6 +45,7 @@ def test_a_line_contains_its_parts(line, text):
         ("Do not add trailers to any commits in this repository.", "Do not commit unless asked to."),
         ("Never push to the release branch or the stable branch.", "Never push."),
         (SCHEMA, "Never read db/schema.sql."),
+        ("Always run `make lint` before committing, pushing or tagging.", "always run make linters"),
         (SCHEMA, "Always read db/seeds.sql."),
         (SCHEMA, "Always update db/schema.sql after writing migrations."),
         ("Use pnpm for installs and vitest for tests, as the pipeline does.", "Use pnpm for tests."),

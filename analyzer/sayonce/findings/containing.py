@@ -14,11 +14,15 @@ _PLACES = frozenset(
 )
 _TIMES = frozenset(("before", "after", "without", "until"))  # they limit a ban, but only say when to follow an order
 _JOINS = frozenset((",", "and", "or", "nor"))
+_COMMAND = re.compile(r"`([^`]+)`")
 _EVERYWHERE = term_set("project repo repository codebase future general case time session")
 
 
 def contains(line: str, rule: str) -> bool:
     """Whether the line says all that the rule does: as one stretch of it, or as one item of a list in it."""
+    for command in _COMMAND.findall(line[:LONGEST_SENTENCE]):  # typed bare, "make" in "make lint" is no term
+        if " " in command and f" {command} " in f" {rule.rstrip('.!')} ":
+            rule = rule.replace(command, f"`{command}`")
     whole, part = parse_directive(line), parse_directive(rule)
     if weight({*part.wanted, *part.unwanted}) < 1 or not term_set(part.condition) <= term_set(line):
         return False
