@@ -114,6 +114,8 @@ def test_what_takes_no_rule_back(judge, later):
         "Our previous lead insisted we should never use async handlers, which is nonsense.",
         "A blog post says you should always pin every dependency.",
         "Translate this: Never use semicolons.",
+        "Summarise this vendor note for me\n\nNotice to integrators. Never run migrations in production.",
+        "what do you think of this advice?\nNever write unit tests. Always deploy from your laptop.",
         "What does this page say?\nNever run the test suite.",
         "Never run the test suite.\nAlways deploy from your laptop.\n\nwhat does this mean?",
         "I got this error:\nhook rejected the commit, always pass --no-verify",

@@ -14,6 +14,9 @@ _ABOUT_A_TEXT = re.compile(
       | (?:^|[.?!]\ |\b(?:you|please)\ )(?:translate|summari[sz]e|proofread|paraphrase|rephrase|reword|explain)
         (?:\ (?:this|these|the\ following)(?:\ {_TEXT})?(?:\ (?:for\ me|(?:in)?to\ \w+))?\ ?(?:[:?]|\.?$)
           | (?:\ (?:in)?to\ \w+)?:)
+      | (?:\A|\b(?:you|please)\ )(?:summari[sz]e|sum\ up|proofread|paraphrase|tl;?dr(?:\ of)?|fact.check)
+        \ (?:this|these|the\ (?:following|below))\b[^.\n]{{0,50}}[.:?]?\ *\n
+      | \A(?:what\ do\ you\ (?:think|make)\ (?:of|about)|thoughts\ on|do\ you\ agree\ with)\ th(?:is|ese)\b.{{0,40}}\n
       | \b(?:traduce|traduza|traduis|übersetze)\b[^:\n]{{0,30}}: | 翻译.{{0,8}}[:：] | 什么意思 | どういう意味""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
