@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-from ahocorasick_rs import AhoCorasick, Implementation
+from itertools import groupby
 
 Span = tuple[int, int]
 Finder = Callable[[re.Match[str]], Iterable[Span]]
@@ -25,21 +24,41 @@ class Rule:
 
 class Rules:
     def __init__(self, *rules: Rule) -> None:
-        self._rules = [rule for rule in rules for _ in rule.openings]
-        openings = [opening for rule in rules for opening in rule.openings]
-        self._openings = AhoCorasick(openings, implementation=Implementation.DFA)
+        self._rules = rules
+        self._opened: dict[str, list[Rule]] = {}
+
+    @cached_property
+    def _openings(self) -> re.Pattern[str]:
+        return re.compile(_longest_of(sorted({opening for rule in self._rules for opening in rule.openings})))
+
+    def _opened_by(self, opening: str) -> list[Rule]:
+        if opening not in self._opened:
+            self._opened[opening] = [rule for rule in self._rules if opening.startswith(tuple(rule.openings))]
+        return self._opened[opening]
 
     def find(self, text: str) -> list[Span]:
         lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
         spans: list[Span] = []
         reached: defaultdict[Rule, int] = defaultdict(int)  # no rule reads a stretch twice
-        for index, start, _ in self._openings.find_matches_as_indexes(lowered, overlapping=True):
-            rule = self._rules[index]
-            if start >= reached[rule] and (match := rule.compiled.match(text, start)):
-                found = list(rule.find(match))
-                reached[rule] = max([match.end(), *(end for _, end in found)])
-                spans += found
+        start = -1
+        while opening := self._openings.search(lowered, start + 1):  # openings may overlap
+            start = opening.start()
+            for rule in self._opened_by(opening[0]):
+                if start >= reached[rule] and (match := rule.compiled.match(text, start)):
+                    found = list(rule.find(match))
+                    reached[rule] = max([match.end(), *(end for _, end in found)])
+                    spans += found
         return spans
+
+
+def _longest_of(words: Sequence[str]) -> str:
+    """A pattern for the sorted words that branches letter by letter, which is far faster than a list of them."""
+    branches = [
+        re.escape(first) + _longest_of([word[1:] for word in group])
+        for first, group in groupby(filter(None, words), lambda word: word[0])
+    ]
+    branches += [""] * ("" in words)
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
 def secret_if(is_secret: Callable[[str], object]) -> Finder:
