@@ -12,7 +12,7 @@ import pytest
 from memory_desk import put
 from other_agents import cursor_export
 from rig import Rig, needs_rig
-from sayonce.doctor.connect import PARTS
+from sayonce.doctor.plugin_folder import PARTS
 from scripted_model import REWORDING, Model
 from second_stage import PNPM
 from unattended import ROOT, SAYONCE, configure, export
@@ -107,6 +107,20 @@ def test_an_agent_that_cannot_be_connected_holds_up_no_other(judge, model):
     }
     launcher = judge.home / "state" / "agent-plugin" / "scripts" / "launch.py"
     assert b"sayonce" in subprocess.check_output([sys.executable, launcher, "--version"])  # though not on the PATH
+
+
+def test_an_upgrade_renews_the_plugin_and_a_copy_that_a_host_took_says_that_it_is_old(judge, model, tmp_path):
+    put(model.folder, "codex", "#!/bin/sh\n").chmod(0o755)
+    judge("setup", "--connect")
+    folder = judge.home / "state" / "agent-plugin"
+    earlier = [put(folder, name, "earlier") for name in ("stamp.txt", "hooks/codex.json", "skills/gone/SKILL.md")]
+    copy = shutil.copytree(folder, tmp_path / "cache")
+    judge("doctor")
+    assert earlier[1].read_bytes() == (ROOT / "hooks" / "codex.json").read_bytes() and not earlier[2].exists()
+
+    find = [sys.executable, "-c", "import sayonce_install; sayonce_install.find_quietly()"]
+    assert subprocess.run(find, cwd=folder / "scripts").returncode == 0
+    assert b"run `sayonce setup --connect`" in subprocess.run(find, cwd=copy / "scripts", capture_output=True).stderr
 
 
 def test_the_wheel_is_told_to_carry_every_part():

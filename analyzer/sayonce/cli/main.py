@@ -46,16 +46,19 @@ def cli() -> None:
     """The commands, each loaded when it is run."""
     from sayonce.checks.guard.upgrade import upgrade_guards
     from sayonce.cli.output import warn
+    from sayonce.doctor.plugin_folder import keep_current
     from sayonce.system.environment import Environment
 
     upgrade_guards(Environment.current(), warn)
+    keep_current(Environment.current())
 
 
 def main() -> None:
     tune_process()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+            # On Windows a pipe would get the code page, though agents and JSON expect UTF-8.
+            stream.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="replace")
     status = run(sys.argv[1:])
     gc.freeze()  # or the interpreter searches all that is left for cycles as it ends
     sys.exit(status)

@@ -1,21 +1,16 @@
 """Install the plugin that this package carries into the agents, through their own commands."""
 
-import os
-import shutil
 import subprocess
-import sysconfig
-from pathlib import Path
 
 from sayonce.agents import all_agents
 from sayonce.agents.base import Agent
+from sayonce.doctor.plugin_folder import lay_out
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
-from sayonce.system.files import decode, write_private
+from sayonce.system.files import decode
 from sayonce.system.programs import find_program
 from sayonce.text.terminal import one_line
 
-PARTS = (".claude-plugin", "gemini-extension.json", "plugin.json", "hooks", "references", "scripts", "skills")
-_PACKAGE = Path(__file__).resolve().parents[1]
 _STEP_SECONDS = 120
 
 
@@ -27,7 +22,7 @@ def connect(environment: Environment, agent: Agent) -> str:
     """Returns what is left for the person to do. It can be repeated, which brings the plugin up to date."""
     if not (agent.plugin and (program := find_program(agent.name, environment))):
         raise UserError(f"{agent.name} is not on the PATH")
-    source = _lay_out(environment)
+    source = lay_out(environment)
     for step in agent.plugin.steps:
         label = f"`{agent.name} {' '.join(step).format(source=source)}`"
         try:
@@ -46,19 +41,3 @@ def connect(environment: Environment, agent: Agent) -> str:
         if done.returncode and not any(words in last_line for words in ("already installed", "already added")):
             raise UserError(f"{label} failed: {one_line(last_line, 300)}")
     return agent.plugin.note
-
-
-def _lay_out(environment: Environment) -> Path:
-    """Some hosts run it in place, so it goes where an upgrade of the package, or of Python, does not move it."""
-    carried = _PACKAGE / "bundled"
-    origin, folder = carried if carried.is_dir() else _PACKAGE.parents[1], environment.state_folder / "agent-plugin"
-    folder.mkdir(parents=True, exist_ok=True)
-    for part in PARTS:
-        if (origin / part).is_dir():
-            shutil.rmtree(folder / part, ignore_errors=True)
-            shutil.copytree(origin / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-        else:
-            shutil.copyfile(origin / part, folder / part)
-    command = shutil.which("sayonce", path=sysconfig.get_path("scripts")) or find_program("sayonce", environment)
-    write_private(folder / "command.txt", os.fsencode(command))  # an agent's PATH may lack it
-    return folder
