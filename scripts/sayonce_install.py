@@ -8,12 +8,16 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Dict, List, Tuple
 
 from sayonce_places import own_folder, state_folder, try_lock
 
 ROOT = Path(os.path.realpath(__file__)).parents[1]
 _OLDEST_PYTHON = (3, 11)
+_IS_INTEL_MAC = sys.platform == "darwin" and os.uname().machine == "x86_64"
+_FIRST_WITHOUT_ENCODER = (3, 14) if _IS_INTEL_MAC else (3, 15)  # as onnxruntime's markers in pyproject.toml have it
+_LOCK = "requirements.lock"
+_STAMP = "stamp.txt"
 _OTHER_PYTHONS = ("python3.13", "python3.12", "python3.11", "python3.14", "python3.15", "python3", "python")
 _READY = "ready"  # made last, and touched by each use
 _STEP_SECONDS = 1800
@@ -23,6 +27,7 @@ _SAMPLED_BYTES = 256 * 1024
 _NAME_LENGTH = 12  # of an environment, in hexadecimal digits
 
 Say = Callable[[str], None]
+Recipe = Tuple[List[List[str]], Dict[str, str]]  # commands, and variables to set for them
 
 
 class SetupError(Exception):
@@ -58,6 +63,9 @@ def _named_by_setup() -> "str | None":
 
 def find_quietly() -> str:
     """For the hooks, which come too often to try a failed set-up each time."""
+    own, newest = ROOT / _STAMP, Path(state_folder(), "agent-plugin", _STAMP)
+    if own.exists() and newest.exists() and own.read_bytes() != newest.read_bytes():
+        raise SetupError("sayonce was upgraded, and this agent has the old plugin; run `sayonce setup --connect`")
     return find_or_build(lambda message: None, _PAUSE_AFTER_FAILURE)
 
 
@@ -73,7 +81,7 @@ def _on_path(name: str) -> "str | None":
 def _fingerprint() -> str:
     """The same for each host's copy of one release, and new after any update."""
     digest = hashlib.sha256()
-    for path in [ROOT / "pyproject.toml", *sorted((ROOT / "analyzer").rglob("*"))]:
+    for path in [ROOT / "pyproject.toml", ROOT / _LOCK, *sorted((ROOT / "analyzer").rglob("*"))]:
         if path.is_file() and path.suffix != ".pyc" and not path.name.startswith("."):
             digest.update(os.fsencode(f"{path.relative_to(ROOT).as_posix()} {path.stat().st_size}"))
             with path.open("rb") as file:
@@ -103,6 +111,7 @@ def _build_once(folder: Path, say: Say, pause_after_failure: float) -> None:
         if log.exists() and time.time() - log.stat().st_mtime < pause_after_failure:
             raise failure
         recipes = _recipes(folder)
+        shutil.copyfile(ROOT / _LOCK, folder.with_name(_LOCK))  # uv would split its own path at any space
         say(f"setting up in {folder}; this happens once, and downloads its libraries")
         if not any(_follow(recipe, folder, log, lock) for recipe in recipes):
             raise failure if _suitable_python() else _too_old(f", and uv could not fetch one (see {log})")
@@ -123,22 +132,28 @@ def wait_for_lock(path: str, say: Say) -> int:
     return lock
 
 
-def _recipes(folder: Path) -> "list[list[list[str]]]":
-    """The ways to make the environment, best first. Each is a list of commands."""
-    uv, python, own_python = _on_path("uv"), _suitable_python(), str(_program(folder, "python"))
-    check = [str(_program(folder, "sayonce")), "--version"]
-    recipes = []
+def _recipes(folder: Path) -> "list[Recipe]":
+    """The ways to make the environment, best first: on a Python that has the encoder, then on any, then without it."""
+    uv, own_python = _on_path("uv"), str(_program(folder, "python"))
+    best = _suitable_python(_FIRST_WITHOUT_ENCODER)
+    python = best or _suitable_python()
+    locked, check = ["--constraint", _LOCK, str(ROOT)], [str(_program(folder, "sayonce")), "--version"]
+    ways = []
     if uv:
-        create = [uv, "venv", "--no-project", "--python", python or ">=3.11", str(folder)]
         options = ["--python", own_python, "--compile-bytecode", "--reinstall-package", "sayonce"]
-        recipes.append([create, [uv, "pip", "install", *options, str(ROOT)], check])
+        install = [uv, "pip", "install", *options, *locked]
+        wanted = best or ">={}.{},<{}.{}".format(*_OLDEST_PYTHON, *_FIRST_WITHOUT_ENCODER)  # uv can fetch one
+        ways.append([[uv, "venv", "--no-project", "--python", wanted, str(folder)], install, check])
+        if python and not best:
+            ways.append([[uv, "venv", "--no-project", "--python", python, str(folder)], install, check])
     if python:
         options = ["--disable-pip-version-check", "--no-input", "--prefer-binary"]
-        install = [own_python, "-m", "pip", "install", *options, str(ROOT)]
-        recipes.append([[python, "-m", "venv", str(folder)], install, check])
-    if not recipes:
+        install = [own_python, "-m", "pip", "install", *options, *locked]
+        ways.append([[python, "-m", "venv", str(folder)], install, check])
+    if not ways:
         raise _too_old("")
-    return recipes
+    # The locked onnxruntime has no wheel for an old macOS or glibc either.
+    return [(way, settings) for settings in ({}, {"SAYONCE_PORTABLE": "1"}) for way in ways]
 
 
 def _too_old(detail: str) -> SetupError:
@@ -146,23 +161,24 @@ def _too_old(detail: str) -> SetupError:
     return SetupError(f"needs Python 3.11 or newer, but found only {found}{detail}; install a newer Python, or uv")
 
 
-def _suitable_python() -> "str | None":
-    if sys.version_info[:2] >= _OLDEST_PYTHON:
+def _suitable_python(too_new: "tuple[int, int]" = (4, 0)) -> "str | None":
+    if _OLDEST_PYTHON <= sys.version_info[:2] < too_new:
         return sys.executable
-    test = f"import sys; sys.exit(sys.version_info < {_OLDEST_PYTHON})"
+    test = f"import sys; sys.exit(not {_OLDEST_PYTHON} <= sys.version_info < {too_new})"
     for python in filter(None, map(_on_path, _OTHER_PYTHONS)):
         if subprocess.call([python, "-c", test], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) == 0:
             return python
     return None
 
 
-def _follow(recipe: "list[list[str]]", folder: Path, log: Path, lock: int) -> bool:
+def _follow(recipe: Recipe, folder: Path, log: Path, lock: int) -> bool:
     """Run the commands, starting from nothing. What they leave half made is removed."""
     _remove(folder)
     unwanted = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "PIP_USER", "PIP_TARGET", "PIP_PREFIX")
-    variables = {name: value for name, value in os.environ.items() if name not in unwanted}
+    commands, settings = recipe
+    variables = {name: value for name, value in {**os.environ, **settings}.items() if name not in unwanted}
     with log.open("ab", buffering=0) as output:
-        for command in recipe:
+        for command in commands:
             output.write(os.fsencode(f"$ {' '.join(command)}\n"))
             try:
                 subprocess.run(

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,7 @@ class Plugin:
         (self.root / "analyzer").mkdir()
         (self.root / "pyproject.toml").write_text(PYPROJECT)
         (self.root / "backend.py").write_text(BACKEND)
+        (self.root / "requirements.lock").touch()
         self.release("one")
 
     def release(self, name):
@@ -157,14 +159,46 @@ def test_a_failed_set_up_names_its_log_and_hooks_do_not_keep_trying(plugin):
     assert log.read_text() == logged and not any(map(Path.is_dir, plugin.environments.iterdir()))
 
 
-@pytest.fixture
-def old_python(tmp_path):
-    """This Python, giving its version as 3.8."""
-    wrapper = tmp_path / "python3"
-    code = "import runpy, sys; sys.version_info = (3, 8, 0); runpy.run_path(sys.argv.pop(1), None, '__main__')"
+def python_posing_as(version, folder):
+    wrapper = folder / "python3"
+    code = f"import runpy, sys; sys.version_info = {version}; runpy.run_path(sys.argv.pop(1), None, '__main__')"
     wrapper.write_text(f'#!/bin/sh\nexec "{PYTHON}" -c "{code}" "$@"\n')
     wrapper.chmod(0o755)
     return wrapper
+
+
+@pytest.fixture
+def old_python(tmp_path):
+    return python_posing_as((3, 8, 0), tmp_path)
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="needs a Python that has the encoder")
+@pytest.mark.parametrize("has_another", [True, False])
+@pytest.mark.slow
+def test_a_python_without_the_encoder_is_used_only_where_there_is_no_other(plugin, tmp_path, has_another):
+    record = tmp_path / "record"
+    if has_another:
+        put(plugin.bin, "python3.12", f'#!/bin/sh\necho "$2" >> "{record}"\nexec "{PYTHON}" "$@"\n').chmod(0o755)
+    assert plugin.launch(python=python_posing_as((3, 15, 0), tmp_path))[:2] == (0, "one\n")
+    assert (record.exists() and "venv" in record.read_text()) == has_another
+
+
+@needs_uv
+@pytest.mark.slow
+def test_locked_versions_are_installed_and_one_without_a_wheel_is_done_without(with_uv, tmp_path):
+    for version in (1, 2):
+        with zipfile.ZipFile(tmp_path / f"library-{version}-py3-none-any.whl", "w") as wheel:
+            info = f"library-{version}.dist-info"
+            wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: library\nVersion: {version}\n")
+            wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+            wheel.writestr(f"{info}/RECORD", "")
+    with_uv.variables["UV_FIND_LINKS"] = str(tmp_path)
+    needs = 'import os\nNEEDS = "Requires-Dist: library\\n"\n'
+    needs += 'NEEDS += "Requires-Dist: no-wheel\\n" * ("SAYONCE_PORTABLE" not in os.environ)'
+    put(with_uv.root, "backend.py", needs + BACKEND.replace('Version: 1\\n")', 'Version: 1\\n" + NEEDS)'))
+    put(with_uv.root, "requirements.lock", "library==1\n")
+    assert with_uv.launch()[:2] == (0, "one\n")
+    assert [path.name for path in with_uv.built()[0].rglob("library-*")] == ["library-1.dist-info"]
 
 
 def test_an_old_python_says_so_plainly(plugin, old_python):

@@ -1,9 +1,9 @@
 """The globs and patterns that a check may hold. RE2 matches them in linear time, so none can hang a hook."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
 
 REGEX = "re:"
 TESTS = "<tests>"
@@ -13,29 +13,53 @@ _AROUND_THE_PRODUCT = re.compile(
     r"(?:^|[/_.-])(?:tests?|specs?|conftest|stories|e2e|scripts?|examples?|bench\w*|debug\w*)(?:[/_.-]|$)"
 )
 _WILDCARD = re.compile(r"(\*\*/|\*|\?|\{[^{}]*\})")
+Search = Callable[[bytes], int | None]
 
 
 @lru_cache(maxsize=1024)
-def regex(source: str) -> Any:
+def regex(source: str) -> Search:
     """Raises ValueError for a pattern that RE2 does not take, or that is too large."""
-    import re2
+    pattern = f"(?m){source}".encode(errors="replace")
+    try:
+        import re2
+    except ModuleNotFoundError:  # it has no wheel for musl
+        return _rust_regex(pattern.decode())
 
     options = re2.Options()
     options.log_errors, options.never_capture, options.max_mem = False, True, 1 << 20
     try:
-        compiled = re2.compile(f"(?m){source}".encode(errors="replace"), options)
+        compiled = re2.compile(pattern, options)
     except re2.error as error:
         raise ValueError(f"is no RE2 pattern ({error.args[0].decode(errors='replace')})") from None
     if compiled.programsize > _MAX_STEPS:
         raise ValueError("is too large a pattern")
-    return compiled
+    return lambda text: match.start() if (match := compiled.search(text)) else None
+
+
+def _rust_regex(pattern: str) -> Search:
+    """Linear too, with nearly the same syntax. It tells no position, so that is the start of the match's last line."""
+    from pydantic_core import SchemaError, SchemaValidator, core_schema
+
+    try:
+        matches = SchemaValidator(core_schema.str_schema(pattern=pattern, regex_engine="rust-regex")).isinstance_python
+    except SchemaError as error:
+        raise ValueError(f"is no RE2 pattern ({str(error).splitlines()[-1].strip()})") from None
+
+    def find(text: bytes) -> int | None:
+        if not matches(text):
+            return None
+        ends = [newline.start() for newline in re.finditer(b"\n", text)]
+        line = bisect_left(ends, True, key=lambda end: matches(text[:end]))
+        return ends[line - 1] + 1 if line else 0
+
+    return find
 
 
 def search(source: str, text: str) -> int | None:
     """Where in the text the pattern first matches."""
     encoded = text.encode(errors="replace")
-    match = regex(source).search(encoded)
-    return len(encoded[: match.start()].decode(errors="ignore")) if match else None
+    start = regex(source)(encoded)
+    return None if start is None else len(encoded[:start].decode(errors="ignore"))
 
 
 def selects(globs: Sequence[str], subject: str, fits: Callable[[str, str], bool]) -> bool:
