@@ -129,6 +129,10 @@ CASES = [
     ("No `unwrap()` outside of tests.", [edit("a.rs", "x.unwrap()")], [edit("tests/a.rs", "x.unwrap()")]),
     ("Never import from `lodash`.", [edit("a.ts", "import {a} from 'lodash/a'")], [edit("a.ts", "let lodash")]),
     ("Use `make test` rather than running `go test` directly.", ["go test ./..."], ["make test"]),
+    ("Create a feature branch before making changes.", ["git commit"], ["git switch -c x; git commit"]),
+    ("No destructive git commands.", ["git clean -fd"], ["git reset a"]),
+    ("Do not silence the linter with `# noqa`.", [edit("a.py", "x  # noqa")], [edit("a.py", "x")]),
+    ("API keys: never commit `.env`, even for a demo.", ["git add .env"], ["git add a"]),
     ("Only push when I ask.", ["git push"], ["git pull"]),
     ("Don't pull or rebase without explicit permission.", ["git pull"], ["git fetch"]),
 ]
@@ -172,6 +176,8 @@ def test_no_breaking_call_slips_past_the_needles_of_a_guard():
         "Don't forget to run `make test` before committing changes",
         "After changing Go code, always run `make test`.",
         "Run `make test` after any change.",
+        "Before committing code, always run `make test` and fix what fails.",
+        "Never skip `make test` before a commit.",
     ],
 )
 def test_a_step_must_come_between_the_last_edit_and_the_command(rule):

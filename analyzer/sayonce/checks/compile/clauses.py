@@ -17,8 +17,9 @@ _BREAK = re.compile(
     re.I,
 )
 _REASON = re.compile(
-    r",? (?:because|since|as (?:it|they|this)|so (?:that|the|it|you|we)|which"
-    r"|to (?:avoid|prevent|ensure|keep|catch|verify|confirm|maintain|make sure))\b.*"
+    r",? (?:because|since|even (?:if|for|when)|e\.g\.|and (?:fix|address|resolve)"
+    r"|as (?:it|they|this)|so (?:that|the|it|you|we)|which"
+    r"|to (?:avoid|prevent|ensure|keep|catch|(?:re)?generate|verify|confirm|maintain|make sure))\b.*"
 )
 _LEAD_IN = re.compile(
     r"(?:[^\w`.*~/-]|[-*] |(?:please|important|critical|remember(?: to| that)?|note|also|and|but|so|always"
@@ -29,7 +30,8 @@ _LEAD_IN = re.compile(
 )
 _ASKED = re.compile(
     r",? (?:(?:unless|until|without(?= being| an?| explicit| first| ask)|except (?:when|if)) "
-    r"(?:(?:i|i'm|you're|you are|the|user|user's|human|my|an?|being|been|is|am|has|have|it|first|explicit(?:ly)?"
+    r"(?:(?:i|i'm|you're|you are|the|user|user's|human|operator|my|an?"
+    r"|being|been|is|am|has|have|it|first|explicit(?:ly)?"
     r"|specifically|directly|otherwise) )*"
     r"(?:asks?|asked|asking|told|tells?|says?|requests?|requested|instruct\w+|directed|approve[sd])"
     r"|without (?:(?:the|an?|prior) )?(?:(?:explicit|express|my|user|user's|human) )+"
@@ -52,13 +54,14 @@ _EXCEPTION = re.compile(
     re.I,
 )
 _CONDITION = re.compile(
-    rf"(?!{_HERE}|under no circ|for (?:package|dependency) management|for example)"
+    rf"(?!{_HERE}|under no circ|for (?:package|dependency) management|for example"
+    r"|for (?:ai |coding )*agents)"
     r"(?:if|when|whenever|where|while|during|for|in|on|inside|within|under|after|until|once)\b",
     re.I,
 )
 # A label that names a part of the project or a platform, not a subject.
 _SCOPE_LABEL = re.compile(
-    r"(?:the )?(?:front-?end|back-?end|server|client|web|mobile|api|ci|windows|macos|linux|production|legacy"
+    r"(?:the )?(?:front-?end|back-?end|server|client|web|mobile|api(?! keys?)|ci|windows|macos|linux|production|legacy"
     r"|`[^`]+`|\S+/\S*)(?: \w+)?|.* only",
     re.I,
 )
@@ -74,6 +77,8 @@ def prepare(rule: str) -> str:
     # "generated files (`gen/`)" is about `gen/`, and "the tests (`make test`) before" is about the tests.
     text = re.sub(rf"(?i)(?:(?:auto-?)?generated |lock ?)files \((?:e\.g\.,? )?((?:{SPAN},? ?)+)\)", r"\1", text)
     text = re.sub(rf"(?i)\b(never|don't|do not) (?:run|start) the \w+(?: \w+)? \(({SPAN})\)", r"\1 run \2", text)
+    text = re.sub(r"(?i)\b((?:before|after) [^,.;]{1,60}), (?:you )?(?:always|must) ", r"\1, ", text)
+    text = re.sub(r"(?i)\b(?:suppress|silence|disable|bypass)(?: \w+){1,3} (?:with|using|via) (?=`)", "use ", text)
     text = _EXAMPLES.sub(_examples, text)
     text = _ONLY_WHEN_ASKED.sub(r"never \1unless ", text)
     text = re.sub(r"(?i) \([^()]+\)(?= before )", lambda match: match[0] * bool(_CONDITION.match(match[0], 2)), text)

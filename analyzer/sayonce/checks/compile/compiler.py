@@ -44,7 +44,8 @@ _EMPHATIC = re.compile(
 _BY_HAND = re.compile(r"(?:^| )(?:directly|manually|by hand)\b|\bhand-(?=edit)", re.I)
 # A purpose that is the tool's whole job, and so no condition.
 _PURPOSE = re.compile(
-    r",? (?:for|to|as|when)(?: (?:all|any|the|our|your|a|and|or|python|node|js|javascript|code|files?|everything"
+    r",? (?:for|to|as|when|in(?= commands))"
+    r"(?: (?:tooling|all|any|the|our|your|a|and|or|python|node|js|javascript|code|files?|everything"
     r"|anything|packages?|dependency|dependencies|deps|manag\w+|install\w*|add\w*|run\w*|scripts?|commands?|operations?"
     r"|search\w*|output|tests?|testing|lint\w*|format\w*|logging|debugging|environments?)\b,?)+"
     r"(?=$| not | never | instead)",

@@ -14,6 +14,7 @@ NEVER = (
 )
 _WORK = r"(?: (?:any |the |your |all |existing |previous )?(?:changes?|code|anything|work|commits?|branches))?"
 _FORCE_PUSH = r"(?:force[- ]?push(?:es|ing)?|push(?:ing)? (?:with )?-*force)"
+_NEW_DEPENDENCY = tuple(f"{tool} add" for tool in ("pnpm", "yarn", "bun", "uv", "poetry", "cargo"))
 _NEW_BRANCH = ("git checkout -b", "git switch -c")
 _ACTIONS: dict[str, tuple[str, ...]] = {
     rf"(?:git |use |do an? )?{_FORCE_PUSH}{_WORK}": ("git push --force",),
@@ -28,6 +29,9 @@ _ACTIONS: dict[str, tuple[str, ...]] = {
     rf"stash(?:ing)?{_WORK}": ("git stash",),
     r"(?:creat(?:e|ing) (?:a |any )?(?:new |git |feature )*|(?:new|feature) )branch(?:es)?": _NEW_BRANCH,
     r"(?:change|switch|create or switch) branches": (*_NEW_BRANCH, "git switch"),
+    r"(?:run |use )?destructive git (?:commands|operations)": ("git reset --hard", "git clean -f", "git push --force"),
+    r"(?:create|cut|publish) (?:a )?releases?": ("gh release create",),
+    r"(?:add|install)(?: or remove)? (?:any |new )*(?:dependencies|packages)": _NEW_DEPENDENCY,
     r"(?:do an? )?hard[- ]reset(?:s|ting)?": ("git reset --hard",),
     r"(?:skip|bypass)(?:p?ing)? (?:the )?(?:git |pre-commit |pre-push |commit )?hooks?(?: with `?--no-verify`?)?"
     r"|(?:commit|push)(?:t?ing)? with `?--no-verify`?"
@@ -66,6 +70,7 @@ _ORDERS = (
     r"(?P<first>.+?),? (?:locally |first |successfully )?(?:before|prior to) (?P<then>.+)",
     r"(?:before|prior to) (?P<then>.+?),? (?:(?:you|must|always|first|please) )*run (?P<first>.+?)(?: first)?",
     rf"{NEVER} (?P<then>.+?) (?:without|before) (?:first )?running (?P<first>.+?)(?: first)?",
+    rf"{NEVER} skip (?P<first>.+?) before (?P<then>.+)",
     r"(?:ensure |make sure )?(?P<first>.+?) "
     r"(?:must pass|should pass|must be run|pass(?:es)?|succeeds?)(?: locally)? before (?P<then>.+)",
     r"(?P<first>`[^`]+`|test|lint) before (?P<then>.+)",

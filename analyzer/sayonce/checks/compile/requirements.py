@@ -30,9 +30,13 @@ _SUBJECT_LENGTH = re.compile(
 _CONVENTIONAL = r"\[?conventional[- ]commits?\]?(?: (?:messages?|format|style|spec\w*|standard|prefix\w*|convention))*"
 _SETTLED: dict[str, Ban] = {
     rf"(?:(?:all )?commits?(?: messages?)? (?:must |should )?)?(?:(?:use|follow|write)s? (?:the |clear )?)?"
-    rf"{_CONVENTIONAL}(?: for (?:all )?commits?(?: messages)?)?": MessageBan(message_without=(CONVENTIONAL,)),
-    r"(?:(?:work|develop) (?:on|in)|use|create) (?:an? )?(?:new |feature |topic |separate )+branch(?:es)?"
-    r"(?: for (?:all|every|each|any)(?: new)? (?:changes?|work|tasks?))?": CommandBan(("git commit",), branch=_MAIN),
+    rf"{_CONVENTIONAL}(?: for (?:all )?commits?(?: messages)?"
+    rf"| with(?: \w+){{1,3}})?": MessageBan(message_without=(CONVENTIONAL,)),
+    r"(?:before (?:making )?(?:any )?(?:code )?changes, )?(?:(?:work|develop) (?:on|in)|use|create(?: or switch to)?) "
+    r"(?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?: first| before (?:making|starting) \w+"
+    r"| for (?:all|every|each|any)(?: new)? (?:changes?|work|tasks?)|, never (?:directly )?on \S+)?": CommandBan(
+        ("git commit",), branch=_MAIN
+    ),
     r"all changes (?:must |should )?(?:go|land|be made) (?:through|via) (?:an? )?(?:prs?|pull requests?)": CommandBan(
         ("git push",), branch=_MAIN
     ),

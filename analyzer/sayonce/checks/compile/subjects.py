@@ -34,7 +34,8 @@ _FILLER_AFTER = re.compile(
 _FOLDER = re.compile(r"(.+) (?:folders?|director(?:y|ies)|dirs?)", re.I)
 _EXTENSIONS = (
     "md mdx txt json jsonc ya?ml toml lock lockb ini cfg conf env xml html css scss sql csv db sqlite pem key log "
-    "js jsx mjs ts tsx py go rs rb java kt swift c h cpp cs sh sum mod proto snap pbxproj tf tfstate ipynb gradle"
+    "js jsx mjs ts tsx py go rs rb java kt swift c h cpp cs sh sum mod proto snap pbxproj tf tfstate ipynb gradle "
+    "prisma graphql"
 )
 _FILE_NAME = re.compile(rf"[\w*.-]*\.(?:{'|'.join(_EXTENSIONS.split())})|\.[a-z][\w.*-]*|\*[\w.*-]+")
 _BARE_FILES = frozenset({"Makefile", "Dockerfile", "LICENSE", "Gemfile", "Procfile", "node_modules"})
@@ -50,6 +51,7 @@ _NAMED_SNIPPETS = (
     (r"(?:claude|ai|yourself)(?: as(?: a)? co-?author|(?: code)? attribution)|co-?authors?", Snippet(CO_AUTHOR)),
     (r"`?generated[- ]with(?: claude(?: code)?)?`?", Snippet(GENERATED)),
     (r"default exports?", Snippet("export default")),
+    (r"trailing whitespace", Snippet(r"re:\S[ \t]+$", anywhere=True)),
     (r"inline styles?", Snippet("style={{")),
     (r"(?:wildcard|star) imports?", Snippet(r"re:^\s*from \S+ import \*")),
     (r"`?except:`?(?: clauses?| blocks?)?|bare `?except`?(?: clauses?| blocks?)?", Snippet("except:")),
