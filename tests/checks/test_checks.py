@@ -81,7 +81,7 @@ CASES = [
     ("`dist/` is generated; never edit it by hand.", [edit("/p/dist/a.js")], ["rm -rf dist"]),
     ("Never edit generated files (`*.pb.go`, `gen/`)", [edit("/p/gen/a.go")], [edit("/p/a.go")]),
     (".env - never commit", ["git add .env"], ["git commit -m x"]),
-    ("Git: do not commit.", ["git commit -m x"], ["cd /tmp/trial && git commit -m x"]),
+    ("Git: do not commit.", ["git commit -m x"], ["cd /tmp/trial && git commit", "cd $(mktemp -d) && git commit"]),
     ("Never start the dev server (`npm run dev`).", ["npm run dev"], ["npm test"]),
     ("Never hardcode `localhost:3000`", [edit("a.ts", "get('localhost:3000')")], [edit("a.md", "localhost:3000")]),
     ("`vendor/` is off limits.", [edit("/p/vendor/x.go")], [edit("/p/vendored.go")]),

@@ -58,6 +58,19 @@ def test_a_folder_can_be_asked_for_by_what_it_holds():
     assert found(rule, "fix the transaction", change).violations
 
 
+@pytest.mark.parametrize(
+    ("rule", "typed", "script"),
+    [
+        ("Do not create branches.", "put it in a PR", "git checkout -b x"),
+        ("Never amend commits.", "reword the last one", "git commit --amend"),
+        ("Do not open pull requests.", "run /quick_merge", "gh pr create"),
+    ],
+)
+def test_a_step_is_asked_for_with_the_job_that_needs_it(rule, typed, script):
+    assert not found(rule, typed, shell(script)).violations
+    assert found(rule, "fix the parser", shell(script)).violations
+
+
 def test_a_yes_allows_what_the_agent_proposed():
     offer = agent("The lockfile is npm's. Shall I run npm install?")
     assert not found("Never use npm.", "fix it", offer, "yes please", NPM).violations

@@ -29,7 +29,7 @@ def _mentions(text: str, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """For each mention of a name, the part of its clause before it, and the text after it."""
     for name in filter(None, names):
         ending = r"(?:s|es|t?ed|t?ing|d)?(?!\w)" if name[-1].isalnum() else ""
-        start = r"(?<!\w)" if name[0].isalnum() else ""
+        start = r"(?<![^\W_])" if name[0].isalnum() else ""
         for match in re.finditer(start + re.escape(name) + ending, text, re.I):
             before = text[max(0, match.start() - _REACH) : match.start()]
             yield _CLAUSE_START.sub("", before, count=1), text[match.end() : match.end() + _REACH]

@@ -107,7 +107,8 @@ class CommandBan(Limits):
         if call.tool is not Tool.SHELL:
             return False
         script = call.text
-        if not any(pattern.may_be_in(script) for pattern in self._near_misses):
+        is_named = any(map(script.__contains__, self._near_needles))  # most scripts need not be parsed
+        if not is_named or not any(pattern.may_be_in(script) for pattern in self._near_misses):
             return self._always_an_occasion
         commands = list(place.commands(script))
         breaking = [
@@ -146,6 +147,10 @@ class CommandBan(Limits):
                 near.append(CommandPattern("", banned.name, banned.words[:-1]))
         return tuple(dict.fromkeys(near))
 
+    @cached_property
+    def _near_needles(self) -> frozenset[str]:
+        return frozenset(pattern.needle for pattern in self._near_misses)
+
     def _is_broken_by(self, banned: CommandPattern, command: Command) -> bool:
         if not banned.matches(command):
             return False
@@ -180,6 +185,8 @@ def _replaces(fine: CommandPattern, banned: CommandPattern, command: Command) ->
 
 def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
     """The words with which a person would ask for the command."""
+    if banned.program == "git" and banned.words in (("checkout",), ("switch",)) and "--force" not in banned.flags:
+        return (banned.text, *SPOKEN["switch"])
     if banned.flags:
         written = [word for word in banned.text.split() if word.startswith("-")]
         return (*written, *(name for flag in banned.flags for name in SPOKEN.get(flag, (flag.removeprefix("--"),))))
@@ -190,7 +197,10 @@ def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
 
 def _is_trial(command: Command, place: Place) -> bool:
     """Whether it is a git command in a throwaway repository, which the project's rules are not about."""
-    return command.program == "git" and place.folder_of(command).startswith(TEMPORARY)
+    if command.program != "git":
+        return False
+    folder = place.folder_of(command)
+    return folder.startswith(TEMPORARY) or bool(re.match(r"(?i)\$.*(?:te?mp|scratch)", folder))
 
 
 def _example(pattern: CommandPattern) -> Command:

@@ -58,7 +58,9 @@ SPOKEN = {
     "commit": (*_TO_PUBLISH, "push", "amend", "check in"),
     **dict.fromkeys(("workflows", ".github", ".circleci"), ("CI", "action", "workflow", "pipeline")),
     "docs": ("documentation",),
-    "create": ("PR", "pull request"),
+    "create": _TO_PUBLISH,
+    "switch": (*_TO_PUBLISH, "branch", "check out", "checkout", "worktree"),
+    "--amend": ("amend", "reword", "squash", "fixup"),
 }
 # What a command that does each chore has in its name or first words. Catch-all scripts may do any of them.
 _ANY_CHORE = r"|\b(?:check|ci|verify|validate|all|pre-?commit|prek|preflight|qa|tox|nox)\b|^make$"

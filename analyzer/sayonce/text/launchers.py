@@ -28,6 +28,7 @@ _WRAPPERS = {
     "watch": "-n --interval",
     "cross-env": "",
     "corepack": "",
+    "rtk": "",
 }
 _OPERAND_FIRST = frozenset({"timeout", "gtimeout", "flock"})
 _LOOKUP_FLAGS = {"command": {"-v", "-V"}, "sudo": {"-l", "--list", "-e"}}
