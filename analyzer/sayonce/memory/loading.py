@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
+from typing import get_args
 
 from sayonce.agents import all_agents
 from sayonce.agents.parts.memory import OWN_RULE_FILE, MemoryFiles, MemoryPlaces, Start
@@ -17,8 +18,6 @@ from sayonce.system.environment import Environment
 from sayonce.system.files import is_file, read_text, real_path
 from sayonce.system.git import project_root
 from sayonce.text.yaml import yaml_settings
-
-SCOPES: tuple[Scope, ...] = ("project", "user")
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +83,10 @@ def memory_places() -> dict[str, MemoryPlaces]:
     return {agent.name: agent.memory for agent in all_agents() if agent.memory}
 
 
-def usual_loaders(environment: Environment, project: Path, scopes: Collection[Scope] = SCOPES) -> list[Loader]:
+def usual_loaders(environment: Environment, project: Path) -> list[Loader]:
     """Every agent, in its newest version, started at the project's top."""
     start = Start(environment, project, project)
-    return [Loader(name, places, start, scope) for scope in scopes for name, places in memory_places().items()]
+    return [Loader(name, places, start, scope) for scope in get_args(Scope) for name, places in memory_places().items()]
 
 
 def agents_loading(environment: Environment, project: Path, path: Path) -> set[str]:

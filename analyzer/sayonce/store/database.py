@@ -90,19 +90,6 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
             db.execute("ROLLBACK")
 
 
-@contextmanager
-def reading(db: sqlite3.Connection) -> Iterator[None]:
-    """Have all queries in the block see the store as it was at one moment."""
-    if db.in_transaction:
-        yield
-        return
-    db.execute("BEGIN")
-    try:
-        yield
-    finally:
-        db.rollback()
-
-
 def is_passing(error: BaseException) -> bool:
     """Whether SQLite failed for a reason such as a full disk or a busy store."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING

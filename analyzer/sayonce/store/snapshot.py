@@ -19,15 +19,7 @@ _ATTEMPTS = 20
 _LOG_HEADER_BYTES = 32  # they change whenever the write-ahead log starts again
 _REFUSAL = "the store is a temporary copy"
 # What the person decides would be lost with the copy, so it is refused. All else can be derived again.
-_DECISIONS = (
-    "INSERT ON edits",
-    "UPDATE OF state ON edits",
-    "DELETE ON edits",
-    "UPDATE OF status ON suggestions",
-    "INSERT ON suggestions WHEN json_extract(CAST(new.body AS TEXT), '$.origin') = 'proposed'"
-    " AND NOT EXISTS (SELECT 1 FROM suggestions WHERE id = new.id"
-    " AND json_extract(CAST(body AS TEXT), '$.text') = json_extract(CAST(new.body AS TEXT), '$.text'))",
-)
+_DECISIONS = ("INSERT ON edits", "UPDATE OF state ON edits", "DELETE ON edits", "UPDATE OF status ON suggestions")
 
 
 def is_read_only(folder: Path) -> bool:
@@ -57,9 +49,13 @@ def open_snapshot(folder: Path) -> Iterator[sqlite3.Connection]:
             f"the state folder {folder} is read-only here, and so is the temporary folder; "
             "run the same command outside the sandbox"
         ) from error
+
+    def refuse(damage: str) -> None:
+        raise UserError(f"the store in {folder} is damaged; run `sayonce doctor` outside the sandbox to replace it")
+
     with scratch as name:
         _copy(folder / FILE_NAME, Path(name, FILE_NAME))
-        with _open_copy(Path(name), folder) as db:
+        with open_store(Path(name), refuse) as db:
             for number, change in enumerate(_DECISIONS):
                 refusal = f"SELECT RAISE(ABORT, '{_REFUSAL}')"
                 db.execute(f"CREATE TEMP TRIGGER refuse_{number} BEFORE {change} BEGIN {refusal}; END")
@@ -69,15 +65,6 @@ def open_snapshot(folder: Path) -> Iterator[sqlite3.Connection]:
                 if str(error) == _REFUSAL or _was_denied_in(folder, error):
                     raise read_only_error(folder) from error
                 raise
-
-
-@contextmanager
-def _open_copy(scratch: Path, folder: Path) -> Iterator[sqlite3.Connection]:
-    def refuse(damage: str) -> None:
-        raise UserError(f"the store in {folder} is damaged; run `sayonce doctor` outside the sandbox to replace it")
-
-    with open_store(scratch, refuse) as db:
-        yield db
 
 
 def _was_denied_in(folder: Path, error: Exception) -> bool:

@@ -13,15 +13,12 @@ from sayonce.store.database import transaction
 from sayonce.store.forgotten import cites_forgotten
 from sayonce.system.errors import UserError
 
-_SELECT = "SELECT body, status, accepted_text, decided_at FROM suggestions"
-
 
 @dataclass(frozen=True, slots=True)
 class Record:
     suggestion: Suggestion
     status: Status
     accepted_text: str  # what was written, which the person may have reworded
-    decided_at: float | None
 
 
 def find(db: sqlite3.Connection, id: str) -> Record:
@@ -64,5 +61,5 @@ def set_status(db: sqlite3.Connection, id: str, status: Status, accepted_text: s
 
 
 def _records(db: sqlite3.Connection, condition: str, value: str) -> list[Record]:
-    rows = db.execute(f"{_SELECT} {condition}", (value,))
+    rows = db.execute(f"SELECT body, status, accepted_text FROM suggestions {condition}", (value,))
     return [Record(codec.decode(body, Suggestion), *rest) for body, *rest in rows]
