@@ -5,10 +5,11 @@ import sys
 import pytest
 
 from memory_desk import block, commit, git, put
-from sayonce.memory.history import is_tracked, written_at
+from sayonce.memory.history import written_at
 from sayonce.memory.limits import size_warnings
 from sayonce.memory.rules import read_rules
 from sayonce.system.environment import Environment
+from sayonce.system.git import is_tracked
 
 MARCH, APRIL, MAY = 1772442000, 1775120400, 1777712400
 

@@ -11,6 +11,7 @@ from sayonce.cli.output import full_path, print_json, warn
 from sayonce.model.suggestions import Scope
 from sayonce.review.actions import accept, preview
 from sayonce.review.plan import Choice, Plan
+from sayonce.system.files import real_path
 
 _VERBS = {
     "add": ("Added {} to", "Would add {} to"),
@@ -56,7 +57,7 @@ def command(
 def located(file: Path, project: Path | None) -> Path:
     """A relative path starts at the working folder or, where only that puts it in the project, at --project."""
     file = Path(os.path.expanduser(file))
-    if project is None or Path(os.path.realpath(file.parent)).is_relative_to(os.path.realpath(project)):
+    if project is None or real_path(file.parent).is_relative_to(real_path(project)):
         return file.absolute()
     return project.absolute() / file
 

@@ -16,6 +16,7 @@ from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.suggestions import Suggestion
 from sayonce.model.topics import Pattern
 from sayonce.review.plan import Plan
+from sayonce.system.files import real_path
 from sayonce.text.terminal import counted
 from sayonce.watch.loop import watch
 from sayonce.watch.news import News
@@ -30,7 +31,7 @@ def command(paths: tuple[Path, ...], poll: bool, as_json: bool, **options: Any) 
 
     Each is printed once, and again only if it changes. A PATH need not exist yet. Ctrl-C or SIGTERM stops it.
     """
-    absolute = tuple(Path(os.path.realpath(path)) for path in paths)
+    absolute = tuple(map(real_path, paths))
     selection = replace(select(**options), paths=absolute, pin=bool(paths and options["project"]))
     with opened(options["project"]) as workspace:
         for path in absolute:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from sayonce.logs.places import NO_PROJECT
 from sayonce.model.projects import Tenancy
-from sayonce.system.git import project_root, resolved
+from sayonce.system.files import real_path
+from sayonce.system.git import project_root
 
 
 class Placement:
@@ -82,7 +83,7 @@ class Placement:
     def _is_excluded(self, cwd: str) -> bool:
         if not self._exclude:
             return False
-        real = storable(resolved(Path(cwd))) if os.path.isabs(cwd) else cwd
+        real = storable(real_path(Path(cwd))) if os.path.isabs(cwd) else cwd
         return any(map(self.excludes, (cwd, real, self.home_of(cwd), self.project_of(cwd))))
 
     def _is_inside(self, cwd: str) -> bool:
@@ -110,7 +111,7 @@ class Placement:
 
     def _find_tenants(self, cwd: str) -> Sequence[Tenancy]:
         """The projects that have had a folder, or the nearest one above it in the same checkout."""
-        real = resolved(Path(cwd))
+        real = real_path(Path(cwd))
         for folder in (real, *real.parents):
             name, is_checkout = storable(folder), os.path.exists(folder / ".git")
             if name in self._everyones_folders and folder != real:

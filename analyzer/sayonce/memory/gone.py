@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from sayonce.memory.history import git_log
 from sayonce.memory.scripts import manifest_family, may_still_run, scripts_in
 from sayonce.system.files import read_text
-from sayonce.system.git import run_git
+from sayonce.system.git import git_log, run_git
 
 _MOST_RENAMES = 5
 

@@ -1,4 +1,4 @@
-"""What git knows about a memory file."""
+"""When git first had a memory file's words. `git blame` is not used: it runs the clean filter, whatever the flags."""
 
 import re
 from collections import defaultdict
@@ -7,12 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayonce.model.suggestions import MemoryRule
-from sayonce.system.git import run_git
+from sayonce.system.git import git_log
 
 MAX_COMMITS = 300
-
-# `git blame` is not used because it runs the clean filter, which no flag turns off.
-_LOG = ("log", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--no-color", "--text")
 
 
 class _Commit(NamedTuple):
@@ -42,14 +39,6 @@ def commits_at_writing(file: Path, texts: Iterable[str]) -> dict[str, str]:
         saved = git_log(file.parent, "-1", "--format=%H", f"--before={int(file.stat().st_mtime)} +0000").strip()
         return dict.fromkeys(words if saved else (), saved) | commits
     return commits
-
-
-def git_log(folder: Path, *arguments: str) -> str:
-    return run_git(folder, *_LOG, *arguments)
-
-
-def is_tracked(file: Path) -> bool:
-    return bool(run_git(file.parent, "ls-files", "--", file.name))
 
 
 def _origins(file: Path, sought: Mapping[str, str]) -> dict[str, _Commit]:

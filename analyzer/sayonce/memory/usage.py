@@ -10,7 +10,8 @@ from sayonce.agents.parts.memory import Start
 from sayonce.memory.loading import Loader, memory_places
 from sayonce.store.sessions import SessionRow
 from sayonce.system.environment import Environment
-from sayonce.system.git import resolved, worktrees
+from sayonce.system.files import real_path
+from sayonce.system.git import worktrees
 
 RECENT_SESSIONS = 50  # of each agent
 _LATEST_SESSIONS = 5  # a worktree that none of these ran in is taken to be done with
@@ -42,14 +43,14 @@ def live_worktrees(project: Path) -> list[Path]:
 
 
 def worktree_around(folder: Path, linked: Sequence[Path]) -> Path | None:
-    return next((top for top in linked if folder.is_absolute() and resolved(folder).is_relative_to(top)), None)
+    return next((top for top in linked if folder.is_absolute() and real_path(folder).is_relative_to(top)), None)
 
 
 def _subfolder(cwd: str, project: Path, linked: Sequence[Path]) -> Path:
     """A working folder, from the top of its checkout. One that is gone or elsewhere counts as the top."""
     if not (os.path.isabs(cwd) and os.path.isdir(cwd)):
         return Path()
-    folder, top = resolved(Path(cwd)), worktree_around(Path(cwd), linked) or project
+    folder, top = real_path(Path(cwd)), worktree_around(Path(cwd), linked) or project
     return folder.relative_to(top) if folder.is_relative_to(top) else Path()
 
 

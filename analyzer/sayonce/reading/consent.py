@@ -6,7 +6,7 @@ from sayonce.reading.readers import READERS
 from sayonce.store.sessions import SessionRow, working_folders
 from sayonce.system.config import Config
 from sayonce.system.errors import UserError
-from sayonce.system.git import git_folder, project_root
+from sayonce.system.git import git_folder, is_tracked, project_root
 
 
 def agreed_reader(workspace: Workspace) -> str:
@@ -47,8 +47,6 @@ def _came_with_a_repository(workspace: Workspace) -> bool:
     environment = workspace.environment
     if not environment.variables.get("SAYONCE_HOME"):
         return False
-    from sayonce.memory.history import is_tracked
-
     root = project_root(environment.state_folder.resolve())
     is_a_project = git_folder(root) and not environment.home.resolve().is_relative_to(root)
     return bool(is_a_project) and is_tracked(environment.config_file)

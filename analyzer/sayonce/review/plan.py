@@ -13,7 +13,6 @@ from sayonce.memory.document import Document
 from sayonce.memory.draft import Draft
 from sayonce.memory.entries import make_entry
 from sayonce.memory.files import is_document, is_generated
-from sayonce.memory.history import is_tracked
 from sayonce.memory.limits import Cut, cuts_on, limits_on, limits_reached
 from sayonce.memory.loading import usual_loaders
 from sayonce.memory.parts import find_part, removal
@@ -22,6 +21,7 @@ from sayonce.model.edits import Splice
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Action, Scope, Suggestion
 from sayonce.system.errors import UserError
 from sayonce.system.files import is_file, read_for_writing, read_text, real_path
+from sayonce.system.git import is_tracked
 
 
 @dataclass(frozen=True, slots=True)

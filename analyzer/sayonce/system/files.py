@@ -21,8 +21,11 @@ class FileChanged(UserError):
 
 
 def real_path(path: Path) -> Path:
-    """The path with links followed. Unlike `Path.resolve`, a loop of links is no error."""
-    return Path(os.path.realpath(path))
+    """The path with links followed. Unlike `Path.resolve`, a loop of links or an impossible name is no error."""
+    try:
+        return Path(os.path.realpath(path))
+    except (OSError, ValueError):
+        return path
 
 
 def is_file(path: Path) -> bool:

@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from sayonce.system.files import real_path
+
 TIMEOUT_SECONDS = 10
 
 _AGENT_WORKTREES = f"{os.sep}.claude{os.sep}worktrees{os.sep}"
@@ -11,6 +13,7 @@ _REMOTE = re.compile(r'^\s*\[remote "([^"]*)"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]+
 _ADDRESS = re.compile(r"(?:\w[\w+]*://)?(?:[^/]*@)?([^/:]*)(?::\d+(?=/))?:?/*(.*?)(?:/?\.git)?/*", re.DOTALL)
 # A repository's own config can name programs: a monitor, a pager, a signature checker, diff drivers, a transport.
 _GIT = ("git", "--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "log.showRoot=true")
+_LOG = ("log", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--no-color", "--text")
 _INERT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
 _REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_DIFF_OPTS")
 
@@ -33,9 +36,17 @@ def run_git(folder: Path, *arguments: str, typed: str = "") -> str:
     return done.stdout.decode(errors="replace") if done.returncode == 0 else ""
 
 
+def git_log(folder: Path, *arguments: str) -> str:
+    return run_git(folder, *_LOG, *arguments)
+
+
+def is_tracked(file: Path) -> bool:
+    return bool(run_git(file.parent, "ls-files", "--", file.name))
+
+
 def project_root(folder: Path) -> Path:
     """The main checkout of the git repository that holds `folder`, or else `folder`, which need not exist."""
-    folder = resolved(folder)
+    folder = real_path(folder)
     for candidate in (folder, *folder.parents):
         if os.path.isdir(candidate / ".git"):
             return candidate
@@ -71,13 +82,6 @@ def reflog(checkout: Path, ref: str = "HEAD") -> str:
     return _read(checkout, f"logs/{ref}")
 
 
-def resolved(path: Path) -> Path:
-    try:
-        return Path(os.path.realpath(path))
-    except (OSError, ValueError):
-        return path
-
-
 def _main_checkout(checkout: Path) -> Path:
     private = git_folder(checkout)
     if private is None or private.parent.name != "worktrees":
@@ -102,4 +106,4 @@ def _read_path(link: Path) -> Path | None:
             target = os.fsdecode(file.readline(4096)).removeprefix("gitdir:").strip()
     except (OSError, ValueError):
         return None
-    return resolved(link.parent / target) if target else None
+    return real_path(link.parent / target) if target else None
