@@ -54,7 +54,7 @@ def sync(workspace: Workspace, selection: Selection) -> None:
         settle_interrupted(workspace)
     store_new(workspace, selection, workspace.warn)
     expire(workspace)
-    read_changed(workspace, everywhere=selection.all_projects or bool(selection.paths and not selection.pin))
+    read_changed(workspace, everywhere=selection.spans_projects)
 
 
 def analyse(workspace: Workspace, selection: Selection) -> Analysis:

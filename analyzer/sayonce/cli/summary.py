@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import click
 
-from sayonce.agents.registry import formats
 from sayonce.analysis import Analysis, Totals
 from sayonce.cli.output import full_path, paragraph, quote, short_path
 from sayonce.history.workspace import Selection, Workspace
@@ -96,11 +95,8 @@ def read_summary(read: Totals) -> str:
 def say_where_it_looked(workspace: Workspace, selection: Selection, *, to_stderr: bool) -> None:
     from sayonce.history.forget import kept_out  # with all that writing needs, which a usual run does not
 
-    project = None if selection.all_projects else workspace.project
-    places = selection.paths or dict.fromkeys(
-        folder for log_format in formats() for folder in log_format.folders(workspace.environment, project)
-    )
-    whose = "" if selection.paths or project is None else f" for {full_path(project)}"
+    places = selection.paths or workspace.log_folders(selection)
+    whose = "" if selection.paths or selection.all_projects else f" for {full_path(workspace.project)}"
     narrowed = " that match" if selection.since is not None or selection.session or selection.agent else ""
     lines = [f"Found no typed turns{whose}{narrowed}. Looked in:"]
     lines += [f"  {short_path(place, workspace.project)}" for place in places]

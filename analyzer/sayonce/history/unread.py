@@ -78,7 +78,7 @@ def _findings(workspace: Workspace, selection: Selection) -> Iterator[_Finding]:
 
 
 def _in_agents_folders(workspace: Workspace, selection: Selection, files: set[str]) -> Iterator[_Finding]:
-    project = None if selection.all_projects else workspace.project
+    project = workspace.sought(selection)
     for log_format in formats():
         with suppress(OSError):  # reading has already warned of it
             listed = {storable(real_place(path, project)) for path in log_format.find(workspace.environment, project)}

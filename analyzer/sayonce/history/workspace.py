@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sayonce.agents.registry import formats
 from sayonce.history.placement import Placement, storable
 from sayonce.history.projects import follow
 from sayonce.history.strays import claim_strays
@@ -43,6 +44,11 @@ class Selection:
     @property
     def is_narrowed(self) -> bool:
         return bool(self.paths or self.session or self.agent) or self.since is not None
+
+    @property
+    def spans_projects(self) -> bool:
+        """Whether its sessions may belong to other projects than the workspace's."""
+        return self.all_projects or (bool(self.paths) and not self.pin)
 
     def has_source(self, source: str) -> bool:
         named = map(str, self.paths)
@@ -112,8 +118,7 @@ class Workspace:
 
     def selected(self, selection: Selection) -> list[SessionRow]:
         """The sessions asked about, headless ones included, oldest first."""
-        anywhere = selection.all_projects or (selection.paths and not selection.pin)
-        sessions = list_sessions(self.db, None if anywhere else str(self.project))
+        sessions = list_sessions(self.db, None if selection.spans_projects else str(self.project))
         hidden = str(self.environment.demo_project) if selection.all_projects else None
         sessions = [session for session in sessions if session.project != hidden]
         return list(filter(selection.has_session, sessions)) if selection.is_narrowed else sessions
@@ -131,10 +136,19 @@ class Workspace:
 
     def projects(self, selection: Selection) -> list["Workspace"]:
         """A workspace for each project that the selection reaches."""
-        if not selection.all_projects and (selection.pin or not selection.paths):
+        if not selection.spans_projects:
             return [self]
         names = sorted({session.project for session in self.selected(selection) if session.project})
         return [self.at(name) for name in names] or [self]
+
+    def sought(self, selection: Selection) -> Path | None:
+        """The project whose logs are looked for in the agents' own folders; None for every project."""
+        return None if selection.all_projects else self.project
+
+    def log_folders(self, selection: Selection) -> list[Path]:
+        """The agents' own folders, whether or not they exist."""
+        project = self.sought(selection)
+        return list(dict.fromkeys(folder for one in formats() for folder in one.folders(self.environment, project)))
 
 
 def project_folder(named: Path | None) -> Path:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from sayonce.agents.registry import formats
 from sayonce.history.discover import default_logs, files_under
 from sayonce.history.workspace import Selection, Workspace
 
@@ -23,11 +22,11 @@ def log_folders(workspace: Workspace, selection: Selection) -> dict[Path, bool]:
     if selection.paths:
         beside = {path.parent: False for path in selection.paths if not os.path.isdir(path)}
         return beside | {path: True for path in selection.paths if os.path.isdir(path)}
-    project = None if selection.all_projects else workspace.project
-    folders = (folder for log_format in formats() for folder in log_format.folders(workspace.environment, project))
     # Some agents log into the project itself, whose whole tree would use up the system's watches.
     trees = (workspace.project, workspace.environment.home)
-    return {folder: not any(tree.is_relative_to(folder) for tree in trees) for folder in folders}
+    return {
+        folder: not any(tree.is_relative_to(folder) for tree in trees) for folder in workspace.log_folders(selection)
+    }
 
 
 class Survey:
@@ -96,8 +95,7 @@ class Survey:
     def _logs(self) -> list[Path]:
         workspace, selection = self._workspace, self._selection
         if not selection.paths:
-            project = None if selection.all_projects else workspace.project
-            return default_logs(workspace.environment, project, workspace.warn)
+            return default_logs(workspace.environment, workspace.sought(selection), workspace.warn)
         state = workspace.environment.state_folder.resolve()  # or each write to the store would look like news
         folders = filter(os.path.isdir, selection.paths)
         inside = (log for folder in folders for log in files_under(folder, workspace.warn) if log.parent != state)

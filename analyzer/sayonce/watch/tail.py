@@ -51,9 +51,7 @@ class Tail:
             changed = [path for path in selection.paths if any(log.is_relative_to(path) for log in logs)]
             self._for_each(changed, lambda path: read(paths=[path]))
         else:
-            ingest_logs(
-                *store, logs, project=None if selection.all_projects else workspace.project, warn=workspace.warn
-            )
+            ingest_logs(*store, logs, project=workspace.sought(selection), warn=workspace.warn)
         expire(workspace)
         self._note_changes(set(map(str, logs)))
 
@@ -105,13 +103,12 @@ class Tail:
         """Another sayonce may have read a change first, so it is told from the store and not from the reading."""
         workspace, selection = self._workspace, self._selection
         now = {row.id: row for row in workspace.counting(workspace.selected(selection))}
-        spread = (not selection.pin and bool(selection.paths)) or selection.all_projects
         for id in now.keys() | self._sessions.keys():
             new, old = now.get(id), self._sessions.get(id)
             row = new or self._sessions[id]
             retyped = not new or not old or new.turns != old.turns
             if row.project and (retyped or row.changes or row.source in sources or (old and row.ended != old.ended)):
-                self._stale.add(row.project if spread else str(workspace.project))
+                self._stale.add(row.project if selection.spans_projects else str(workspace.project))
                 if retyped:
                     self._due = 0.0
                     self._reading.look_soon()
