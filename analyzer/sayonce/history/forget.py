@@ -9,6 +9,7 @@ from sayonce.history.quoting_files import delete_quoting_files
 from sayonce.history.workspace import Workspace
 from sayonce.store import erase, forgotten, projects
 from sayonce.store.database import transaction
+from sayonce.store.files import drop_files
 from sayonce.store.recovery import set_aside_stores
 from sayonce.store.sessions import SessionRow, list_sessions
 from sayonce.system.errors import UserError
@@ -65,7 +66,7 @@ def forget(workspace: Workspace, request: Request) -> Erasure:
             if session.project != str(workspace.environment.demo_project):  # or the demo would stay empty
                 forgotten.mark_forgotten(db, session.id)
         erase.erase(db, erasure.sessions, erasure.suggestions)
-        erase.drop_files(db, {session.source for session in erasure.sessions})
+        drop_files(db, {session.source for session in erasure.sessions})
         erase.erase_copies(db)
         erase.drop_caches(db, everything=request.is_everything)
         if request.is_everything:

@@ -21,7 +21,7 @@ _Known = dict[str, tuple[float, Identity]]
 
 def follow(db: sqlite3.Connection, environment: Environment, project: Path | None) -> None:
     """Notice that a project (None: any stored one) has moved, or that another has taken its place."""
-    if project is None or not db.execute("SELECT 1 FROM projects").fetchone():  # as after an upgrade
+    if project is None or not projects.any_known(db):  # as after an upgrade
         for stored in filter(os.path.isabs, projects.stored_projects(db)):
             _look_at(db, environment, Path(stored))
     if project is not None:

@@ -1,4 +1,4 @@
-"""Derive a session's turns from its events."""
+"""Build a session's turns from its events."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -7,13 +7,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from sayonce.model.events import Evidence
-from sayonce.model.logs import SessionFacts
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Suggestion
 from sayonce.store import codec
 from sayonce.store.analyses import load_statements
 from sayonce.store.codec import AMONG, id_list
 from sayonce.store.database import BUSY_SECONDS
-from sayonce.store.logs import SELECT_FACTS, delete_session, load_events, save_session
+from sayonce.store.files import drop_files
+from sayonce.store.logs import delete_session, load_events, save_session, sessions_where
 from sayonce.store.readings import drop_orphans
 from sayonce.store.sessions import SessionRow
 from sayonce.text.terminal import one_line
@@ -94,12 +94,12 @@ def erase(db: sqlite3.Connection, sessions: Sequence[SessionRow], fallout: Fallo
 def erase_copies(db: sqlite3.Connection) -> None:
     """Cut forgotten turns out of the sessions that replay them. Call it inside a transaction."""
     copies = "SELECT session_id FROM forgotten_marks JOIN marks USING (mark) WHERE seeks"
-    for id, source, *facts in db.execute(f"{SELECT_FACTS} WHERE id IN ({copies})").fetchall():
-        save_session(db, source, SessionFacts(*facts), load_events(db, id).values(), append=False)
-        drop_derived(db, id, source, SessionFacts(*facts).name)
+    for id, source, facts in sessions_where(db, f"id IN ({copies})"):
+        save_session(db, source, facts, load_events(db, id).values(), append=False)
+        drop_what_quotes(db, id, source, facts.name)
 
 
-def drop_derived(db: sqlite3.Connection, session: int, source: str, name: str) -> None:
+def drop_what_quotes(db: sqlite3.Connection, session: int, source: str, name: str) -> None:
     """Delete all that may quote what has been cut out of a session, down to the last prompts in its log's cursor."""
     for table in ("analyses", "encodings"):
         db.execute(f"DELETE FROM {table} WHERE session_id = ?", (session,))
@@ -108,13 +108,8 @@ def drop_derived(db: sqlite3.Connection, session: int, source: str, name: str) -
     drop_files(db, [source])
 
 
-def drop_files(db: sqlite3.Connection, sources: Collection[str]) -> None:
-    """A process that is reading one of these logs just now sees the change, and starts it again."""
-    db.execute(f"DELETE FROM files WHERE path {AMONG}", (id_list(sources),))
-
-
 def drop_caches(db: sqlite3.Connection, *, everything: bool) -> None:
-    """Drop what was derived from memory files and, with `everything`, the other rows that belong to no session."""
+    """Drop what was worked out from memory files and, with `everything`, the other rows that belong to no session."""
     for table in ("cache", *(_PROJECTLESS if everything else ())):
         db.execute(f"DELETE FROM {table}")
     if everything:

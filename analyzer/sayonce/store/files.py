@@ -1,11 +1,12 @@
 """Remember each file that was looked at, and how far it was read."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import orjson
 
 from sayonce.model.logs import Cursor, KnownFile
+from sayonce.store.codec import AMONG, id_list
 
 
 def known_file(db: sqlite3.Connection, path: str) -> KnownFile:
@@ -57,6 +58,11 @@ def save_file(db: sqlite3.Connection, path: str, file: KnownFile, cursor: Cursor
             _json(cursor),
         ),
     )
+
+
+def drop_files(db: sqlite3.Connection, sources: Collection[str]) -> None:
+    """A process that is reading one of these logs just now sees the change, and starts it again."""
+    db.execute(f"DELETE FROM files WHERE path {AMONG}", (id_list(sources),))
 
 
 def _json(value: object) -> str:

@@ -11,6 +11,7 @@ import orjson
 from sayonce.model.build import build_session
 from sayonce.model.events import Event, EventKind, Session, Tool, Via
 from sayonce.model.logs import SessionFacts
+from sayonce.store.files import drop_files
 from sayonce.store.forgotten import without_forgotten
 from sayonce.store.marks import session_marks
 from sayonce.store.replays import counted_events, replace_marks
@@ -43,6 +44,12 @@ def sessions_in(db: sqlite3.Connection, source: str) -> dict[str, StoredSession]
     """The sessions stored from one log, by name."""
     rows = db.execute("SELECT name, id, cwd, home, project FROM sessions WHERE source = ?", (source,))
     return {name: StoredSession(*rest) for name, *rest in rows}
+
+
+def sessions_where(db: sqlite3.Connection, condition: str, *values: object) -> list[tuple[int, str, SessionFacts]]:
+    """The id, source and facts of each, which is all that it takes to save one again."""
+    rows = db.execute(f"{SELECT_FACTS} WHERE {condition}", values)
+    return [(id, source, SessionFacts(*facts)) for id, source, *facts in rows]
 
 
 def save_session(
@@ -81,9 +88,8 @@ def save_session(
 def move_session(db: sqlite3.Connection, id: int, project: str) -> None:
     """Count a session for another project. Call it inside a transaction."""
     db.execute("UPDATE sessions SET project = ?, dirty = dirty + 1 WHERE id = ?", (project, id))
-    query = "SELECT name, agent, cwd, home, project, headless, rendering FROM sessions WHERE id = ?"
-    if row := db.execute(query, (id,)).fetchone():
-        replace_marks(db, id, session_marks(SessionFacts(*row), load_events(db, id)))
+    for _, _, facts in sessions_where(db, "id = ?", id):
+        replace_marks(db, id, session_marks(facts, load_events(db, id)))
 
 
 def delete_session(db: sqlite3.Connection, id: int) -> None:
@@ -157,7 +163,7 @@ def _drop_moved_copies(db: sqlite3.Connection, facts: SessionFacts) -> None:
         if not os.path.exists(source):
             delete_session(db, id)
             if not sessions_in(db, source):
-                db.execute("DELETE FROM files WHERE path = ?", (source,))
+                drop_files(db, [source])
 
 
 def _row(session: int, seq: int, event: Event) -> tuple[Any, ...]:

@@ -9,11 +9,11 @@ from typing import Any
 import orjson
 
 from sayonce.model.build import digest
-from sayonce.model.logs import SessionFacts
 from sayonce.model.projects import Checkout, Identity, Tenancy
 from sayonce.store.codec import AMONG, id_list
+from sayonce.store.files import drop_files
 from sayonce.store.forgotten import count_forgotten
-from sayonce.store.logs import SELECT_FACTS, load_events, save_session
+from sayonce.store.logs import load_events, save_session, sessions_where
 
 _PATH_KEYS = ("project", "target", "file", "source")
 
@@ -21,6 +21,10 @@ _PATH_KEYS = ("project", "target", "file", "source")
 def known_projects(db: sqlite3.Connection) -> dict[str, tuple[float, Identity]]:
     """By path, each project's identity, and when that was noted."""
     return {path: (seen, Identity(*facts)) for path, seen, *facts in db.execute("SELECT * FROM projects")}
+
+
+def any_known(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM projects").fetchone() is not None
 
 
 def known_identity(db: sqlite3.Connection, project: str) -> Identity | None:
@@ -116,12 +120,12 @@ def _move_sessions(db: sqlite3.Connection, old: str, new: str) -> None:
     for id, source in db.execute("SELECT id, source FROM sessions WHERE project = ?", (old,)).fetchall():
         if (moved := _moved(source, old, new)) != source:  # some agents keep their logs in the project
             db.execute("UPDATE OR IGNORE sessions SET source = ?, dirty = dirty + 1 WHERE id = ?", (moved, id))
-            db.execute("DELETE FROM files WHERE path = ?", (source,))
+            drop_files(db, [source])
     db.execute("UPDATE sessions SET home = ? WHERE home = ?", (new, old))
     db.execute("UPDATE sessions SET project = ? WHERE project = ?", (new, old))
     # The marks by which copies are known hold the project's path, and saving a session makes them anew.
-    for id, source, *facts in db.execute(f"{SELECT_FACTS} WHERE project = ?", (new,)).fetchall():
-        save_session(db, source, SessionFacts(*facts), load_events(db, id).values(), append=False)
+    for id, source, facts in sessions_where(db, "project = ?", new):
+        save_session(db, source, facts, load_events(db, id).values(), append=False)
 
 
 def _with_moved_paths(value: Any, old: str, new: str, key: str = "") -> Any:

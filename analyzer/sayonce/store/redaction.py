@@ -7,11 +7,10 @@ from functools import partial
 
 from sayonce.model.build import build_session
 from sayonce.model.events import Event, Evidence, Tool, Turn
-from sayonce.model.logs import SessionFacts
 from sayonce.model.readings import Reading, Statement, turn_id
 from sayonce.model.suggestions import Suggestion
 from sayonce.store import codec, erase
-from sayonce.store.logs import SELECT_FACTS, load_events, load_session, save_session
+from sayonce.store.logs import load_events, load_session, save_session, sessions_where
 from sayonce.store.readings import load_readings, save_readings
 from sayonce.text.redact import REDACTED, redact, secrets_in
 
@@ -25,13 +24,12 @@ def sessions_with_secrets(db: sqlite3.Connection) -> list[int]:
 def redact_again(db: sqlite3.Connection, sessions: Collection[int], version: int) -> bool:
     """Returns whether there was a secret. Call it inside a transaction, and `erase.scrub` afterwards."""
     turns = _ChangedTurns()
-    chosen = db.execute(f"{SELECT_FACTS} WHERE id {codec.AMONG}", (codec.id_list(sessions),))
-    for id, source, *facts in chosen.fetchall():
+    for id, source, facts in sessions_where(db, f"id {codec.AMONG}", codec.id_list(sessions)):
         old = load_session(db, id)
         turns.add(old.turns, build_session(old.id, old.agent, source, map(_event, old.events)).turns)
-        save_session(db, source, SessionFacts(*facts), map(_event, load_events(db, id).values()), append=False)
+        save_session(db, source, facts, map(_event, load_events(db, id).values()), append=False)
         save_readings(db, (_reading(reading, turns) for reading in load_readings(db, old.id).values()))
-        erase.drop_derived(db, id, source, old.id)
+        erase.drop_what_quotes(db, id, source, old.id)
     fallout = _fallout(db, turns)
     _redact_journal(db)
     if sessions or db.execute("SELECT 1 FROM files UNION ALL SELECT 1 FROM suggestions").fetchone():

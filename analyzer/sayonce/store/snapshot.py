@@ -18,7 +18,7 @@ _DENIED = (errno.EROFS, errno.EACCES, errno.EPERM)
 _ATTEMPTS = 20
 _LOG_HEADER_BYTES = 32  # they change whenever the write-ahead log starts again
 _REFUSAL = "the store is a temporary copy"
-# What the person decides would be lost with the copy, so it is refused. All else can be derived again.
+# What the person decides would be lost with the copy, so it is refused. All else can be worked out again.
 _DECISIONS = ("INSERT ON edits", "UPDATE OF state ON edits", "DELETE ON edits", "UPDATE OF status ON suggestions")
 
 

@@ -1,4 +1,4 @@
-"""The home folder, variables and platform that every default location is derived from."""
+"""The home folder, variables and platform that every default location follows from."""
 
 import os
 import sys
