@@ -1,12 +1,13 @@
 """`sayonce accept`."""
 
 import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
 from sayonce.cli.changes import print_diff, print_notes
-from sayonce.cli.options import json_option, known_ids, opened, project_option
+from sayonce.cli.options import dry_run_option, json_option, known_ids, opened, project_option, scope_option, to_option
 from sayonce.cli.output import full_path, print_json, warn
 from sayonce.model.suggestions import Scope
 from sayonce.review.actions import accept, preview
@@ -24,9 +25,9 @@ _VERBS = {
 @click.command("accept")
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @click.option("--text", metavar="RULE", help="Write this wording instead.")
-@click.option("--to", type=click.Path(path_type=Path, readable=False), metavar="FILE", help="Write to this file.")
-@click.option("--scope", type=click.Choice(["project", "user"]), help="For this project, or for all of yours.")
-@click.option("--dry-run", is_flag=True, help="Show the diff and change nothing.")
+@to_option
+@scope_option
+@dry_run_option
 @project_option
 @json_option
 def command(
@@ -42,15 +43,19 @@ def command(
     choice = Choice(text, located(to, project) if to else None, scope)
     with opened(project) as workspace:
         plans = (preview if dry_run else accept)(workspace, known_ids(workspace, ids), choice, pin=project is not None)
+    print_plans(plans, _outcome, dry_run=dry_run, as_json=as_json)
+
+
+def print_plans(plans: Sequence[Plan], outcome: Callable[[Plan, bool], str], *, dry_run: bool, as_json: bool) -> None:
     for warning in dict.fromkeys(warning for plan in plans for warning in plan.warnings) if dry_run else ():
         warn(warning)
     if as_json:
-        print_json({"accepted": [plan_document(plan) for plan in plans], "dry_run": dry_run})
+        print_json({"accepted": [_document(plan) for plan in plans], "dry_run": dry_run})
         return
     for plan in plans:
         for one in plan.writes:
             print_diff(one.own_diff)
-        click.echo(_outcome(plan, dry_run))
+        click.echo(outcome(plan, dry_run))
     print_notes(dict.fromkeys(note for plan in plans for note in plan.notes))
 
 
@@ -69,7 +74,7 @@ def _outcome(plan: Plan, dry_run: bool) -> str:
     return "\n".join(lines)
 
 
-def plan_document(plan: Plan) -> dict[str, object]:
+def _document(plan: Plan) -> dict[str, object]:
     return {
         "id": plan.suggestion.id,
         "action": plan.action,

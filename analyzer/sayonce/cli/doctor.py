@@ -10,7 +10,7 @@ import click
 
 from sayonce import __version__
 from sayonce.cli.documents import SCHEMA, time_document
-from sayonce.cli.options import json_option, project_option, select
+from sayonce.cli.options import all_option, json_option, paths_argument, project_option, select
 from sayonce.cli.output import ProgressLine, day, paragraph, print_json, short_path
 from sayonce.doctor.checkup import Checkup, examine
 from sayonce.doctor.inventory import AgentLogs
@@ -24,9 +24,9 @@ _CONFIG_NOTES = {"absent": "not there; the defaults apply", "valid": "valid", "b
 
 
 @click.command("doctor")
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[PATH]...")
+@paths_argument
 @project_option
-@click.option("--all", "all_projects", is_flag=True, help="Take every project.")
+@all_option
 @json_option
 def command(paths: tuple[Path, ...], project: Path | None, all_projects: bool, as_json: bool) -> int:
     """Show where logs were looked for, what was found or skipped, and what is wrong.

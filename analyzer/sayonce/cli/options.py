@@ -40,10 +40,19 @@ project_option = click.option(
     metavar="DIR",
     help="Make DIR the project; logs given by PATH then count as its.",
 )
+paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[PATH]...")
+all_option = click.option("--all", "all_projects", is_flag=True, help="Take every project.")
+to_option = click.option(
+    "--to", type=click.Path(path_type=Path, readable=False), metavar="FILE", help="Write to this file."
+)
+scope_option = click.option(
+    "--scope", type=click.Choice(["project", "user"]), help="For this project, or for all of yours."
+)
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show the diff and change nothing.")
 _SELECTION_OPTIONS = (
-    click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[PATH]..."),
+    paths_argument,
     project_option,
-    click.option("--all", "all_projects", is_flag=True, help="Take every project."),
+    all_option,
     click.option(
         "--since", callback=parse_moment, metavar="WHEN", help="Only from this date (2026-03-02) or age (7d)."
     ),
