@@ -35,6 +35,11 @@ def agent_named(name: str) -> Agent:
     return _agent_in(modules[name.replace("-", "")])
 
 
+def title_of(name: str) -> str:
+    """What people call the agent."""
+    return next((agent.title for agent in all_agents() if agent.name == name), "") or name
+
+
 def _agent_in(module: str) -> Agent:
     agent: Agent = import_module(f"{__name__}.{module}").AGENT
     return agent

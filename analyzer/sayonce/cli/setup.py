@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from sayonce.agents import all_agents
+from sayonce.agents import all_agents, title_of
 from sayonce.agents.base import Agent
 from sayonce.analysis import sync
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
@@ -17,7 +17,7 @@ from sayonce.cli.output import paragraph, print_json, short_path, warn
 from sayonce.cli.refine import WHAT_IS_SENT, describe_share
 from sayonce.doctor.connect import connect, installed_hosts
 from sayonce.history.workspace import Selection, Workspace
-from sayonce.reading.backlog import backlog, left_out, title
+from sayonce.reading.backlog import backlog, left_out
 from sayonce.reading.base import Readers
 from sayonce.reading.readers import READERS, readers_named
 from sayonce.system.config import save_settings
@@ -118,7 +118,7 @@ def _describe(workspace: Workspace, selection: Selection) -> None:
     readers, whose = _proposed(workspace), dict[str, list[str]]()
     for agent in _AGENTS:
         if reader := readers(agent):
-            whose.setdefault(reader.destination, []).append(title(agent))
+            whose.setdefault(reader.destination, []).append(title_of(agent))
     go = "go" if workspace.config.reader == _on_offer(workspace) else "would go"
     for destination, agents in whose.items():
         names = "every agent" if len(agents) == len(_AGENTS) else " and ".join(agents)
@@ -130,7 +130,7 @@ def _describe(workspace: Workspace, selection: Selection) -> None:
     for share in shares:
         click.echo(paragraph(f"{describe_share(share)}. A usual day: up to {share.tokens_a_day:,} tokens.", "  "))
     if unsent := left_out(workspace, selection, readers):
-        click.echo(paragraph(f"Turns from {', '.join(map(title, unsent))} stay here (setting: read_by).", "  "))
+        click.echo(paragraph(f"Turns from {', '.join(map(title_of, unsent))} stay here (setting: read_by).", "  "))
     budget = f"{workspace.config.daily_tokens:,} tokens a day"
     click.echo(paragraph(f"The choice holds for every project, within {budget} in all (setting: daily_tokens)."))
 
@@ -152,7 +152,7 @@ def _ask_for_routes(workspace: Workspace, selection: Selection) -> dict[str, str
     hosts = {name: agent.model for name, agent in _AGENTS.items() if agent.model}
     for agent in left_out(workspace, selection, readers):
         for name, model in hosts.items():
-            question = f"Send your turns from {title(agent)} to {model.vendor} too, through `{model.label}`?"
+            question = f"Send your turns from {title_of(agent)} to {model.vendor} too, through `{model.label}`?"
             if find_program(name, workspace.environment) and click.confirm(question):
                 routes[agent] = name
                 break

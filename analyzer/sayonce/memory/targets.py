@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from sayonce.agents import agent_named
+from sayonce.agents import title_of
 from sayonce.agents.parts.memory import OWN_RULE_FILE
 from sayonce.memory.files import generator_source, has_content, is_generated, with_imports
 from sayonce.memory.loading import Loader, agent_homes, memory_places, usual_loaders
@@ -166,7 +166,9 @@ class Placer:
                         [] if any(source == one.path for one in targets) else [Target(source, warnings=(warning,))]
                     )
                 else:
-                    refusal = f"{_title(loader)} would not load the rule from any file but {self._obstacle(path)}"
+                    refusal = (
+                        f"{title_of(loader.agent)} would not load the rule from any file but {self._obstacle(path)}"
+                    )
                 break
         # A file that imports another comes last, as it then needs no copy of the rule.
         targets.sort(key=lambda target: bool(target.imports))
@@ -212,7 +214,8 @@ class Placer:
         if has_content(path):
             return f"{path}, which is generated" if is_generated(read_text(path)) else ""
         lost = (
-            f"{path}, which would switch off {file} for {_title(one)}" for one, file in self._lost(path, self._kept)
+            f"{path}, which would switch off {file} for {title_of(one.agent)}"
+            for one, file in self._lost(path, self._kept)
         )
         return next(lost, "")
 
@@ -250,7 +253,7 @@ class Placer:
         """Only a file that the person names can switch another off."""
         readers = {loader.agent for loader in self._usual if loader.would_load(real)}
         concerned = [*self._kept, *self._usual * (len(readers) == 1)]
-        lost = {_title(loader): file for loader, file in self._lost(real, concerned)}
+        lost = {title_of(loader.agent): file for loader, file in self._lost(real, concerned)}
         return [f"Once {real.name} exists, {title} no longer loads {file}." for title, file in lost.items()]
 
 
@@ -260,7 +263,3 @@ def _imports(loader: Loader, file: Path) -> bool:
 
 def _agents(loaders: Iterable[Loader]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(loader.agent for loader in loaders))
-
-
-def _title(loader: Loader) -> str:
-    return agent_named(loader.agent).title

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from statistics import median_low
 
-from sayonce.agents import all_agents
+from sayonce.agents import title_of
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.reading.base import Readers
 from sayonce.reading.consent import sendable_sessions
@@ -32,7 +32,7 @@ def backlog(workspace: Workspace, selection: Selection, readers: Readers) -> lis
         known = known_rules(project, shared_with(project, readers, reader))
         for job in reader.jobs(unread_in(project.db, rows, selection), known):
             share = shares.setdefault(reader.name, Share(reader.destination))
-            share.agents = sorted({*share.agents, *map(title, {turn.agent for turn in job.turns})})
+            share.agents = sorted({*share.agents, *map(title_of, {turn.agent for turn in job.turns})})
             share.turns += len(job.turns)
             share.requests += 1
             share.tokens += job.tokens
@@ -56,7 +56,3 @@ def turns_left(workspace: Workspace, selection: Selection, readers: Readers | No
     read = count_readings(workspace.db)
     turns = {row.name: row.turns for row in rows if selection.has_session(row) and (not readers or readers(row.agent))}
     return sum(max(count - read.get(name, 0), 0) for name, count in turns.items())
-
-
-def title(agent: str) -> str:
-    return next((each.title for each in all_agents() if each.name == agent), "") or agent

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from sayonce.agents import agent_named
+from sayonce.agents import title_of
 from sayonce.agents.parts.memory import SizeLimit
 from sayonce.memory.diff import unified_diff
 from sayonce.memory.document import Document
@@ -99,7 +99,7 @@ class Planner:
             return first
         notes = [note for plan in (first, *others) for note in plan.notes]
         if placement.missed:
-            notes.append(f"{_titles(placement.missed)} will not load {first.path.name}.")
+            notes.append(f"{' and '.join(map(title_of, placement.missed))} will not load {first.path.name}.")
         elif not (self.placer.in_use or self._files[first.path].is_loaded):
             notes.append(f"No agent that sayonce knows loads {first.path.name} in every session.")
         warnings = (*self._old_rule_left(first), *(warning for plan in plans for warning in plan.warnings))
@@ -233,7 +233,3 @@ def _entry(suggestion: Suggestion, choice: Choice) -> str:
 
 def _relative(file: Path, importer: Path) -> str:
     return Path(os.path.relpath(file, importer.parent)).as_posix()
-
-
-def _titles(agents: tuple[str, ...]) -> str:
-    return " and ".join(agent_named(name).title for name in agents)
