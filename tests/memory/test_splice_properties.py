@@ -12,7 +12,7 @@ from sayonce.memory.document import Document
 from sayonce.memory.draft import Draft
 from sayonce.memory.entries import make_entry
 from sayonce.memory.outline import BEGIN, END
-from sayonce.memory.statements import statements_in
+from sayonce.memory.sentences import rule_spans_in
 from sayonce.system.errors import UserError
 
 PATH = Path("AGENTS.md")
@@ -43,16 +43,16 @@ def test_adding_only_inserts_and_the_entry_is_read_back(text):
     after = splice.apply(text)
     assert after[: splice.offset] + after[splice.offset + len(splice.inserted) :] == text
     assert splice.inverse.apply(after) == text
-    found = [statement.text for statement in statements_in(after)]
+    found = [statement.text for statement in rule_spans_in(after)]
     found.remove(ENTRY)
-    assert found == [statement.text for statement in statements_in(text)]
+    assert found == [statement.text for statement in rule_spans_in(text)]
 
 
 @settings(max_examples=150)
 @given(documents, st.integers(0, 20))
 @pytest.mark.slow
 def test_rewriting_touches_only_the_rule_and_can_be_taken_back_after_other_edits(text, pick):
-    found = statements_in(text)
+    found = rule_spans_in(text)
     assume(found)
     old = found[pick % len(found)]
     splice = Document(PATH, text).rewrite(old, ENTRY)
@@ -64,7 +64,7 @@ def test_rewriting_touches_only_the_rule_and_can_be_taken_back_after_other_edits
 @settings(max_examples=100)
 @given(st.text(alphabet=st.sampled_from("-*>`#1. \t\n\r\xa0\x00\fNever<!"), max_size=40) | st.text(max_size=40))
 def test_any_text_can_be_read_and_places_are_exact(text):
-    for statement in statements_in(text):
+    for statement in rule_spans_in(text):
         written = text[statement.start : statement.end].replace("\0", "\ufffd")
         assert (written[0], written[-1]) == (statement.words[0], statement.words[-1])
 

@@ -17,7 +17,7 @@ from sayonce.model.readings import Statement
 from sayonce.model.suggestions import Suggestion
 from sayonce.reading.base import Refusal
 from sayonce.reading.llm.answer import MOST_BYTES, SHAPE, Answer, read_answer
-from sayonce.reading.llm.brief import cited_logs, take_back
+from sayonce.reading.llm.brief import cited_logs, keep_answer
 from sayonce.reading.run import read_changed
 from sayonce.store.sessions import list_sessions
 from sayonce.store.suggestions import set_status
@@ -52,7 +52,7 @@ def command(project: Path | None, as_json: bool) -> int:
     with synced(project=project) as (workspace, _):
         workspace.require_lasting_store()
         _store_cited_logs(workspace, answer, pin=project is not None)
-        taken = take_back(workspace, answer)
+        taken = keep_answer(workspace, answer)
         outcome = _Outcome(list(taken.read), taken.refused)
         _add_rules(workspace, taken.stated, outcome)
         for id in answer.dismiss:

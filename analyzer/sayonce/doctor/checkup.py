@@ -180,10 +180,10 @@ def _check_memory(checkup: Checkup, environment: Environment, config: Config, se
         checkup.memory_files.append(
             MemoryFile(path, source.scope, rules[path], sorted(agents_loading(environment, project, path)))
         )
-    placement = Placer(environment, project, sessions, config.target).for_the_project()
-    checkup.target = placement.targets[0].path
-    if placement.refusal:
-        checkup.warn(placement.refusal, "Until that changes, accept with `--to FILE` or set `target`.")
+    destination = Placer(environment, project, sessions, config.target).for_the_project()
+    checkup.target = destination.targets[0].path
+    if destination.refusal:
+        checkup.warn(destination.refusal, "Until that changes, accept with `--to FILE` or set `target`.")
     try:
         read_for_writing(checkup.target)
     except UserError as error:

@@ -28,14 +28,14 @@ _Finding = tuple[str, str, str]  # the agent, a key of `_PROBLEMS`, and the file
 
 
 @dataclass(frozen=True, slots=True)
-class Unread:
+class UnreadLogs:
     agent: str
     reason: str
     files: list[str]
     message: str
 
 
-def unread_logs(workspace: Workspace, selection: Selection) -> list[Unread]:
+def unread_logs(workspace: Workspace, selection: Selection) -> list[UnreadLogs]:
     """Judged from the store, so a run that reads nothing new tells the same. A log given by path is never too old."""
     selection = replace(selection, session="", since=None)
     placement = Placement(workspace.environment.home, workspace.config.exclude, None, {})
@@ -85,8 +85,8 @@ def _in_agents_folders(workspace: Workspace, selection: Selection, files: set[st
             yield from ((log_format.agent, "unknown_format", file) for file in sorted(files & listed))
 
 
-def _described(agent: str, reason: str, files: list[str]) -> Unread:
+def _described(agent: str, reason: str, files: list[str]) -> UnreadLogs:
     problem = _PROBLEMS[reason].format(agent=agent, logs=counted(len(files), "log"))
     where = files[0] + (", …" if files[1:] else "")
     message = f"sayonce {problem} ({where}). Its format may have changed, so turns may be missing; upgrade sayonce."
-    return Unread(agent, reason, files, message)
+    return UnreadLogs(agent, reason, files, message)

@@ -7,7 +7,7 @@ from pathlib import Path
 from sayonce.memory.files import imports_in
 from sayonce.memory.outline import BEGIN, END, outline_of
 from sayonce.memory.parts import find_part, restoration
-from sayonce.memory.statements import Statement, is_prohibition, rules_beside, statements_in
+from sayonce.memory.sentences import RuleSpan, is_prohibition, rule_spans_in, rules_beside
 from sayonce.model.edits import Splice
 from sayonce.system.errors import UserError
 from sayonce.text.redact import redact
@@ -39,13 +39,13 @@ class Document:
             raise UserError(f"{path}:{stray + 1}: this marker has no partner; each {BEGIN} needs one {END} after it")
         return cls(path, text)
 
-    def find_rule(self, rule: str, near: int = 0) -> Statement | None:
+    def find_rule(self, rule: str, near: int = 0) -> RuleSpan | None:
         """The rule with these words, whatever its case, backticks and full stop; of several, the one nearest a line."""
         words = comparable(rule)
-        same = [found for found in statements_in(self.text) if comparable(redact(found.text)) == words]
+        same = [found for found in rule_spans_in(self.text) if comparable(redact(found.text)) == words]
         return min(same, key=lambda found: abs(found.line - near), default=None)
 
-    def rewrite(self, old: Statement, entry: str) -> Splice | None:
+    def rewrite(self, old: RuleSpan, entry: str) -> Splice | None:
         """Put the entry in the place of a rule, under the same bullet or in the same paragraph.
 
         None where a heading such as "Never" would turn the entry round, or the old words hold what no entry can:
@@ -74,13 +74,13 @@ class Document:
             return None if start is None else Splice(start, splice.inserted, splice.removed)
         if entry not in splice.inserted:
             return Splice(0, "", "")  # only an import was written, which the new text may now rely on
-        bullets = [found for found in statements_in(self.text) if self.text[found.start : found.end] == entry]
+        bullets = [found for found in rule_spans_in(self.text) if self.text[found.start : found.end] == entry]
         bullet = max(bullets, key=lambda found: (found.managed, found.line), default=None)
         return None if bullet is None else self._remove(bullet, made_block=BEGIN in splice.inserted)
 
     def _places(self, entry: str) -> list[int]:
         """Where the entry is a whole rule or line, or a part of a paragraph."""
-        places = [found.start for found in statements_in(self.text) if found.words == entry]
+        places = [found.start for found in rule_spans_in(self.text) if found.words == entry]
         if part := find_part(self.text, entry, 0):
             places.append(part.start)
         for passage in outline_of(self.text).passages:
@@ -88,7 +88,7 @@ class Document:
                 places.append(passage.locate(passage.text.index(entry))[1])
         return [place for place in places if self.text.startswith(entry, place)]
 
-    def _remove(self, bullet: Statement, made_block: bool) -> Splice | None:
+    def _remove(self, bullet: RuleSpan, made_block: bool) -> Splice | None:
         outline = outline_of(self.text)
         first = last = bullet.line - 1
         if outline.lines[first].strip()[1:].strip() != bullet.words:

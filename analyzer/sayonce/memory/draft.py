@@ -11,7 +11,7 @@ from sayonce.memory.document import HEADING, comparable
 from sayonce.memory.headings import narrowed_to
 from sayonce.memory.loading import memory_places
 from sayonce.memory.outline import BEGIN, BOM, END, Outline, outline_of
-from sayonce.memory.statements import is_rule_bullet, statements_in
+from sayonce.memory.sentences import is_rule_bullet, rule_spans_in
 from sayonce.memory.subjects import fitting_headings
 from sayonce.model.edits import Splice
 from sayonce.system.errors import UserError
@@ -60,7 +60,7 @@ class Draft:
             self.text = splice.apply(text)
             return splice
         splice = self._new_block(entry, imports)
-        if not any(found.managed and found.words == entry for found in statements_in(splice.apply(text))):
+        if not any(found.managed and found.words == entry for found in rule_spans_in(splice.apply(text))):
             raise UserError(f"{self.path} has a code fence or comment that is never closed, which would hide the rule")
         return self.change(splice)
 
@@ -92,7 +92,7 @@ class Draft:
     @cached_property
     def _rules(self) -> set[str]:
         """Those that hold wherever the file does."""
-        found = statements_in(self.text or "")
+        found = rule_spans_in(self.text or "")
         narrow = {headings for headings in {rule.headings for rule in found} if narrowed_to(headings, self.path.parent)}
         return {comparable(redact(rule.text)) for rule in found if rule.headings not in narrow}
 
@@ -100,7 +100,7 @@ class Draft:
     def _slots(self) -> list[_Slot]:
         outline = outline_of(self.text or "")
         slots = [self._slot(outline, begin, end, "- ") for begin, end in outline.blocks]
-        rules = {rule.line - 1: rule for rule in statements_in(self.text or "") if not (rule.managed or rule.negation)}
+        rules = {rule.line - 1: rule for rule in rule_spans_in(self.text or "") if not (rule.managed or rule.negation)}
         for heading, items, end in outline.lists:
             bullet, last = _BULLET.match(outline.lines[items[-1]]), rules.get(items[-1])
             is_of_rules = last is not None and 2 * sum(line in rules for line in items) > len(items)

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from sayonce.memory.outline import BOM, outline_of
-from sayonce.memory.statements import CODE_SPAN
+from sayonce.memory.sentences import CODE_SPAN
 from sayonce.system.files import is_file, read_text, real_path
 
 MAX_IMPORT_HOPS = 5

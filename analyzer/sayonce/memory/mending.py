@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from sayonce.memory.mentions import Claim, Mention
 from sayonce.memory.outline import outline_of
 from sayonce.memory.parts import Part, removal
-from sayonce.memory.statements import CODE_SPAN
+from sayonce.memory.references import Claim, Reference
+from sayonce.memory.sentences import CODE_SPAN
 from sayonce.model.stale import StaleLine
 
 _MORE = re.compile(r"(?i)[;,]\s|[(–—]|\b(?:and|or|but|then|never|not)\b|n['’]t\b")
@@ -18,9 +18,9 @@ _ASIDE = r" \((?:\w+ ){{0,2}}`?{0}`?\)"
 _LONGEST_POINTER = 12  # a sentence of more words says more than where something is, or when to run it
 
 
-def mend(text: str, claim: Claim, stale: Mapping[Mention, str]) -> StaleLine:
+def mend(text: str, claim: Claim, stale: Mapping[Reference, str]) -> StaleLine:
     """`stale` gives each name's successor, if it has one."""
-    part, gone = claim.part, [mention for mention, new in stale.items() if not new]
+    part, gone = claim.part, [reference for reference, new in stale.items() if not new]
     if not gone:
         return _renamed(text, part, stale)
     if claim.bullet and _is_only_about(claim, gone, claim.bullet) and removal(text, claim.bullet):
@@ -32,24 +32,24 @@ def mend(text: str, claim: Claim, stale: Mapping[Mention, str]) -> StaleLine:
     return StaleLine(part.words, part.line, shorter if count == len(stale) == 1 and not claim.is_code else None)
 
 
-def _renamed(text: str, part: Part, stale: Mapping[Mention, str]) -> StaleLine:
+def _renamed(text: str, part: Part, stale: Mapping[Reference, str]) -> StaleLine:
     """Of a wrapped sentence only one line changes, so that the wrapping stays."""
-    names = {mention.name for mention in stale}
+    names = {reference.name for reference in stale}
     lines = outline_of(text).lines[part.line - 1 : part.line + text.count("\n", part.start, part.end)]
     touched = [(number, line.strip()) for number, line in enumerate(lines, part.line) if any(n in line for n in names)]
     words = part.words
-    for mention in sorted(stale, key=lambda mention: -mention.start):
-        words = words[: mention.start] + stale[mention] + words[mention.start + len(mention.name) :]
+    for reference in sorted(stale, key=lambda reference: -reference.start):
+        words = words[: reference.start] + stale[reference] + words[reference.start + len(reference.name) :]
     if len(lines) > 1 and len(touched) == len(stale) == 1:
-        [(number, line)], [(mention, new)] = touched, stale.items()
-        if line.count(mention.name) == 1:
-            return StaleLine(line, number, line.replace(mention.name, new))
+        [(number, line)], [(reference, new)] = touched, stale.items()
+        if line.count(reference.name) == 1:
+            return StaleLine(line, number, line.replace(reference.name, new))
     return StaleLine(part.words, part.line, words)
 
 
-def _is_only_about(claim: Claim, gone: list[Mention], part: Part) -> bool:
-    names, words, first = {mention.name for mention in gone}, part.words, min(mention.start for mention in gone)
-    if any(not any(mention.name in name for name in names) for mention in claim.mentions()):
+def _is_only_about(claim: Claim, gone: list[Reference], part: Part) -> bool:
+    names, words, first = {reference.name for reference in gone}, part.words, min(reference.start for reference in gone)
+    if any(not any(reference.name in name for name in names) for reference in claim.references()):
         return False
     start, code = next(((start, code) for start, code in claim.code() if 0 <= first - start < len(code)), (first, ""))
     is_argument = len(re.findall(r"\w\S* ", code[: first - start].replace(" run ", " "))) > 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sayonce.memory.outline import Outline, outline_of
-from sayonce.memory.statements import CODE_SPAN, sentences_in, statements_in
+from sayonce.memory.sentences import CODE_SPAN, rule_spans_in, sentences_in
 from sayonce.model.edits import Splice
 from sayonce.text.redact import redact
 
@@ -41,7 +41,7 @@ def parts_in(text: str) -> Iterator[Part]:
 def find_part(text: str, words: str, near: int) -> Part | None:
     """The rule, part or whole line with these words; of several, the one nearest a line."""
     outline = outline_of(text)
-    rules = [Part(rule.text, rule.line, rule.start, rule.end) for rule in statements_in(text)]
+    rules = [Part(rule.text, rule.line, rule.start, rule.end) for rule in rule_spans_in(text)]
     lines = (_line(outline, number) for number, line in enumerate(outline.lines) if line.strip() == words)
     same = (part for part in (*rules, *parts_in(text), *lines) if part.words == words)
     return min(same, key=lambda part: abs(part.line - near), default=None)

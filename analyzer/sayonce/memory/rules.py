@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sayonce.memory.files import is_description, is_generated
 from sayonce.memory.headings import announces_rules, narrowed_to
+from sayonce.memory.sentences import rule_spans_in
 from sayonce.memory.sources import Source, memory_files, within
-from sayonce.memory.statements import statements_in
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MemoryRule, Scope
 from sayonce.system.environment import Environment
@@ -28,15 +28,15 @@ def rules_in(sources: Mapping[Path, Source]) -> list[MemoryRule]:
     for file, source in sources.items():
         content = read_text(file)
         read_only, describes = source.read_only or is_generated(content), is_description(file)
-        for statement in statements_in(content):
-            if describes and not (statement.managed or any(map(announces_rules, statement.headings))):
+        for span in rule_spans_in(content):
+            if describes and not (span.managed or any(map(announces_rules, span.headings))):
                 continue
-            text = redact(statement.text)
+            text = redact(span.text)
             if source.in_worktree and seen[source.scope, text]:
                 continue
             seen[source.scope, text] += 1
             id = digest(source.scope, text, seen[source.scope, text], size=4)
-            paths = within(source.paths, narrowed(statement.headings, source.folder))
-            place = (file, statement.line, source.scope, statement.managed)
+            paths = within(source.paths, narrowed(span.headings, source.folder))
+            place = (file, span.line, source.scope, span.managed)
             rules.append(MemoryRule(id, text, *place, paths=paths, read_only=read_only))
     return rules

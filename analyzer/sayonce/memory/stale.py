@@ -9,9 +9,9 @@ from sayonce.memory.files import is_generated
 from sayonce.memory.gone import Gone, Repository
 from sayonce.memory.history import commits_at_writing
 from sayonce.memory.mending import mend
-from sayonce.memory.mentions import PATH, Claim, Mention, claims_in
 from sayonce.memory.parts import find_part, removal
-from sayonce.memory.statements import reads_as_rule
+from sayonce.memory.references import PATH, Claim, Reference, claims_in
+from sayonce.memory.sentences import reads_as_rule
 from sayonce.model.mistakes import Lesson
 from sayonce.model.stale import StaleLine
 from sayonce.model.suggestions import MemoryRule
@@ -25,18 +25,18 @@ def lines_on_the_gone(file: Path, text: str, folder: Path, top: Path) -> list[St
     repository = Repository(top)
     starts = [start.relative_to(top).as_posix() for start in (folder, file.parent) if start.is_relative_to(top)]
     doubted = {
-        claim: mentions
+        claim: references
         for claim in _claims(text)
-        if (mentions := [one for one in claim.mentions() if _is_doubted(one, claim, repository, starts)])
+        if (references := [one for one in claim.references() if _is_doubted(one, claim, repository, starts)])
     }
     commits, lines = commits_at_writing(file, (claim.part.words for claim in doubted)), []
-    for claim, mentions in doubted.items():
+    for claim, references in doubted.items():
         commit = commits.get(claim.part.words)
-        gone = {one: fate for one in mentions if commit and (fate := _fate(one, repository, starts, commit))}
+        gone = {one: fate for one in references if commit and (fate := _fate(one, repository, starts, commit))}
         # A line that has the new name too is about the change itself.
-        if gone and {fate.successor for fate in gone.values()}.isdisjoint(one.name for one in claim.mentions()):
-            line = mend(text, claim, {mention: fate.successor for mention, fate in gone.items()})
-            reasons = dict.fromkeys(_reason(mention, fate) for mention, fate in gone.items())
+        if gone and {fate.successor for fate in gone.values()}.isdisjoint(one.name for one in claim.references()):
+            line = mend(text, claim, {reference: fate.successor for reference, fate in gone.items()})
+            reasons = dict.fromkeys(_reason(reference, fate) for reference, fate in gone.items())
             witnesses = (path for fate in gone.values() for path in fate.witnesses)
             lines.append(replace(line, reasons=tuple(reasons), witnesses=tuple(witnesses)))
     return lines
@@ -48,13 +48,13 @@ def lines_giving(text: str, lesson: Lesson) -> list[StaleLine]:
     given, lines = re.compile(rf"{start}{re.escape(lesson.subject)}(?=\s|$)"), []
     for claim in _claims(text):
         spans = ((start, code, match) for start, code in claim.code() for match in given.finditer(code))
-        mentions = [
-            Mention("command", lesson.subject, start + match.start())
+        references = [
+            Reference("command", lesson.subject, start + match.start())
             for start, code, match in spans
             if (claim.is_code or " " in code or _RUN.search(claim.part.words, 0, start)) and "activate" not in code
         ]
-        if mentions and all(map(claim.counts_on, mentions)):
-            line = mend(text, claim, dict.fromkeys(mentions, lesson.fix))
+        if references and all(map(claim.counts_on, references)):
+            line = mend(text, claim, dict.fromkeys(references, lesson.fix))
             # Only a script is known to be missing for everyone who shares the file.
             if (
                 not lesson.fix
@@ -85,19 +85,19 @@ def _claims(text: str) -> list[Claim]:
     return [claim for claim in claims if redact(words := (claim.bullet or claim.part).words) == words]
 
 
-def _is_doubted(mention: Mention, claim: Claim, repository: Repository, starts: list[str]) -> bool:
-    is_there = mention.kind == PATH and any(repository.has(mention.name, start) for start in starts)
-    return not is_there and claim.counts_on(mention)
+def _is_doubted(reference: Reference, claim: Claim, repository: Repository, starts: list[str]) -> bool:
+    is_there = reference.kind == PATH and any(repository.has(reference.name, start) for start in starts)
+    return not is_there and claim.counts_on(reference)
 
 
-def _fate(mention: Mention, repository: Repository, starts: list[str], commit: str) -> Gone | None:
-    if mention.kind != PATH:
-        return repository.script_gone(mention.kind, mention.name, commit)
-    return next(filter(None, (repository.path_gone(mention.name, start, commit) for start in reversed(starts))), None)
+def _fate(reference: Reference, repository: Repository, starts: list[str], commit: str) -> Gone | None:
+    if reference.kind != PATH:
+        return repository.script_gone(reference.kind, reference.name, commit)
+    return next(filter(None, (repository.path_gone(reference.name, start, commit) for start in reversed(starts))), None)
 
 
-def _reason(mention: Mention, fate: Gone) -> str:
-    name = f"`{mention.name}`" if mention.kind == PATH else f"the script `{mention.name}`"
+def _reason(reference: Reference, fate: Gone) -> str:
+    name = f"`{reference.name}`" if reference.kind == PATH else f"the script `{reference.name}`"
     return (
         f"{name} is now `{fate.successor}`"
         if fate.successor

@@ -28,7 +28,7 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Placement:
+class Destination:
     targets: tuple[Target, ...]  # never empty
     missed: tuple[str, ...] = ()  # the person's agents that will not load the rule
     refusal: str = ""  # why it cannot be written
@@ -42,9 +42,9 @@ class Placer:
     project: Path
     sessions: Sequence[SessionRow]
     configured: str = ""  # the `target` setting
-    _placed: dict[object, Placement] = field(default_factory=dict)
+    _placed: dict[object, Destination] = field(default_factory=dict)
 
-    def place(self, suggestion: Suggestion, scope: Scope | None = None, to: Path | None = None) -> Placement:
+    def place(self, suggestion: Suggestion, scope: Scope | None = None, to: Path | None = None) -> Destination:
         old = suggestion.existing
         scope = scope or (old or suggestion).scope
         own = old is not None and old.scope == scope and (scope == "user" or str(self.project) == suggestion.project)
@@ -54,16 +54,16 @@ class Placer:
         if self.configured and scope == "project" and not in_place:
             return self.for_the_project()
         package, named = self._package(suggestion) if scope == "project" and not in_place else ("", False)
-        placement = self._spread(scope, package, in_place)
+        destination = self._spread(scope, package, in_place)
         # A rule that does not name its package cannot be in the top files too, where it would hold for all.
         stays = all(
             target.path.is_relative_to(one.start.top / package)
-            for target in placement.targets
+            for target in destination.targets
             for one in target.loaders
         )
-        return placement if named or not package or (stays and not placement.refusal) else self._spread(scope)
+        return destination if named or not package or (stays and not destination.refusal) else self._spread(scope)
 
-    def for_the_project(self) -> Placement:
+    def for_the_project(self) -> Destination:
         """That of a new rule that is about no package."""
         return self._only(self.configured_file) if self.configured else self._spread("project")
 
@@ -126,7 +126,7 @@ class Placer:
                 wanted[loader.in_folder(folder) if loader.places.descends else loader] = count
         return wanted
 
-    def _only(self, path: Path) -> Placement:
+    def _only(self, path: Path) -> Destination:
         """The file that the person named, whoever loads it."""
         if path not in self._placed:
             real = real_path(path)
@@ -134,19 +134,19 @@ class Placer:
             loaders = [loader for loader in every if loader.would_load(real)]
             reached = {loader.agent for loader in loaders} | self._descending_to(real)
             target = replace(self._target(path, loaders), beside=tuple(with_imports([real], self.environment.home)))
-            self._placed[path] = Placement((target,), _agents(one for one in every if one.agent not in reached))
+            self._placed[path] = Destination((target,), _agents(one for one in every if one.agent not in reached))
         return self._placed[path]
 
     def _descending_to(self, real: Path) -> set[str]:
         packages = (package for package in self._packages if real.is_relative_to(self.project / package))
         return {one.agent for package in packages for one in self._wanted("project", package) if one.would_load(real)}
 
-    def _spread(self, scope: Scope, package: str = "", first: Path | None = None) -> Placement:
+    def _spread(self, scope: Scope, package: str = "", first: Path | None = None) -> Destination:
         if (key := (scope, package, first)) not in self._placed:
             self._placed[key] = self._cover(scope, package, first)
         return self._placed[key]
 
-    def _cover(self, scope: Scope, package: str, first: Path | None) -> Placement:
+    def _cover(self, scope: Scope, package: str, first: Path | None) -> Destination:
         """Take the file that reaches most sessions, until all are reached."""
         waiting = self._wanted(scope, package)
         path = first or self._best(scope, package, waiting, [])
@@ -172,7 +172,7 @@ class Placer:
                 break
         # A file that imports another comes last, as it then needs no copy of the rule.
         targets.sort(key=lambda target: bool(target.imports))
-        return Placement(tuple(targets) or (Target(self.project / "AGENTS.md"),), _agents(waiting), refusal)
+        return Destination(tuple(targets) or (Target(self.project / "AGENTS.md"),), _agents(waiting), refusal)
 
     def _unused(self, scope: Scope, package: str) -> list[Loader]:
         """All agents, the usual one first, for where none that the person uses has a file at this scope."""

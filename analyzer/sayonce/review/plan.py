@@ -16,7 +16,7 @@ from sayonce.memory.files import is_document, is_generated
 from sayonce.memory.limits import Cut, cuts_on, limits_on, limits_reached
 from sayonce.memory.loading import usual_loaders
 from sayonce.memory.parts import find_part, removal
-from sayonce.memory.targets import Placement, Placer, Target
+from sayonce.memory.targets import Destination, Placer, Target
 from sayonce.model.edits import Splice
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH, Action, Scope, Suggestion
 from sayonce.system.errors import UserError
@@ -84,9 +84,9 @@ class Planner:
 
     def plan(self, suggestion: Suggestion, choice: Choice) -> Plan:
         entry = "" if suggestion.is_upkeep else _entry(suggestion, choice)
-        placement, scope = self._placement(suggestion, choice)
+        destination, scope = self._destination(suggestion, choice)
         plans = []
-        for target in placement.targets:
+        for target in destination.targets:
             draft = self._open(target.path, suggestion, choice, scope)
             plan = Plan(suggestion, entry, draft.path, scope, before=draft.text)
             if suggestion.is_upkeep:
@@ -98,24 +98,26 @@ class Planner:
         if first.splice is None or suggestion.is_upkeep:
             return first
         notes = [note for plan in (first, *others) for note in plan.notes]
-        if placement.missed:
-            notes.append(f"{' and '.join(map(title_of, placement.missed))} will not load {first.path.name}.")
+        if destination.missed:
+            notes.append(f"{' and '.join(map(title_of, destination.missed))} will not load {first.path.name}.")
         elif not (self.placer.in_use or self._files[first.path].is_loaded):
             notes.append(f"No agent that sayonce knows loads {first.path.name} in every session.")
         warnings = (*self._old_rule_left(first), *(warning for plan in plans for warning in plan.warnings))
-        return replace(first, also=tuple(others), not_loaded_by=placement.missed, notes=tuple(notes), warnings=warnings)
+        return replace(
+            first, also=tuple(others), not_loaded_by=destination.missed, notes=tuple(notes), warnings=warnings
+        )
 
-    def _placement(self, suggestion: Suggestion, choice: Choice) -> tuple[Placement, Scope]:
+    def _destination(self, suggestion: Suggestion, choice: Choice) -> tuple[Destination, Scope]:
         placer, old = self.placer, suggestion.existing
         scope = choice.scope or (old or suggestion).scope
         if choice.to and placer.is_within("project", choice.to) != placer.is_within("user", choice.to):
             scope = "project" if placer.is_within("project", choice.to) else "user"
         if not choice.to and scope == "project" and not placer.project.is_dir():
             raise UserError(f"the project folder {placer.project} is not here; pass --project DIR or --to FILE")
-        placement = placer.place(replace(suggestion, text=choice.text or suggestion.text), scope, choice.to)
-        if placement.refusal:
-            raise UserError(f"{placement.refusal}; to choose a file yourself, pass --to FILE")
-        return placement, scope
+        destination = placer.place(replace(suggestion, text=choice.text or suggestion.text), scope, choice.to)
+        if destination.refusal:
+            raise UserError(f"{destination.refusal}; to choose a file yourself, pass --to FILE")
+        return destination, scope
 
     def _open(self, named: Path, suggestion: Suggestion, choice: Choice, scope: Scope) -> Draft:
         real = real_path(named)

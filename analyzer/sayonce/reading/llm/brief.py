@@ -75,7 +75,7 @@ def cited_logs(answer: Answer) -> list[str]:
     return sorted(path for path in {as_path(place.source) for place in places} if os.path.isfile(path))
 
 
-def take_back(workspace: Workspace, answer: Answer) -> Taken:
+def keep_answer(workspace: Workspace, answer: Answer) -> Taken:
     """Keep the answer's readings. It may cite any stored turn, and only the turns that it names count as read."""
     db, own = workspace.db, {row.id for row in workspace.sessions()}
     rows = sorted(workspace.counting(list_sessions(db, None)), key=lambda row: (row.id not in own, -(row.ended or 0)))

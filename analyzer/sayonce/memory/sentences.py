@@ -40,7 +40,7 @@ _COMMON_WORDS = {"always", "never", "not", "don", "must", "use", "run", "the", "
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class RuleSpan:
     """A rule and its place in the text of a file."""
 
     words: str  # as written, unwrapped
@@ -60,7 +60,7 @@ class Statement:
         )
 
 
-def statements_in(text: str) -> list[Statement]:
+def rule_spans_in(text: str) -> list[RuleSpan]:
     outline = outline_of(text)
     blocks = outline.blocks
     found = []
@@ -71,7 +71,7 @@ def statements_in(text: str) -> list[Statement]:
             line, start = passage.locate(first)
             stop = passage.locate(last - 1)[1] + 1
             negation = "" if managed else _negation(passage)
-            found.append(Statement(passage.text[first:last], line + 1, start, stop, managed, negation, headings))
+            found.append(RuleSpan(passage.text[first:last], line + 1, start, stop, managed, negation, headings))
     return found
 
 

@@ -8,7 +8,7 @@ from sayonce.memory.headings import retires
 from sayonce.memory.outline import outline_of
 from sayonce.memory.parts import Part, parts_in
 from sayonce.memory.scripts import scripts_run
-from sayonce.memory.statements import CODE_SPAN
+from sayonce.memory.sentences import CODE_SPAN
 
 PATH = "path"
 _LONGEST_PART = 2_000
@@ -31,7 +31,7 @@ _PASSING = re.compile(r"(?i)\b(?:generated|created|ignored|optional|temporary|if
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class Reference:
     kind: str  # `PATH`, or the family of a script
     name: str
     start: int  # in the words of its part
@@ -53,24 +53,24 @@ class Claim:
         for span in CODE_SPAN.finditer(self.part.words):
             yield span.start() + len(span[1]), span[0].strip("`")
 
-    def mentions(self) -> list[Mention]:
+    def references(self) -> list[Reference]:
         tokens = ((token[1].rstrip("."), token.start(1)) for token in _TOKEN.finditer(self.part.words))
-        found = [Mention(PATH, name, start) for name, start in tokens if _FILE.fullmatch(name)]
+        found = [Reference(PATH, name, start) for name, start in tokens if _FILE.fullmatch(name)]
         for start, code in self.code():
-            found += [Mention(family, match[1], start + match.start(1)) for family, match in scripts_run(code)]
+            found += [Reference(family, match[1], start + match.start(1)) for family, match in scripts_run(code)]
         return found
 
-    def counts_on(self, mention: Mention) -> bool:
+    def counts_on(self, reference: Reference) -> bool:
         """Whether it needs the thing to be there, as a ban, an example or a note on the past does not."""
         words = self.part.words
         if self.is_code:
             prose = " " * len(words.partition("#")[0]) + "".join(words.partition("#")[1:])
         else:
             prose = re.sub(rf"{CODE_SPAN.pattern}|\S*/\S*", lambda code: " " * len(code[0]), words)
-        before = f"{self.lead_in} {_CLAUSE_BREAK.sub('', prose[: mention.start], count=1)}"
+        before = f"{self.lead_in} {_CLAUSE_BREAK.sub('', prose[: reference.start], count=1)}"
         if _BAN.search(before) or _PAST.search(f"{self.lead_in} {prose}") or "~~" in words:
             return False
-        return mention.kind != PATH or not (_UNREAL.search(before) or _PASSING.search(f"{self.lead_in} {prose}"))
+        return reference.kind != PATH or not (_UNREAL.search(before) or _PASSING.search(f"{self.lead_in} {prose}"))
 
 
 def claims_in(text: str) -> Iterator[Claim]:
