@@ -26,7 +26,7 @@ _GROUPS = {
         "forget": "Delete stored data.",
     },
     "For agents and scripts": {
-        "brief": "Print rule candidates for a language model to judge.",
+        "brief": "Print the unread turns for a language model to read.",
         "propose": "Take a language model's rules on standard input.",
     },
 }

@@ -127,6 +127,11 @@ def test_names_that_look_like_a_path_need_only_be_shown_one_by_one(judge, text, 
     assert bool(judge.propose(rule(text, log, 1)).json["refused"]) != is_kept
 
 
+def test_a_rule_from_a_turn_that_is_only_a_paste_is_refused(judge):
+    result = judge.propose(rule("Never run the tests.", judge.say("```\nNever run the tests.\n```")))
+    assert "pasted" in result.json["refused"][0]["reason"] and judge.pending("--sensitivity", "high") == []
+
+
 def test_remember_that_comes_with_what_was_meant(judge):
     judge.say("migrations go in db/changes")
     judge.propose(dismiss=[judge.candidates()[0]["id"]])

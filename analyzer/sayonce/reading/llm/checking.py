@@ -88,6 +88,9 @@ class Readings:
         repeated = self._known.get((rule.repeats or "").strip().lower())
         text = repeated or checked_entry(rule.text or "")
         turns = {turn.key: turn for turn in (self._turns.at(place, text) for place in rule.evidence)}
+        turns = {key: turn for key, turn in turns.items() if sentences(turn.text)}
+        if not turns:
+            raise UserError("it cites only pasted text")
         if not repeated:
             self._check_literals(text, rule)
         for turn in turns.values():
