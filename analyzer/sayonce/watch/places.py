@@ -10,6 +10,7 @@ from sayonce.history.discover import default_logs, files_under
 from sayonce.history.workspace import Selection, Workspace
 
 Stamp = tuple[int, ...]  # starts with the time of the last change
+RESCAN_SECONDS = 30.0  # for what events miss
 _RECENT_LOGS = 20
 _BUSY_FOLDERS = 100
 _REST_AFTER_LISTING = 100  # times its cost, which keeps listing to 1% of a core however many logs there are
@@ -41,7 +42,16 @@ class Survey:
         self._busy_folders: set[Path] = set()
         self._folder_stamps: dict[Path, Stamp] = {}
         self._listed, self._cost = 0.0, 0.0
+        self._folders: dict[Path, bool] = {}
+        self._folders_due = 0.0
         self.all_changes()
+
+    def folders(self) -> dict[Path, bool]:
+        """The `log_folders`, of which the agents' own are looked for only now and then."""
+        if self._selection.paths or time.monotonic() >= self._folders_due:
+            self._folders = log_folders(self._workspace, self._selection)
+            self._folders_due = time.monotonic() + RESCAN_SECONDS
+        return self._folders
 
     def changes(self, hints: Collection[Path], seconds_between_listings: float) -> list[Path]:
         """The logs that are new or changed since the last call."""
