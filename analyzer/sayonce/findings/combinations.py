@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sayonce.findings import routines
 from sayonce.findings.episodes import FRUSTRATION, REQUESTS, Moment, episodes_of, moments_of, paused
-from sayonce.findings.intensity import rising_stretch
+from sayonce.findings.intensity import INSISTENT, rising_stretch
 from sayonce.findings.steps import steps_of, steps_said
 from sayonce.model.events import Session
 from sayonce.model.signals import Kind, Signal
@@ -15,7 +15,6 @@ from sayonce.text.terms import term_set
 _REACH = 4  # turns from a complaint or a routine to the praise that answers it
 _ESCALATION_TURNS = 3
 _CALM_TURNS = 1  # allowed between two complaints of one escalation
-_INSISTENT = 0.7  # the intensity of "again"
 _STUCK = (Kind.EXPLICIT_FRUSTRATION, Kind.REPETITION)
 _RESTATING = ("repetition.again_first", "repetition.already_told", "repetition.i_said", "repetition.restated")
 _PRAISES_ROUTINE = re.compile(r"\b(?:workflow|routine|process|order)\b", re.IGNORECASE)
@@ -107,7 +106,7 @@ def _in_order(steps: list[str], done: list[str]) -> bool:
 
 
 def _escalation(episode: list[Moment]) -> Pattern | None:
-    """Rising frustration that states no rule; with a rule, the rule's own mentions show it."""
+    """Rising frustration that states no rule; with a rule, the rule's own statements show it."""
     streaks: list[list[Moment]] = []
     for moment in episode:
         if not moment.frustration:
@@ -120,7 +119,7 @@ def _escalation(episode: list[Moment]) -> Pattern | None:
             streak[index] for index in rising_stretch([moment.frustration for moment in streak], _ESCALATION_TURNS)
         ]
         # A run of calm corrections is ordinary work.
-        if sum(moment.best(*_STUCK) is not None for moment in rising) < 2 or rising[-1].frustration < _INSISTENT:
+        if sum(moment.best(*_STUCK) is not None for moment in rising) < 2 or rising[-1].frustration < INSISTENT:
             continue
         if 2 * sum(moment.best(*REQUESTS) is not None for moment in rising) < len(rising):
             return Pattern(

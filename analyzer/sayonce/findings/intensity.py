@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+INSISTENT = 0.7  # the intensity of "again"
 # A smaller difference is a matter of punctuation, not of wording.
 _STEP = 0.05
 

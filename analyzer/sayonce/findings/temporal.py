@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from sayonce.findings import routines
-from sayonce.findings.intensity import rising_stretch
+from sayonce.findings.intensity import INSISTENT, rising_stretch
 from sayonce.model.readings import Statement
 from sayonce.model.signals import MEDIUM, Kind
 from sayonce.model.topics import Pattern, PatternKind
 from sayonce.system.config import Config
+from sayonce.text.terminal import one_line
 
 _DAY = 86400
 _NIGHT = 6 * 3600
-_COMPLAINTS = (Kind.REPETITION, Kind.CORRECTION, Kind.EXPLICIT_FRUSTRATION)
-_INSISTENT = 0.7  # the intensity of "again"
+_COMPLAINTS = frozenset((Kind.REPETITION, Kind.CORRECTION, Kind.EXPLICIT_FRUSTRATION))
 _SOON = 3  # turns
 _SUBJECT_LENGTH = 70
 
@@ -59,7 +59,7 @@ def _complains(statement: Statement, before: Statement) -> bool:
     """A turn can complain of one thing and restate another, so the complaint must be insistent or come soon."""
     same_session = statement.evidence.session == before.evidence.session
     soon = same_session and statement.position - before.position <= _SOON
-    return not set(statement.kinds).isdisjoint(_COMPLAINTS) and (soon or statement.intensity >= _INSISTENT)
+    return not _COMPLAINTS.isdisjoint(statement.kinds) and (soon or statement.intensity >= INSISTENT)
 
 
 def _escalation(statements: list[Statement], config: Config) -> Pattern | None:
@@ -72,7 +72,7 @@ def _escalation(statements: list[Statement], config: Config) -> Pattern | None:
         f"was said {len(rising)} times, more strongly as it went on",
         "This matters to you and is not sticking: make it the first rule that you add to the memory file.",
         rising,
-        0.88 if rising[-1].intensity >= _INSISTENT else 0.6,
+        0.88 if rising[-1].intensity >= INSISTENT else 0.6,
     )
 
 
@@ -84,7 +84,7 @@ def _cyclical(statements: list[Statement], config: Config) -> Pattern | None:
     agents = sorted({statement.evidence.agent for statement in statements})
     span = f" on {days} days" if days > 1 else ""
     across = f", with {' and '.join(agents)}" if len(agents) > 1 else ""
-    complained = any(set(statement.kinds) & set(_COMPLAINTS) for statement in statements[1:])
+    complained = any(_COMPLAINTS.intersection(statement.kinds) for statement in statements[1:])
     return _pattern(
         PatternKind.CYCLICAL,
         f"came up in {sessions} sessions{span}{across}",
@@ -111,14 +111,12 @@ def _pattern(
 ) -> Pattern:
     clearest = max(statements, key=lambda statement: (bool(statement.wording), statement.standing))
     subject = " ".join((clearest.wording or clearest.evidence.quote).split()).rstrip(".")
-    if len(subject) > _SUBJECT_LENGTH:
-        subject = subject[: _SUBJECT_LENGTH - 1].rstrip() + "…"
     # What recurs without a complaint, and never sounds like a rule, is an order that the person likes to give.
-    complained = any(set(statement.kinds) & set(_COMPLAINTS) for statement in statements)
+    complained = any(_COMPLAINTS.intersection(statement.kinds) for statement in statements)
     is_order = routines.are_routine(statements) or not (complained or clearest.standing >= MEDIUM)
     return Pattern(
         kind,
-        f'"{subject}" {course}',
+        f'"{one_line(subject, _SUBJECT_LENGTH)}" {course}',
         routines.ADVICE if is_order else recommendation,
         tuple(statement.evidence for statement in statements),
         confidence,
