@@ -292,4 +292,10 @@ def _project_files(start: Start, folder: Path) -> MemoryFiles:
     return MemoryFiles(tuple(folder / name for name in named_files(settings.get("read"))))
 
 
-AGENT = Agent("aider", (AiderFormat(),), title="aider", memory=MemoryPlaces(_project_files))
+AGENT = Agent(
+    "aider",
+    (AiderFormat(),),
+    title="aider",
+    memory=MemoryPlaces(_project_files),
+    key_files=(r"\.aider\.conf\.yml", r"oauth-keys\.env"),
+)

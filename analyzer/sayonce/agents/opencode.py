@@ -198,5 +198,6 @@ AGENT = Agent(
     "opencode",
     (OpenCodeDatabaseFormat(), OpenCodeFolderFormat(), OpenCodeExportFormat()),
     title="opencode",
+    key_files=(r"opencode\.(?:jsonc?|toml)",),
     memory=MemoryPlaces(_project_files, _user_files, _home),
 )

@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from sayonce.agents import all_agents
 from sayonce.agents.registry import formats
 from sayonce.logs.format import Locator
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
 
-_CREDENTIALS = re.compile(
-    r"(?i)\.?(?:auth|secrets?|tokens?|hosts|apps|google_accounts|[\w.-]*(?:credentials?|creds|oauth|-auth|[-_]tokens))"
+_USUAL_KEY_FILES = (
+    r"\.?(?:auth|secrets?|tokens?|hosts|apps|[\w.-]*(?:credentials?|creds|oauth|-auth|[-_]tokens))"
     r"(?:\.(?:json|ya?ml|toml|enc)\b.*)?"
-    r"|\.env(?:\..*)?|\.claude\.json.*|\.netrc|\.npmrc|\.pypirc|\.aider\.conf\.yml|oauth-keys\.env"
-    r"|(?:settings(?:\.local)?|config|mcp-config|\.?mcp|models|opencode)\.(?:jsonc?|toml)"
+    r"|\.env(?:\..*)?|\.netrc|\.npmrc|\.pypirc"
+    r"|(?:settings(?:\.local)?|config|mcp-config|\.?mcp|models)\.(?:jsonc?|toml)"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)|.*\.(?:pem|key|p12|pfx)"
 )
 _FOLDERS_WITHOUT_LOGS = frozenset(
@@ -26,7 +27,8 @@ _FOLDERS_WITHOUT_LOGS = frozenset(
 def may_hold_credentials(path: Path) -> bool:
     """Whether a file, or the one it links to, is named like those in which agents keep keys. They are never opened."""
     names = {path.name, os.path.basename(os.path.realpath(path))} if os.path.islink(path) else {path.name}
-    return any(_CREDENTIALS.fullmatch(name) for name in names)
+    patterns = (_USUAL_KEY_FILES, *(pattern for agent in all_agents() for pattern in agent.key_files))
+    return any(re.fullmatch(pattern, name, re.IGNORECASE) for pattern in patterns for name in names)
 
 
 def default_logs(

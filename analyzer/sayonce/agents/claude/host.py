@@ -6,11 +6,10 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from sayonce.agents.base import Agent, FormatsOf
+from sayonce.agents.base import Agent, FormatsOf, PluginCommands
 from sayonce.agents.parts.guard import GuardHook, deny_tool_use, edit_calls, read_calls, shell_calls, write_calls
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, SizeLimit, Start, json_settings
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects
-from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.system.environment import Environment
 
 _OWN_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
@@ -119,6 +118,7 @@ AGENT = Agent(
     FormatsOf("sayonce.agents.claude.log"),
     title="Claude Code",
     folder_variables=("CLAUDE_CONFIG_DIR",),
+    key_files=(r"\.claude\.json.*",),
     memory=MemoryPlaces(
         _project_files,
         _user_files,

@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sayonce.agents.base import Agent, FormatsOf
+from sayonce.agents.base import Agent, FormatsOf, PluginCommands
 from sayonce.agents.parts.guard import GuardHook, call, deny_tool_use, shell_calls
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, SizeLimit, Start, named_files
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
-from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.model.events import Event
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError

@@ -4,11 +4,10 @@ import json
 import os
 from pathlib import Path
 
-from sayonce.agents.base import Agent, FormatsOf
+from sayonce.agents.base import Agent, FormatsOf, PluginCommands
 from sayonce.agents.parts.guard import GuardHook, edit_calls, read_calls, shell_calls, write_calls
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, Start, json_settings, named_files
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
-from sayonce.agents.parts.plugin import PluginCommands
 from sayonce.system.environment import Environment
 
 _IMPORT_HOPS = 5
@@ -113,6 +112,7 @@ AGENT = Agent(
     FormatsOf("sayonce.agents.gemini.log"),
     title="Gemini CLI",
     folder_variables=("GEMINI_CLI_HOME",),
+    key_files=(r"\.?google_accounts(?:\.(?:json|ya?ml|toml|enc)\b.*)?",),
     memory=MemoryPlaces(_project_files, _user_files, gemini_home, descends=True, has_plugin=_has_plugin),
     # It asks whether to trust the plugin's folder.
     plugin=PluginCommands((("extensions", "link", "{source}", "--consent"),), answers="y\n"),
