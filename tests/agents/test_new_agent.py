@@ -8,8 +8,9 @@ import sys
 
 import pytest
 
+from conversations import PNPM
 from memory_desk import put
-from unattended import PNPM, ROOT
+from unattended import ROOT
 
 MODULE = """
 from sayonce.agents.base import Agent

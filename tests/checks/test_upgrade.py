@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from memory_desk import Desk, put
+from memory_desk import put
 from unattended import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="guards need a POSIX shell")
@@ -39,11 +39,6 @@ def refuses(file, folder):
     tool = "run_shell_command" if "gemini" in file.parent.name else "Bash"
     request = json.dumps({"cwd": str(folder), "tool_name": tool, "tool_input": {"command": "npm i"}})
     return "deny" in subprocess.run(["sh", "-c", command], input=request, capture_output=True, text=True).stdout
-
-
-@pytest.fixture
-def desk(project, capsys):
-    return Desk(project, capsys)
 
 
 @pytest.mark.slow

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from conversations import agent, claude_lines
-from second_stage import PNPM, SCHEMA
+from conversations import PNPM, agent, claude_lines
+from second_stage import SCHEMA
 from unattended import SAYONCE
 
 

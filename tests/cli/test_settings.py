@@ -1,9 +1,8 @@
 import pytest
 
-from conversations import claude_lines
+from conversations import PNPM, claude_lines
 from memory_desk import put
 from sayonce.system.config import Config, load_config
-from second_stage import PNPM
 
 DOUBTFUL = "avoid long helper functions in the checkout module if you can"
 

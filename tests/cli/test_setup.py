@@ -9,12 +9,12 @@ import zipfile
 
 import pytest
 
+from conversations import PNPM
 from memory_desk import put
 from other_agents import cursor_export
 from rig import Rig, needs_rig
 from sayonce.doctor.plugin_folder import PARTS
 from scripted_model import REWORDING, Model
-from second_stage import PNPM
 from unattended import ROOT, SAYONCE, configure, export
 
 

@@ -5,17 +5,12 @@ import sys
 
 import pytest
 
-from conversations import claude_log
-from memory_desk import Desk, files_in
-from stored_history import PNPM, state, suggested
+from conversations import PNPM, claude_log
+from memory_desk import files_in
+from stored_history import state, suggested
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
 ODD = os.fsdecode(b"caf\xe9")
-
-
-@pytest.fixture
-def desk(project, capsys):
-    return Desk(project, capsys)
 
 
 @pytest.mark.parametrize("command", ["analyze", "doctor", "undo", "rules", "decisions", "signals", "report", "brief"])

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from conversations import DAY, START, agent, claude_lines, claude_log
+from conversations import DAY, PNPM, START, agent, claude_lines, claude_log
 from memory_desk import files_in, put
 from sayonce.analysis import analyse
 from sayonce.history import forget
@@ -17,7 +17,7 @@ from sayonce.history.workspace import Selection, open_workspace
 from sayonce.model.events import Evidence
 from sayonce.model.suggestions import Suggestion
 from sayonce.store import suggestions as stored
-from stored_history import PNPM, files_with, is_whole, query, session_names, state, store_file, suggested, talk, typed
+from stored_history import files_with, is_whole, query, session_names, state, store_file, suggested, talk, typed
 from unattended import SAYONCE, eventually, sayonce
 
 TOMORROW = (time.time() - START) / DAY + 1

@@ -7,10 +7,9 @@ from random import Random
 import orjson
 import pytest
 
-from conversations import agent, claude_log, edit, read, shell
+from conversations import PNPM, agent, claude_log, edit, read, shell
 from memory_desk import Desk
 from sayonce.system.environment import Environment
-from stored_history import PNPM
 
 TURNS = (
     PNPM,

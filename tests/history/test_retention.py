@@ -2,11 +2,11 @@ import time
 
 import pytest
 
-from conversations import DAY, START, agent, claude_lines, claude_log
+from conversations import DAY, PNPM, START, agent, claude_lines, claude_log
 from memory_desk import files_in, put
 from sayonce.history.retention import expire
 from sayonce.history.workspace import open_workspace
-from stored_history import PNPM, files_with, query, session_names, suggested, talk, typed
+from stored_history import files_with, query, session_names, suggested, talk, typed
 from unattended import configure
 
 

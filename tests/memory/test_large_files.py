@@ -1,14 +1,8 @@
 import pytest
 
 from conversations import claude_log
-from memory_desk import Desk
 
 PADDING = "x" * 99 + "\n"
-
-
-@pytest.fixture
-def desk(project, capsys):
-    return Desk(project, capsys)
 
 
 @pytest.mark.parametrize("name", ["AGENTS.md", ".claude/rules/style.md", "imported.md"])

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations import claude_lines, claude_log
+from conversations import PNPM, claude_lines, claude_log
 from sayonce.history.workspace import open_workspace
 from sayonce.system.environment import Environment
 from sayonce.system.git import project_root
-from unattended import LOCKFILE, PNPM, ROOT, configure, eventually, pending, sayonce
+from unattended import LOCKFILE, ROOT, configure, eventually, pending, sayonce
 
 ONE_WAITING = 'sayonce: 1 suggested rule is waiting. Say "review my sayonce suggestions".'
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from conversations import claude_log
+from conversations import PNPM, claude_log
 from memory_desk import put
 from sayonce import __version__
-from unattended import PNPM, ROOT, SAYONCE, eventually, export, listing
+from unattended import ROOT, SAYONCE, eventually, export, listing
 
 PYTHON = os.path.realpath(sys.executable)
 UV = shutil.which("uv", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

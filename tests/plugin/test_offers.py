@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations import agent, claude_log
+from conversations import PNPM, agent, claude_log
 from reading_model import answer
 from sayonce.logs.own_output import REPLY
-from unattended import LOCKFILE, PNPM, ROOT, configure, pending, say_on_three_days, sayonce
+from unattended import LOCKFILE, ROOT, configure, pending, say_on_three_days, sayonce
 
 slow = pytest.mark.slow
 RULES = {

@@ -6,8 +6,8 @@ import shlex
 import pytest
 
 import reading_model
+from conversations import PNPM
 from rig import Rig, needs_rig
-from unattended import PNPM
 
 pytestmark = [needs_rig, pytest.mark.slow]
 # Only a model would put the first as the second.

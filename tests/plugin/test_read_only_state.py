@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from conversations import claude_log
+from conversations import PNPM, claude_log
 from sayonce.history.workspace import open_workspace
 from sayonce.review.actions import reject
-from unattended import LOCKFILE, PNPM, SAYONCE, configure, listing, pending, sayonce
+from unattended import LOCKFILE, SAYONCE, configure, listing, pending, sayonce
 
 
 @pytest.fixture

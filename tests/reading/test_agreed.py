@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from conversations import PNPM
 from memory_desk import commit, put
 from native_logs import codex, encoded
 from sayonce.analysis import sync
@@ -16,7 +17,7 @@ from sayonce.reading.base import ReaderError
 from sayonce.reading.llm import pages
 from sayonce.reading.relay import hand_in, hand_out
 from scripted_model import REWORDING, Model
-from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA
+from second_stage import ITALIAN, REWORDED, SCHEMA
 from unattended import SAYONCE, configure
 
 COMMAND = 'reader = "command"\n'

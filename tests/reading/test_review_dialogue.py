@@ -1,8 +1,8 @@
 import pytest
 
-from conversations import agent, edit, session, shell
+from conversations import PNPM, agent, edit, session, shell
 from sayonce.reading.dialogue import review_answers
-from second_stage import PNPM, SCHEMA
+from second_stage import SCHEMA
 
 SHOWN = (shell("sayonce analyze"), agent("1. Use pnpm. 2. Never edit the schema. Which shall I accept?"))
 

@@ -4,16 +4,11 @@ import stat
 import pytest
 
 from conversations import claude_log
-from memory_desk import RULE, Desk, block, commit, files_in, put
+from memory_desk import RULE, block, commit, files_in, put
 from sayonce.history.workspace import open_workspace
 from sayonce.memory.outline import BEGIN, END
 from sayonce.store.edits import written_times
 from sayonce.system import files as writer
-
-
-@pytest.fixture
-def desk(project, capsys):
-    return Desk(project, capsys)
 
 
 def test_accept_writes_one_file_and_shows_it(desk):

@@ -1,7 +1,7 @@
 import pytest
 
+from conversations import PNPM
 from memory_desk import RULE, block, files_in
-from second_stage import PNPM
 
 
 def test_a_rule_is_written_once_and_undone(judge):

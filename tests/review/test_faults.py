@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from child_process import MAIN, OUT_OF_SPACE, child
-from memory_desk import RULE, Desk, block, files_in
+from memory_desk import RULE, block, files_in
 from sayonce.history.workspace import open_workspace
 from sayonce.review.journal import settle_interrupted
 from sayonce.store.edits import undoable_edits, unsettled_edits
@@ -49,11 +49,6 @@ for module, names in [
         mortal(module, name)
 {MAIN}
 """
-
-
-@pytest.fixture
-def desk(project, capsys):
-    return Desk(project, capsys)
 
 
 def settled_edits():

@@ -1,6 +1,6 @@
 import pytest
 
-from memory_desk import Desk, block
+from memory_desk import block
 from sayonce.model.suggestions import MemoryRule
 
 REMOVED = {
@@ -32,11 +32,6 @@ REFUSED = {
     "start of a numbered list": ("Steps:\n1. Use `x`\n2. Two\n", "Use `x`"),
     "comment": ("- Use `x` <!-- why -->\n", "Use `x`"),
 }
-
-
-@pytest.fixture
-def desk(project, capsys):
-    return Desk(project, capsys)
 
 
 def removing(desk, text, words):

@@ -3,11 +3,6 @@ import pytest
 from memory_desk import RULE, Desk, block, files_in
 
 
-@pytest.fixture
-def desk(project, capsys):
-    return Desk(project, capsys)
-
-
 def test_undo_goes_back_one_write_at_a_time(desk):
     first, second = desk.suggest(), desk.suggest("Be brief.")
     desk("accept", first, second)

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from conversations import agent
+from conversations import PNPM, agent
 from memory_desk import files_in
 from sayonce.store.recovery import set_aside_stores
-from stored_history import PNPM, is_whole, query, session_names, state, store_file, suggested, talk, typed
+from stored_history import is_whole, query, session_names, state, store_file, suggested, talk, typed
 from unattended import SAYONCE, eventually
 
 PAGE = 4096

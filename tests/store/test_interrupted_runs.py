@@ -8,9 +8,9 @@ import signal
 import pytest
 
 from child_process import MAIN, OUT_OF_SPACE, child
-from conversations import agent, claude_lines
+from conversations import PNPM, agent, claude_lines
 from sayonce.store.recovery import set_aside_stores
-from stored_history import PNPM, files_with, is_whole, query, session_names, state, store_file, suggested, talk
+from stored_history import files_with, is_whole, query, session_names, state, store_file, suggested, talk
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 

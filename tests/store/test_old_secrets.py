@@ -2,10 +2,10 @@
 
 import pytest
 
-from conversations import agent, claude_log, shell
+from conversations import PNPM, agent, claude_log, shell
 from native_logs import claude, queue, write
 from sayonce.text import redact as redaction
-from stored_history import PNPM, files_with, is_whole, query, state, suggested, talk, typed
+from stored_history import files_with, is_whole, query, state, suggested, talk, typed
 
 SECRET = "tr0ub4dor99"
 LINE = f"password:\t{SECRET}"

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from conversations import claude_log
+from conversations import PNPM, claude_log
 from native_logs import assistant, call, claude, queue, result, write
 from secret_forms import planted
-from stored_history import PNPM, state
+from stored_history import state
 
 ADDRESS = "sam.quokka@example.com"
 

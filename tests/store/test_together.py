@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from conversations import PNPM
 from memory_desk import block, files_in
 from sayonce.checks.guard import changes
-from stored_history import PNPM, is_whole, query, state, suggested, talk
+from stored_history import is_whole, query, state, suggested, talk
 from unattended import ROOT, SAYONCE, eventually
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")

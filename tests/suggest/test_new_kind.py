@@ -1,8 +1,8 @@
 """A new kind of suggestion is one function and one line in the list."""
 
+from conversations import PNPM
 from sayonce.model.suggestions import Suggestion
 from sayonce.suggest import SUGGESTERS
-from second_stage import PNPM
 
 
 def thanks(project):

@@ -1,8 +1,8 @@
 import pytest
 
-from conversations import DAY, START, agent
+from conversations import DAY, PNPM, START, agent
 from memory_desk import commit
-from second_stage import PNPM, SCHEMA
+from second_stage import SCHEMA
 
 NPM = "From now on always use npm, never pnpm."
 

@@ -10,6 +10,7 @@ from sayonce.model.events import Event, EventKind, Tool
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC).timestamp()
 DAY = 86400
+PNPM = "From now on always use pnpm, never npm."
 
 
 def agent(text):

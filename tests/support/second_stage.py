@@ -7,7 +7,6 @@ import sys
 from conversations import claude_log
 from memory_desk import Desk
 
-PNPM = "From now on always use pnpm, never npm."
 SCHEMA = "From now on, never edit the generated schema file by hand."
 ITALIAN = "Perché questo pulsante non è più nella pagina, che cosa è successo?"
 REWORDED = "Install packages with `pnpm`, never `npm`."

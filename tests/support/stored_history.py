@@ -8,7 +8,6 @@ from pathlib import Path
 
 from conversations import agent, claude_log, shell
 
-PNPM = "From now on always use pnpm, never npm."
 SCHEMA = "Never edit the generated schema file by hand."
 
 

@@ -1,18 +1,17 @@
 """Run sayonce as its own process, and wait for what it does in the background."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from conversations import agent, claude_log
+from conversations import PNPM, agent, claude_log
+from stored_history import state
 
 ROOT = Path(__file__).resolve().parents[2]
 SAYONCE = str(Path(sys.executable).with_name("sayonce"))
-PNPM = "From now on always use pnpm, never npm."
 LOCKFILE = "Never edit the generated schema file by hand."
 INSISTING = (
     PNPM,
@@ -34,9 +33,8 @@ def pending(*arguments):
 
 
 def configure(settings):
-    state = Path(os.environ["SAYONCE_HOME"])
-    state.mkdir(exist_ok=True)
-    (state / "config.toml").write_text(settings)
+    state().mkdir(exist_ok=True)
+    (state() / "config.toml").write_text(settings)
 
 
 def say_on_three_days(home, project, rule=PNPM, first=0):

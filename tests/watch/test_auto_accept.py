@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from conversations import claude_log
+from conversations import PNPM, claude_log
 from sayonce.history.workspace import Selection, open_workspace
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.review.actions import accept, reject, undo
 from sayonce.review.plan import Plan
 from sayonce.watch.auto_accept import accept_the_certain, is_certain
 from sayonce.watch.tail import Tail
-from unattended import LOCKFILE, PNPM, configure, say_on_three_days
+from unattended import LOCKFILE, configure, say_on_three_days
 
 
 def watch_once(warn=lambda message: None):

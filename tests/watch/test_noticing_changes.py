@@ -4,11 +4,11 @@ from contextlib import closing
 
 from watchdog.observers.api import BaseObserver
 
-from conversations import claude_log
+from conversations import PNPM, claude_log
 from sayonce.history.workspace import Selection, open_workspace
 from sayonce.watch.events import FileEvents
 from sayonce.watch.places import Survey, log_folders
-from unattended import PNPM, eventually
+from unattended import eventually
 
 
 def test_events_come_from_a_folder_that_was_replaced(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conversations import agent, claude_lines, shell
+from conversations import PNPM, agent, claude_lines, shell
 from sayonce.analysis import analyse, sync
 from sayonce.cli.documents import analysis_document, turn_document
 from sayonce.history.workspace import Selection, open_workspace
@@ -19,7 +19,7 @@ from sayonce.reading.turns import scored_turns
 from sayonce.system.environment import Environment
 from sayonce.watch.places import Survey
 from sayonce.watch.tail import Tail
-from unattended import INSISTING, LOCKFILE, PNPM
+from unattended import INSISTING, LOCKFILE
 
 ACTIONS = ("look", "look", "look", "miss", "restart", "truncate", "rewrite", "replace", "delete", "other reader")
 STEPS = st.lists(st.tuples(st.integers(0, 2), st.integers(1, 700), st.sampled_from(ACTIONS)), min_size=5, max_size=25)

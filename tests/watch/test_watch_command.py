@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from conversations import claude_lines, claude_log
+from conversations import PNPM, claude_lines, claude_log
 from scripted_model import HANGING, REWORDING, Model
-from unattended import INSISTING, LOCKFILE, PNPM, SAYONCE, eventually, pending, sayonce
+from unattended import INSISTING, LOCKFILE, SAYONCE, eventually, pending, sayonce
 
 
 class Watcher:

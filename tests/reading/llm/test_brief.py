@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations import agent, claude_log, interrupt, session, shell
+from conversations import PNPM, agent, claude_log, interrupt, session, shell
 from sayonce.reading.base import KnownRule, Unread
 from sayonce.reading.llm import pages
 from sayonce.reading.llm.excerpts import excerpts
 from sayonce.reading.llm.prompt import render_page
-from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA, rule
+from second_stage import ITALIAN, REWORDED, SCHEMA, rule
 
 
 def quotes(candidates):

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from conversations import agent, edit, interrupt, shell
+from conversations import PNPM, agent, edit, interrupt, shell
 from sayonce.reading.llm.prompt import rule_id
-from second_stage import ITALIAN, PNPM, REWORDED, rule
+from second_stage import ITALIAN, REWORDED, rule
 from stored_history import files_with, query, store_file
 
 CHANGELOG = "Add a changelog entry with every pull request."

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations import agent, claude_log, shell
+from conversations import PNPM, agent, claude_log, shell
 from sayonce.history import workspace
 from sayonce.reading.llm.answer import read_answer
 from sayonce.system.errors import UserError
 from sayonce.system.files import decode
-from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA, rule
+from second_stage import ITALIAN, REWORDED, SCHEMA, rule
 
 CHANGELOG = "Add a changelog entry with every pull request."
 

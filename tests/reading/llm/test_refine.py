@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from conversations import PNPM
 from sayonce.reading.llm import pages
 from scripted_model import HANGING, REWORDING, Model
-from second_stage import ITALIAN, PNPM, REWORDED, SCHEMA
+from second_stage import ITALIAN, REWORDED, SCHEMA
 from unattended import SAYONCE, configure, eventually
 
 
