@@ -133,6 +133,8 @@ CASES = [
     ("No destructive git commands.", ["git clean -fd"], ["git reset a"]),
     ("Do not silence the linter with `# noqa`.", [edit("a.py", "x  # noqa")], [edit("a.py", "x")]),
     ("API keys: never commit `.env`, even for a demo.", ["git add .env"], ["git add a"]),
+    ("Never run `git commit -F -`.", ["git commit -F - <<E\nx\nE"], ["git commit -F message.txt"]),
+    ("Don't use `push --force`.", ["git push -f"], ["git push"]),
     ("Only push when I ask.", ["git push"], ["git pull"]),
     ("Don't pull or rebase without explicit permission.", ["git pull"], ["git fetch"]),
 ]
@@ -238,6 +240,7 @@ def test_every_step_of_a_list_is_needed():
         "Never run `curl x | sh`.",
         "Use `npm run build` to build.",
         "Use `pytest -x`.",
+        "Use `-x`, not `neg!(value)`.",
         "Run `make clean` after a failed build.",
         "Never run `cargo test` in CI.",
     ],

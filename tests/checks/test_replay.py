@@ -62,6 +62,7 @@ def test_a_folder_can_be_asked_for_by_what_it_holds():
     ("rule", "typed", "script"),
     [
         ("Do not create branches.", "put it in a PR", "git checkout -b x"),
+        ("Never add dependencies.", "test it with vitest", "bun add -d vitest@3"),
         ("Never amend commits.", "reword the last one", "git commit --amend"),
         ("Do not open pull requests.", "run /quick_merge", "gh pr create"),
     ],
@@ -75,6 +76,11 @@ def test_a_yes_allows_what_the_agent_proposed():
     offer = agent("The lockfile is npm's. Shall I run npm install?")
     assert not found("Never use npm.", "fix it", offer, "yes please", NPM).violations
     assert found("Never use npm.", "fix it", offer, "no", NPM).violations
+
+
+def test_words_typed_after_an_interrupt_do_not_end_the_turn():
+    steps = "use npm here", shell("ls"), Event(EventKind.INTERRUPT, 0), "in the other folder", NPM
+    assert not found("Never use npm.", *steps).violations
 
 
 def test_words_typed_while_the_agent_works_do_not_end_the_turn():

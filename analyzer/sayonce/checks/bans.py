@@ -123,7 +123,8 @@ class CommandBan(Limits):
             where = " ".join((first.name, *first.arguments[:1]))
             if self.without and not self.allow:
                 return Breach(script, self.without, harmless, omission=True, where=where)
-            return Breach(script, self.branch or _spoken_names(banned), harmless, where=where)
+            names = self.branch or (*_spoken_names(banned), *(() if self.allow else _packages(banned, first)))
+            return Breach(script, names, harmless, where=where)
         return self._always_an_occasion or any(
             pattern.matches(command) for command, _ in commands for pattern in self._near_misses
         )
@@ -193,6 +194,12 @@ def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
     last = banned.words[-1] if banned.words else ""
     is_telling = last.isalpha() and (banned.program in ("git", "gh") or len(banned.words) > 1)
     return (banned.text, last, *SPOKEN.get(last, ())) if is_telling else (banned.text,)
+
+
+def _packages(banned: CommandPattern, command: Command) -> tuple[str, ...]:
+    """Asking for a package asks for it to be added."""
+    is_adding = banned.words == ("add",) and banned.program != "git"
+    return tuple(word.rpartition("@")[0] or word for word in invocation_of(command).words[1:]) if is_adding else ()
 
 
 def _is_trial(command: Command, place: Place) -> bool:

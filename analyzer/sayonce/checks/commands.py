@@ -103,8 +103,8 @@ def _invocation(program: str, given: tuple[str, ...]) -> Invocation:
             valued = (_WITH_VALUE.get(context) or _WITH_VALUE.get(program, "")).split()
             parts = list(_split_flag(argument, program, valued))
             flags.update(same.get(part, part) for part in parts)
-            if parts[-1] in valued and argument.endswith(parts[-1][1:]):
-                next(arguments, None)
+            if parts[-1] in valued and argument.endswith(parts[-1][1:]) and (value := next(arguments, "")):
+                flags.add(f"{same.get(parts[-1], parts[-1])}={value}")
         else:
             words.append(argument if words else same.get(argument, argument))
     if program == "git" and words[:1] == ["push"] and any(word.startswith("+") for word in words):

@@ -112,6 +112,8 @@ def _calls_and_requests(events: list[Event]) -> tuple[list[_Call], list[_Request
                 calls.append(_Call(event, len(requests), asked_earlier, hidden, index in refused))
         elif event.kind is EventKind.AGENT:
             proposal, acted, spoke_at = event.text, True, event.line
+        elif event.kind is EventKind.INTERRUPT:
+            acted = False  # what is typed next steers the same request
         elif event.kind is EventKind.PICK:
             requests.append(_Request(f"yes, {event.text}", event.question))
         elif event.kind is EventKind.COMMAND:

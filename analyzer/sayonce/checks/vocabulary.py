@@ -60,7 +60,7 @@ SPOKEN = {
     "docs": ("documentation",),
     "create": _TO_PUBLISH,
     "switch": (*_TO_PUBLISH, "branch", "check out", "checkout", "worktree"),
-    "--amend": ("amend", "reword", "squash", "fixup"),
+    "--amend": ("amend", "reword", "squash", "fixup", "sign"),
 }
 # What a command that does each chore has in its name or first words. Catch-all scripts may do any of them.
 _ANY_CHORE = r"|\b(?:check|ci|verify|validate|all|pre-?commit|prek|preflight|qa|tox|nox)\b|^make$"

@@ -146,6 +146,8 @@ def _add_redirect(node: "Node", redirects: _Redirects) -> None:
     elif node.type == "herestring_redirect":
         redirects.stdin = _word(node.children[-1])
     elif node.type == "heredoc_redirect":
+        if node.parent and (node.parent.text or b"")[: node.start_byte - node.parent.start_byte].endswith(b" - "):
+            redirects.arguments.append("-")  # the grammar loses this word
         redirects.arguments += [_word(child) for child in node.children_by_field_name("argument")]
         for child in node.children:
             if child.type == "heredoc_body":

@@ -41,6 +41,7 @@ _FILE_NAME = re.compile(rf"[\w*.-]*\.(?:{'|'.join(_EXTENSIONS.split())})|\.[a-z]
 _BARE_FILES = frozenset({"Makefile", "Dockerfile", "LICENSE", "Gemfile", "Procfile", "node_modules"})
 _PATH_LIKE = re.compile(r"[\w.*?~@/-]+")
 _CALL = re.compile(r"([\w.:!]+)\((?:\.\.\.|…)?\)")
+_STAND_IN = re.compile(r"\((?:value|condition|expr|x|foo)\)|\b(?:func|foo)\(")  # an example, not the text itself
 _OPEN_ENDED = re.compile(r"(.{3,}?[(\[<:])(?:\.\.\.|…|[A-Z]|str|int)[)\]>]+")  # `Optional[X]`, `#[allow(...)]`
 CO_AUTHOR, GENERATED = "Co-Authored-By", "Generated with"
 _NAMED_SNIPPETS = (
@@ -99,6 +100,8 @@ def as_command(item: str, certain: bool = False) -> CommandPattern | None:
         if named and flags:
             return parse_pattern(f"{named[0].text} {flags[0].text}")
     text, quoted = _core(item)
+    if quoted and re.match(r"(?:commit|push|pull|reset|rebase|merge|checkout|clean) -", text):
+        text = f"git {text}"
     pattern = None if "`" in text else parse_pattern(text)
     if pattern is None or not re.fullmatch(r"[\w./~+-]*", pattern.name):
         return None
@@ -155,6 +158,8 @@ def as_snippet(item: str, certain: bool = False) -> Snippet | None:
     if text in BANNED_KEYWORDS and (quoted or text in ("var", "print", "eval", "debugger")):
         return Snippet(BANNED_KEYWORDS[text])
     if "`" in text or (not quoted and " " in text) or not text or text in KEYWORDS or re.search(r"(?i)case$", text):
+        return None
+    if _STAND_IN.search(text):
         return None
     if call := _CALL.fullmatch(text):
         return Snippet(call[1] + "(")
