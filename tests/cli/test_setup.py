@@ -105,6 +105,7 @@ def test_an_agent_that_cannot_be_connected_holds_up_no_other(judge, model):
         "claude": "failed",
         "codex": "connected",
     }
+    assert "need `python3` on the PATH" in result.json["agents"][1]["note"]
     launcher = judge.home / "state" / "agent-plugin" / "scripts" / "launch.py"
     assert b"sayonce" in subprocess.check_output([sys.executable, launcher, "--version"])  # though not on the PATH
 

@@ -1,5 +1,6 @@
 """`sayonce setup`, and the question that the first run asks."""
 
+import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -36,6 +37,8 @@ def _parse_routes(context: click.Context, parameter: click.Parameter, given: tup
 
 
 def _parse_command(context: click.Context, parameter: click.Parameter, given: str | None) -> list[str] | None:
+    if given and os.name == "nt":
+        given = given.replace("\\", "\\\\")  # there it separates folders
     try:
         return None if given is None else shlex.split(given)
     except ValueError as error:

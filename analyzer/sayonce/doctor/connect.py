@@ -12,6 +12,7 @@ from sayonce.system.programs import find_program
 from sayonce.text.terminal import one_line
 
 _STEP_SECONDS = 120
+_NO_PYTHON = " Its hooks need `python3` on the PATH, where none works; `uv python install --default` adds one."
 
 
 def installed_hosts(environment: Environment) -> list[Agent]:
@@ -40,4 +41,13 @@ def connect(environment: Environment, agent: Agent) -> str:
         last_line = decode(done.stdout).strip().rpartition("\n")[2]
         if done.returncode and not any(words in last_line for words in ("already installed", "already added")):
             raise UserError(f"{label} failed: {one_line(last_line, 300)}")
-    return agent.plugin.note
+    return agent.plugin.note + ("" if _hooks_can_start(environment) else _NO_PYTHON)
+
+
+def _hooks_can_start(environment: Environment) -> bool:
+    """Windows and macOS come with a `python3` that only offers to install one."""
+    trial = [find_program("python3", environment), "-I", "-S", "-c", ""]
+    try:
+        return subprocess.run(trial, input=b"", capture_output=True, timeout=10).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        return False
