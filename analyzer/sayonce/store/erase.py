@@ -14,7 +14,7 @@ from sayonce.store.codec import AMONG, id_list
 from sayonce.store.database import BUSY_SECONDS
 from sayonce.store.files import drop_files
 from sayonce.store.logs import delete_session, load_events, save_session, sessions_where
-from sayonce.store.readings import drop_orphans
+from sayonce.store.readings import drop_opposed, drop_orphans, kept_statements
 from sayonce.store.sessions import SessionRow
 from sayonce.text.terminal import one_line
 
@@ -75,12 +75,15 @@ def _text(suggestion: Suggestion, left: Sequence[Evidence]) -> str:
 
 def erase(db: sqlite3.Connection, sessions: Sequence[SessionRow], fallout: Fallout) -> None:
     """Call it inside a transaction, and `scrub` afterwards."""
+    said = {statement.wording for statement in kept_statements(db, (session.name for session in sessions))}
     for session in sessions:
         delete_session(db, session.id)
     drop_orphans(db, (session.name for session in sessions))
     db.execute(f"DELETE FROM suggestions WHERE id {AMONG}", (id_list(fallout.deleted),))
     db.execute(f"DELETE FROM edits WHERE suggestion {AMONG}", (id_list(fallout.deleted),))
     db.executemany("UPDATE suggestions SET body = ? WHERE id = ?", ((codec.encode(s), s.id) for s in fallout.trimmed))
+    if said := said - {text for (text,) in db.execute("SELECT accepted_text FROM suggestions")}:
+        drop_opposed(db, said)
     # A cursor holds the last few prompts of its log, even of a log that no session was stored from.
     sources = {session.source for session in sessions}
     db.execute(

@@ -1,7 +1,8 @@
 """A language model's readings. They cost money and cannot be made again the same, so they are kept like events."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from sayonce.model.readings import Reading, Statement, turn_id
 from sayonce.store import codec
@@ -32,6 +33,17 @@ def save_readings(db: sqlite3.Connection, readings: Iterable[Reading]) -> None:
             if db.execute("UPDATE sessions SET dirty = dirty + 1 WHERE name = ?", (reading.session,)).rowcount:
                 row = (reading.session, reading.turn, codec.encode(reading))
                 db.execute("INSERT OR REPLACE INTO readings VALUES (?,?,?)", row)
+
+
+def drop_opposed(db: sqlite3.Connection, wordings: Collection[str]) -> None:
+    """A reading names the rule that it opposes by that rule's words, which have to go with their own turn."""
+    for (body,) in db.execute("SELECT body FROM readings WHERE instr(body, CAST('opposes' AS BLOB))").fetchall():
+        reading = codec.decode(body, Reading)
+        left = tuple(replace(one, opposes="") if one.opposes in wordings else one for one in reading.statements or ())
+        if left and left != reading.statements:
+            save_readings(db, [replace(reading, statements=left)])
+            query = "DELETE FROM analyses WHERE session_id IN (SELECT id FROM sessions WHERE name = ?)"
+            db.execute(query, (reading.session,))
 
 
 def drop_orphans(db: sqlite3.Connection, sessions: Iterable[str]) -> None:

@@ -75,6 +75,21 @@ def test_a_rule_replaces_the_one_that_it_opposes(judge, written):
     ]
 
 
+def test_a_forgotten_rule_does_not_live_on_in_the_reading_that_opposed_it(judge):
+    newer = "Leave release notes to the maintainers."
+    judge.propose(rule(CHANGELOG, judge.say(NAGS[0])))
+    judge.propose(rule(newer, judge.say(ITALIAN), opposes=rule_id(CHANGELOG)))
+    assert judge.pending() and files_with("pull request")
+    judge("forget", "--session", "s1", "--yes")
+    assert not files_with("pull request") and texts(judge) == [newer]
+
+
+def test_the_mask_of_an_address_is_not_taken_into_a_rule(judge):
+    log = judge.say("From now on always copy sam@example.com on release notes.")
+    [refused] = judge.propose(rule("Copy [email] on release notes.", log)).json["refused"]
+    assert "without the address" in refused["reason"] and "[email]" not in "".join(texts(judge))
+
+
 def test_its_decisions_replace_the_offline_ones_only_if_it_was_asked_for_them(judge):
     log = judge.say("Let's use Postgres instead of MySQL.", agent("Or a file?"), "va bene, il file")
     ids = [candidate["id"] for candidate in judge.candidates()]

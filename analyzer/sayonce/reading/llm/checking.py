@@ -162,6 +162,8 @@ def _names_in(literal: str) -> list[str]:
 def checked_entry(text: str) -> str:
     if len(text) > 10 * MAX_ENTRY_LENGTH:
         raise UserError(f"the rule has {len(text)} characters; shorten it to {MAX_ENTRY_LENGTH}")
+    if "[email]" in text:
+        raise UserError("the rule holds the mark that hid an e-mail address; word it without the address")
     # Quoting an `@name` can take an entry over the limit, where `accept` would refuse it.
     return make_entry(make_entry(text))
 
