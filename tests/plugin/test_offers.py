@@ -1,5 +1,6 @@
 """Offers and replies, through the hooks as a host fires them."""
 
+import io
 import json
 import runpy
 import subprocess
@@ -239,3 +240,9 @@ PIECES = st.lists(st.sampled_from([" ", "\n", '"', "`", ".", "!", "2", "12", "bu
 @given(PIECES, st.sampled_from(["sayonce yes", "Sayonce  NO", "sayonce", "yes"]), PIECES)
 def test_the_hook_and_the_package_know_a_reply_alike(is_reply, before, words, after):
     assert is_reply({"prompt": before + words + after}) == bool(REPLY.fullmatch(before + words + after))
+
+
+@pytest.mark.parametrize("given", [b"", b"[]", b'{"prompt": "sayonce yes"}', b'{"cwd": "\xff"}'])
+def test_a_reply_that_no_hook_sent_is_refused_in_one_line(desk, monkeypatch, given):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given)))
+    assert desk("reply").refused("plugin's hook")
