@@ -234,4 +234,4 @@ def _imports(command: Command) -> Iterator[str]:
 
 
 def _written(command: Command) -> str:
-    return " ".join((command.name, *command.arguments))[:200]
+    return one_line(" ".join((command.name, *command.arguments)), 200)

@@ -10,10 +10,10 @@ from sayonce.text.terminal import visible
 
 __all__ = ["REDACTED", "holds_secret", "mask_emails", "redact", "secrets_in"]
 
-# The wording of a rule may have taken the first half of an address for code.
+# The wording of a rule may have taken the first half of an address for code, and a cut may have taken its end.
 _EMAIL = re.compile(
     r"(?i)(?<![a-zà-ÿ\d_.+'-])(?!git@)(?P<before>['.]*+)(?:`[\w.+-]++`|[a-zà-ÿ\d_.+'-]++)(?:@|%40)"
-    r"(?!\dx\.)(?:[a-zà-ÿ\d-]++\.)+[a-z]{2,}"
+    r"(?!\dx\.)(?:(?:[a-zà-ÿ\d-]++\.)+[a-z]{2,}|[a-z][a-z\d.-]*+(?=…))"
 )
 _RULES = Rules(*shapes.RULES, *named.RULES, *commands.RULES, *web.RULES)
 _FULL_WIDTH = re.compile("[！-～](?<![，：；！？（）])")  # but for the punctuation of Chinese and Japanese prose

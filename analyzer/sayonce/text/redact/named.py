@@ -36,6 +36,8 @@ _PAIR = re.compile(
     r"(?P<secret>[!#-&*+\-.\d?-Z^_a-z~]*[A-Za-z\d!@#$%^&])(?![\w/(])"
 )
 _LONG_WORD = re.compile(r"(?<![\w/.+-])[\w+-]{12,}+=*(?![/(]|\.\w)", re.ASCII)
+# A flag, a variable that is set without a sign, or a line of `.netrc`.
+_TAKES_A_VALUE = re.compile(r"(?:(?:^|[\s`])-[\w-]*|\b(?:ENV|setx|setenv|set -\w?x) \w*|\bmachine \S+ login \S+ )$")
 _GIVING = re.compile(r"(?i)\b(?:use|with|and)(?: the)? $")
 _SETTING = re.compile(r"(?i)\b(?:(?:re)?set|changed?|updated?) (?:\w+ ){0,2}$")
 _NO_KEY = re.compile(r"(?i)commit|sha|hash|(?<![a-z])(?:uu)?ids?\b|session|digest|checksum|\|")
@@ -135,7 +137,7 @@ def _in_prose(name: re.Match[str], end: int, before: str, *, sure: bool) -> Iter
     gap = 2 if chars.startswith("` ", start) and "`-" in before else int(chars.startswith(" ", start))
     if (gap or not name[0].isascii()) and (value := _VALUE.match(chars, start + gap)):
         secret = value["secret"]
-        is_flag = re.search(r"(?:^|[\s`])-[\w-]*$", before)
+        is_flag = _TAKES_A_VALUE.search(before)
         is_given = value["quote"] in ("'", '"') or (len(secret) >= 12 and _GIVING.search(before))
         is_plain = (is_flag or is_given) and _is_plain_password(value, anywhere=True)
         if is_strong(secret) or (sure and (is_odd(secret) or is_plain or (secret.isdigit() and len(secret) >= 6))):

@@ -35,13 +35,15 @@ _NAMED_AS_ID = re.compile(
     r"(?:(?i:\b(?:id|uid|sha\d*|hash|digest|checksum|integrity|etag|commit|h1|base64|list)|[_-]id)|Id|ID)"
     r"s?(?: is)?\W{1,6}$"
 )
-# Forty digits are a commit's hash. Within a name or a path, or before a file's name, any number is an id or a checksum.
+# Forty digits are a commit's hash. Within a path, or before a file's name, any number is an id or a checksum.
 _HEX_KEY = re.compile(
-    r"(?<![\w/\\.@#-])(?:0x)?+(?=\d*[a-fA-F])(?![\da-fA-F]{40}\b)[\da-fA-F]{32,}+(?![\w/-]|\.\w| [ *][\w./])", re.ASCII
+    r"(?<![\w/\\.@#-])(?:[a-z]{2,8}[-_]){0,2}+(?:0x)?+(?=\d*[a-fA-F])(?![\da-fA-F]{40}\b)(?P<digits>[\da-fA-F]{32,}+)"
+    r"(?![\w/-]|\.[a-z\d]{1,15}\b| [ *][\w./])",
+    re.ASCII,
 )
 _NAMED_AS_DIGEST = re.compile(
     r"(?:(?i:(?<![a-z])(?:u?u?ids?|sha-?\d*|md5|rev|tx|trace|span|image|container)(?![a-z])|hash|sum\b|digest|etag"
-    r"|commit|revision|fingerprint|transaction)|Id|ID)[^\s:=]*(?:\W+\w+){0,2}\W*$"
+    r"|commit|revision|fingerprint|transaction)|Id|ID)\w{0,4}(?:[^\w,.;]++[^\W_]++){0,2}[^a-zA-Z\d,.;]*+(?:0x)?$"
 )
 _PATH = re.compile(r"[_-]|(?:^|/)[a-z]{3,}/.*/")
 _BOT_NUMBER = re.compile(r"(?<!\d)\d{6,12}:$")
@@ -102,7 +104,8 @@ def _random_keys(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _is_hex_key(match: re.Match[str]) -> bool:
-    return len(set(match[0])) > 9 and not _NAMED_AS_DIGEST.search(line_before(match.string, match.start(), 40))
+    before = line_before(match.string, match.start("digits"), 40)
+    return len(set(match["digits"])) > 9 and not _ID.match(match[0]) and not _NAMED_AS_DIGEST.search(before)
 
 
 def _is_random_key(part: str) -> bool:
