@@ -77,9 +77,9 @@ def run(arguments: list[str]) -> int:
         message = _explain(error)
         if message is None:
             raise
-        from sayonce.text.terminal import one_line
+        from sayonce.cli.output import warn
 
-        click.echo(f"sayonce: {one_line(message, 2000)}", err=True)
+        warn(message)
         return 1
     return status if isinstance(status, int) else 0
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from sayonce.memory.outline import outline_of
-from sayonce.memory.parts import Part, removal
+from sayonce.memory.outline import Part, outline_of
+from sayonce.memory.parts import removal
 from sayonce.memory.references import Claim, Reference
 from sayonce.memory.sentences import CODE_SPAN
 from sayonce.model.stale import StaleLine

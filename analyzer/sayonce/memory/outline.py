@@ -45,6 +45,16 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
+class Part:
+    """A bullet, a sentence, a row of a table or a line of code."""
+
+    words: str  # as written, unwrapped
+    line: int  # from 1
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
 class Heading:
     level: int
     text: str

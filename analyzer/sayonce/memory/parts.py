@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from sayonce.memory.outline import Outline, outline_of
+from sayonce.memory.outline import Outline, Part, outline_of
 from sayonce.memory.sentences import CODE_SPAN, rule_spans_in, sentences_in
 from sayonce.model.edits import Splice
 from sayonce.text.redact import redact
@@ -13,16 +12,6 @@ _MARKER = re.compile(r"[\s>]*(?:(?:[-*+•]|\d{1,9}[.)])\s+)?(?:\[[ xX]\] +)?")
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)")
 _TABLE_RULE = re.compile(r"[\s|:-]*-[\s|:-]*")
 _JOINED = re.compile(r"(?:[\\({\[,|]|&&)\s*$")
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A bullet, a sentence, a row of a table or a line of code."""
-
-    words: str  # unwrapped
-    line: int  # from 1
-    start: int
-    end: int
 
 
 def parts_in(text: str) -> Iterator[Part]:

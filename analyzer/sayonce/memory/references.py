@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sayonce.memory.headings import retires
-from sayonce.memory.outline import outline_of
-from sayonce.memory.parts import Part, parts_in
+from sayonce.memory.outline import Part, outline_of
+from sayonce.memory.parts import parts_in
 from sayonce.memory.scripts import scripts_run
 from sayonce.memory.sentences import CODE_SPAN
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sayonce.memory.headings import lists_features, retires
-from sayonce.memory.outline import Passage, outline_of
+from sayonce.memory.outline import Part, Passage, outline_of
 
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)")
 
@@ -40,13 +40,9 @@ _COMMON_WORDS = {"always", "never", "not", "don", "must", "use", "run", "the", "
 
 
 @dataclass(frozen=True, slots=True)
-class RuleSpan:
+class RuleSpan(Part):
     """A rule and its place in the text of a file."""
 
-    words: str  # as written, unwrapped
-    line: int  # from 1
-    start: int
-    end: int
     managed: bool
     negation: str = ""  # what the heading above a list of forbidden things adds to each of them
     headings: tuple[str, ...] = ()  # those above it; none inside the block, which stands apart

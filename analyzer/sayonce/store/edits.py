@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sayonce.model.edits import Edit, EditState, Splice
 
+_STANDING = "state IN ('done', 'kept')"
 _COLUMNS = "suggestion, project, path, entry, position, removed, inserted, before_hash, after_hash, new_folders, time"
 
 
@@ -42,19 +43,18 @@ def undoable_edits(db: sqlite3.Connection) -> list[Edit]:
 
 def edits_of(db: sqlite3.Connection, suggestion: str) -> list[Edit]:
     """The standing writes of one suggestion, oldest first."""
-    return _select(db, "suggestion = ? AND state IN ('done', 'kept')", suggestion)
+    return _select(db, f"suggestion = ? AND {_STANDING}", suggestion)
 
 
 def written_times(db: sqlite3.Connection) -> dict[tuple[Path, str], float]:
     """When each entry was last written, by its file's real path and its text: `(rule.file, rule.text)`."""
-    rows = db.execute("SELECT path, entry, time FROM edits WHERE state IN ('done', 'kept') ORDER BY id")
-    return {(Path(path), entry): time for path, entry, time in rows}
+    return {(edit.path, edit.entry): edit.time for edit in _select(db, _STANDING)}
 
 
 def added_entries(db: sqlite3.Connection) -> set[tuple[Path, str]]:
     """The files and texts of the entries that are sayonce's own, unlike a rule of the person's that it reworded."""
     added = set()
-    for edit in _select(db, "state IN ('done', 'kept')"):
+    for edit in _select(db, _STANDING):
         if edit.entry in edit.splice.inserted and (
             not edit.splice.removed or (edit.path, edit.splice.removed) in added
         ):

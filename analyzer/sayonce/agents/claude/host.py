@@ -57,13 +57,8 @@ def _falls_back(start: Start) -> Literal["always", "alone", "never"]:
         return "never"
     match json_settings(claude_home(start.environment)):
         case {"pluginConfigs": {"agents-md@builtin": {"options": {"instructionFiles": mode}}}}:
-            return (
-                "always"
-                if mode == "claude-md-and-agents-md"
-                else "alone"
-                if mode == "claude-md-or-agents-md"
-                else "never"
-            )
+            if mode != "claude-md-or-agents-md":
+                return "always" if mode == "claude-md-and-agents-md" else "never"
     return "alone"
 
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from sayonce.model.mistakes import Lesson, Mistake, Wording
-from sayonce.reading.base import Batch, Job, Reader, ReaderError, Refusal
-from sayonce.reading.llm.answer import SCHEMA, read_answer
+from sayonce.reading.base import Batch, Job, Reader, Refusal
+from sayonce.reading.llm.answer import SCHEMA
 from sayonce.reading.llm.checking import check_literals, checked_entry
 from sayonce.reading.llm.prompt import quoted
-from sayonce.reading.llm.reader import ModelReader
+from sayonce.reading.llm.reader import ModelReader, paid_answer
 from sayonce.system.errors import UserError
 from sayonce.text.bypass import is_bypass
 
@@ -60,10 +60,7 @@ def _shown(lesson: Lesson) -> str:
 
 def _word(model: ModelReader, text: str, asked: Sequence[Lesson], sessions: Mapping[str, int]) -> Batch:
     reply, tokens = model.ask(text, SCHEMA)
-    try:
-        answer = read_answer(reply)
-    except UserError as error:
-        raise ReaderError("bad answer", str(error), tokens) from error
+    answer = paid_answer(reply, tokens)
     said = {rule.evidence[0].line: rule.text for rule in answer.rules if rule.sure and rule.text}
     batch = Batch(refused=answer.refused, tokens=tokens)
     for number, lesson in enumerate(asked, 1):

@@ -9,7 +9,7 @@ from sayonce.agents.parts.model import Reply
 from sayonce.history.workspace import Workspace
 from sayonce.reading.base import Batch, Job, KnownRule, Reader, ReaderError, Unread
 from sayonce.reading.consent import hosts_for
-from sayonce.reading.llm.answer import SCHEMA, read_answer
+from sayonce.reading.llm.answer import SCHEMA, Answer, read_answer
 from sayonce.reading.llm.checking import Readings
 from sayonce.reading.llm.cited import Citable
 from sayonce.reading.llm.clients import Client, agent_client, configured_client
@@ -77,11 +77,16 @@ def request_for(page: Page, known: Sequence[KnownRule]) -> str:
 
 def take_answer(page: Page, known: Sequence[KnownRule], text: str, tokens: int | None = None) -> Batch:
     """A sound answer covers the whole page. Raises `ReaderError` for one that is about nothing on it."""
-    try:
-        answer = read_answer(text)
-    except UserError as error:
-        raise ReaderError("bad answer", str(error), tokens) from error
+    answer = paid_answer(text, tokens)
     batch = Readings(Citable.on_page(page), known).take(answer, (excerpt.turn for excerpt in page))
     if batch.refused and all(reading.statements == () and not reading.decisions for reading in batch.readings):
         raise ReaderError("bad answer", f"its answer was refused: {batch.refused[0].reason}", tokens)
     return replace(batch, tokens=tokens)
+
+
+def paid_answer(text: str, tokens: int | None) -> Answer:
+    """Raises `ReaderError`, with what the request cost, where the reply holds none."""
+    try:
+        return read_answer(text)
+    except UserError as error:
+        raise ReaderError("bad answer", str(error), tokens) from error
