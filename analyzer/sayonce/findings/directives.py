@@ -1,7 +1,7 @@
 """Read which terms an instruction wants and which it does not."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 from sayonce.findings.rewrites import rewrites
@@ -14,6 +14,7 @@ _MARKS = frozenset(",;:.!?()—–-")
 _BETWEEN_PARTS = re.compile(r"(?<=[a-z`)]{2}[.;!]) | [-—–]{1,2} |,? (?:because|since|so that) |(?<=\*\*): |(?<=:\*\*) ")
 
 
+@lru_cache(maxsize=16384)
 def parse_directive(sentence: str) -> Directive:
     """Read a typed sentence, a fragment of one, a complaint or a line of a memory file."""
     text = sentence[:LONGEST_SENTENCE].lower().replace("’", "'")

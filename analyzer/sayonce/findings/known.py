@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from sayonce.findings.compare import (
@@ -37,7 +36,6 @@ def plain(text: str) -> str:
     return " ".join(text.casefold().replace("`", "").split()).rstrip(".")
 
 
-@lru_cache(maxsize=16384)
 def sides_of(text: str) -> Sides:
     return sides(parse_directive(text))
 
@@ -73,15 +71,16 @@ class KnownRules(Generic[Item]):
         yield from self._compare(text, sides_of(text), b"") if self._exact else ()
 
     def about(self, statement: Statement) -> Iterator[tuple[Relation, Item]]:
-        """As `related`. Its wording is tried too, being free of the task, and what its reader said comes first."""
+        """As `related`. What its reader said comes first."""
         if statement.withdraws and not statement.wording:  # it names only what the rule was about
             named = sides(statement.directive)
             yield from (("same", known.item) for known in self._index.nearest(named) if takes_back(named, known.said))
             return
         yield from (("same", item) for item in self.exactly(statement.wording))
         yield from (("opposite", item) for item in self.exactly(statement.opposes))
-        for said in (sides(statement.directive), sides_of(statement.wording)) if self._exact else ():
-            yield from self._compare(statement.wording or statement.evidence.quote, said, _meaning(statement))
+        if self._exact:
+            text = statement.wording or statement.evidence.quote
+            yield from self._compare(text, sides(statement.directive), _meaning(statement))
 
     def restated_by(self, statement: Statement) -> Iterator[Item]:
         """The items whose rule the statement says again, or complains was broken."""

@@ -6,7 +6,7 @@ from functools import cache
 
 from sayonce.findings.directives import parse_directive
 from sayonce.findings.lasting import asks_to_remember, lasting_cue
-from sayonce.model.readings import Statement
+from sayonce.model.readings import Directive, Statement
 from sayonce.text.terms import term_set
 
 _STEPS = "commit push pull merge rebase release publish deploy ship tag bump pr build test lint continue proceed"
@@ -27,12 +27,23 @@ def is_routine(sentence: str) -> bool:
     """Whether it only names steps of checking and shipping, with no ban, no condition and no word that it lasts."""
     if _SLASH_COMMAND.fullmatch(sentence.strip()):
         return True
-    (steps, known), said = _terms(), parse_directive(sentence)
-    if said.unwanted or said.condition or lasting_cue(sentence) or asks_to_remember(sentence):
+    said = parse_directive(sentence)
+    if said.unwanted or said.condition or _names_more(said) or _terms()[0].isdisjoint(said.wanted):
         return False
-    return not steps.isdisjoint(said.wanted) and all(term in known or term.startswith("-") for term in said.wanted)
+    return not (lasting_cue(sentence) or asks_to_remember(sentence))
 
 
 def are_routine(statements: Iterable[Statement]) -> bool:
     """Whether every telling is a routine order. A language model that takes one for a rule has seen more than this."""
-    return all(item.worded_by != "llm" and is_routine(item.evidence.quote) for item in statements)
+    return all(
+        item.worded_by != "llm" and _may_be_routine(item) and is_routine(item.evidence.quote) for item in statements
+    )
+
+
+def _may_be_routine(statement: Statement) -> bool:
+    """Its stored terms spare most quotes the parsing."""
+    return statement.evidence.quote.lstrip().startswith("/") or not _names_more(statement.directive)
+
+
+def _names_more(said: Directive) -> bool:
+    return not all(term in _terms()[1] or term.startswith("-") for term in said.wanted)

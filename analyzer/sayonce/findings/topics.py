@@ -1,5 +1,6 @@
 """Group statements into topics: one for each rule, however it was worded."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from sayonce.findings.index import SubjectIndex
 from sayonce.findings.known import moment, plain
 from sayonce.findings.temporal import topic_patterns
 from sayonce.model.readings import Statement
+from sayonce.model.signals import Kind
 from sayonce.model.topics import Topic
 from sayonce.system.config import Config
 
@@ -17,6 +19,7 @@ _LIKELY_RULE_CREDIT = 0.2
 # A passing remark joins a rule only if it shares this much of its terms.
 _REMARK_OVERLAP = 0.33
 _REACH = 24
+_MANY_TOPICS = 2000  # more than a usual history has in all
 
 
 @dataclass(slots=True, eq=False)
@@ -33,9 +36,12 @@ class _Group:
         return max((item for item in self.members.values() if not item.one_off), key=moment, default=self.leader)
 
 
-def find_topics(statements: Iterable[Statement], config: Config) -> list[Topic]:
-    """Oldest first. A rule that was taken back is left out; one that was reversed is in its successor's `replaces`."""
-    groups = _grouped(statements)
+def find_topics(statements: Iterable[Statement], config: Config, least: float = 0.0) -> list[Topic]:
+    """Oldest first. A rule that was taken back is left out; one that was reversed is in its successor's `replaces`.
+
+    In a long history, a remark with a standing under `least` starts no topic, and joins only one with its very terms.
+    """
+    groups = _grouped(statements, least)
     reversed_groups, replaced = _reversals(groups)
     topics = []
     for group in groups:
@@ -46,7 +52,7 @@ def find_topics(statements: Iterable[Statement], config: Config) -> list[Topic]:
     return sorted(topics, key=lambda topic: moment(topic.statements[0]))
 
 
-def _grouped(statements: Iterable[Statement]) -> list[_Group]:
+def _grouped(statements: Iterable[Statement], least: float) -> list[_Group]:
     """Each statement joins a group or starts one: first a language model's, then the likeliest rules."""
     groups: list[_Group] = []
     index = SubjectIndex[_Group](_REACH)
@@ -61,6 +67,8 @@ def _grouped(statements: Iterable[Statement]) -> list[_Group]:
         name = plain(statement.wording) if statement.worded_by == "llm" else said
         group = seen.get(name)
         if group is None:
+            if len(groups) >= _MANY_TOPICS and statement.standing < least and _is_remark(statement):
+                continue
             group = _group_for(statement, said, index)
             if not group.members:
                 groups.append(group)
@@ -84,6 +92,12 @@ def _names_a_subject(statement: Statement) -> bool:
     return statement.withdraws and not statement.wording
 
 
+def _is_remark(statement: Statement) -> bool:
+    """Whether it can neither show that a rule had to be repeated, nor reverse one."""
+    chooses = statement.directive.wanted and statement.directive.unwanted
+    return statement.worded_by != "llm" and not (chooses or (statement.asks and Kind.REPETITION in statement.kinds))
+
+
 def _group_for(statement: Statement, said: Sides, index: SubjectIndex[_Group]) -> _Group:
     """The group of the same rule, or else a new one that knows its opposites."""
     opposites = []
@@ -94,6 +108,8 @@ def _group_for(statement: Statement, said: Sides, index: SubjectIndex[_Group]) -
             statement.evidence.turn in group.members or plain(statement.opposes) == plain(group.leader.wording)
         ):
             continue
+        if relate(said, group.said, math.inf) == "different":
+            continue  # however alike they are, which takes longer to tell
         closeness = None if by_model else similarity(statement.vector, group.leader.vector)
         if closeness is not None and is_likely:
             closeness += _LIKELY_RULE_CREDIT

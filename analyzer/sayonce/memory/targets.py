@@ -108,7 +108,9 @@ class Placer:
         tops = self._own_folders["project"]
         around = [
             package
-            for package in (self._packages if folders and may_be_about_a_package(suggestion.text) else ())
+            for package in (
+                self._packages if folders and self._packages and may_be_about_a_package(suggestion.text) else ()
+            )
             if all(any(folder.is_relative_to(top / package) for top in tops) for folder in folders)
         ]
         return max(around, key=len, default=""), False

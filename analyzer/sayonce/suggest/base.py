@@ -22,6 +22,7 @@ from sayonce.reading.run import rule_vectors
 from sayonce.store.analyses import load_decisions, load_statements
 from sayonce.store.edits import added_entries
 from sayonce.store.sessions import SessionRow, list_sessions
+from sayonce.suggest.confidence import least_standing
 from sayonce.system.config import Sensitivity
 from sayonce.system.files import read_text
 
@@ -45,7 +46,7 @@ class Project:
 
     @cached_property
     def topics(self) -> list[Topic]:
-        return find_topics(self.statements, self.workspace.config)
+        return find_topics(self.statements, self.workspace.config, least_standing(self.sensitivity))
 
     @cached_property
     def decisions(self) -> list[Decision]:

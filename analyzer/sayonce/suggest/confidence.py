@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from sayonce.findings.citing import strongest
+from sayonce.findings.citing import EVIDENCE_SHARE, strongest
 from sayonce.model.readings import Statement
 from sayonce.model.signals import MEDIUM, Kind, with_odds
 from sayonce.model.suggestions import Priority, Suggestion
@@ -16,7 +16,13 @@ SESSION_GAIN = 0.25
 REPETITION_GAIN = 0.8
 UNWORDED = 0.7
 CANNED = 0.3
+_MOST_SESSIONS = 4
 _LONGEST_RETYPED = 150  # characters into a turn; nobody types more than that twice, letter for letter
+
+
+def least_standing(sensitivity: Sensitivity) -> float:
+    """Under this, a remark is neither raised to the threshold by recurring, nor cited for a rule that is."""
+    return EVIDENCE_SHARE * with_odds(THRESHOLDS[sensitivity], 1 / (1 + SESSION_GAIN * _MOST_SESSIONS))
 
 
 def rank(suggestion: Suggestion) -> tuple[bool, int, float]:
@@ -38,7 +44,7 @@ def topic_confidence(topic: Topic, cited: Sequence[Statement]) -> tuple[float, t
         gain = CANNED
         reasons.append("part of a prompt that is sent unchanged")
     elif sessions > 1:
-        gain += SESSION_GAIN * min(sessions, 4)
+        gain += SESSION_GAIN * min(sessions, _MOST_SESSIONS)
         reasons.append(f"said in {sessions} sessions")
     if repeats := sum(_insists(statement) for statement in topic.statements[1:]):
         gain += REPETITION_GAIN * min(repeats, 3)

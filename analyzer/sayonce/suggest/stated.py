@@ -32,11 +32,9 @@ def likely_rules(topics: Sequence[Topic], sensitivity: Sensitivity) -> Iterator[
     for topic in topics:
         if len(topic.statements) == 1 and topic.statements[0].standing < THRESHOLDS[sensitivity]:
             continue  # most are like this, and nothing raises the odds of a rule that was said once
-        if are_routine(topic.statements):
-            continue
         cited = worth_citing(topic, set())
         confidence, reasons = topic_confidence(topic, cited)
-        if confidence >= THRESHOLDS[sensitivity]:
+        if confidence >= THRESHOLDS[sensitivity] and not are_routine(topic.statements):
             if topic.patterns:  # they make more of its statements worth citing, though they add no confidence
                 cited = worth_citing(topic, {key for pattern in topic.patterns for key in pattern.statements})
             yield topic, _draft(topic, cited, confidence, reasons)
