@@ -5,7 +5,6 @@ import json
 import shutil
 import tarfile
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -18,19 +17,19 @@ from training import decision_weights, measure
 from training.calibrate import HeldOut, calibration_document, fit_calibration, held_out
 from training.export import export
 from training.fit import fit, targets_for
-from training.labelled import LabelledSession, load_all
-from training.meanings import locate_rules, meanings
+from training.labelled import FIRST_PARTS, LATER_PARTS, LabelledSession, load_parts, made_up
+from training.meanings import meanings
 from training.network import BASE, tokenise
 from training.ngrams import fit_ngrams
 from training.sample import FOLDS
-from training.samples import assign_folds, labelled_samples, project_owners
+from training.samples import assign_folds, labelled_samples, locate_rules, project_owners
 
 
 def rebuild(sessions: list[LabelledSession], owners: dict[str, str], scratch: Path, seed: int) -> list[HeldOut]:
     """Write the weights, and return each real session as read by models that had not seen its project."""
     folds = assign_folds(sessions, owners)
     samples = labelled_samples(sessions, folds, owners)
-    locate_rules(samples)
+    locate_rules(samples, meanings)
     tokens = tokenise(samples)
     targets = targets_for(samples, meanings([piece for sample in samples for piece in sample.pieces]))
     _write_tokenizer(scratch / "tokenizer.json")
@@ -58,16 +57,12 @@ def _write_tokenizer(path: Path) -> None:
 
 def show_figures(unseen: list[HeldOut]) -> None:
     judged = measure.judge(unseen)
-    _show("Signals", measure.signal_figures(judged))
-    _show("Signals that are right", measure.level_figures(judged))
-    _show("Rules, at low sensitivity", measure.rule_figures(judged, "low"))
-    _show("Rules, by default", measure.rule_figures(judged, "medium"))
-    _show("Rules, at high sensitivity", measure.rule_figures(judged, "high"))
+    measure.show("Signals", measure.signal_figures(judged))
+    measure.show("Signals that are right", measure.level_figures(judged))
+    measure.show("Rules, at low sensitivity", measure.rule_figures(judged, "low"))
+    measure.show("Rules, by default", measure.rule_figures(judged, "medium"))
+    measure.show("Rules, at high sensitivity", measure.rule_figures(judged, "high"))
     decision_weights.fit_and_measure(judged)
-
-
-def _show(title: str, figures: Mapping[str, float]) -> None:
-    print(f"{title}: {', '.join(f'{name} {round(value, 3)}' for name, value in figures.items())}")
 
 
 def main() -> None:
@@ -81,7 +76,7 @@ def main() -> None:
         for archive in archives:
             with tarfile.open(archive) as tar:
                 tar.extractall(scratch, (each for each in tar if "unseen" not in Path(each.name).parts), filter="data")
-        sessions = load_all(Path(scratch))
+        sessions = [*load_parts(Path(scratch), FIRST_PARTS + LATER_PARTS), *made_up()]
         owners = project_owners(sessions, arguments.corpus / "SOURCES.md")
         show_figures(rebuild(sessions, owners, Path(scratch), arguments.seed))
 

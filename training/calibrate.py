@@ -13,7 +13,8 @@ from sayonce.reading.offline.encoder.calibration import Calibration, Logistic
 from sayonce.reading.offline.encoder.network import Encoder
 from sayonce.reading.offline.encoder.ngrams import NgramModel
 from sayonce.reading.offline.features import Scored, Vector, sentence_features, turn_features
-from sayonce.reading.offline.reader import score_turns
+from sayonce.reading.offline.plain import sketches
+from sayonce.reading.offline.reader import encoded
 from sayonce.reading.offline.statements.finding import LEAST_LOGIT, ranked, wording_of
 from training.labelled import LabelledSession
 from training.sample import TURN_OUTPUTS
@@ -34,11 +35,10 @@ class HeldOut:
     sentence_rows: list[tuple[Vector, list[bool]]]
 
 
-def held_out(labelled: LabelledSession, fold: int, encoder: Encoder, ngrams: NgramModel) -> HeldOut:
-    return _with_rows(labelled, fold, score_turns(labelled.session, {}, encoder, ngrams)[0])
-
-
-def _with_rows(labelled: LabelledSession, fold: int, scored: list[Scored]) -> HeldOut:
+def held_out(labelled: LabelledSession, fold: int, encoder: Encoder | None, ngrams: NgramModel) -> HeldOut:
+    scored = sketches(labelled.session, ngrams)
+    if encoder:
+        scored, _ = encoded(scored, lambda _: True, {}, encoder.encode)
     session = HeldOut(labelled, fold, scored, [], [])
     for turn, features, label in zip(scored, turn_features(scored), labelled.labels, strict=True):
         if label is None:

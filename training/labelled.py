@@ -4,7 +4,7 @@ import json
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -19,6 +19,8 @@ from sayonce.store.logs import load_session
 from sayonce.system.environment import Environment
 
 MADE_UP = "made-up"
+FIRST_PARTS = ("fit", "more-turns.jsonl")  # what the shipped models were trained on
+LATER_PARTS = ("check", "more-turns-2.jsonl")
 _CODES = dict(zip("pr co ad ac cr rv rp fr sq tr sw no rq pf if".split(), TURN_KINDS, strict=True))  # noqa: SIM905
 _MARKED_RULE = re.compile(r"\{\{(.+?)\}\}|\{\?(.+?)\?\}", re.DOTALL)
 
@@ -46,13 +48,15 @@ class LabelledSession:
     labels: list[Label | None]  # one for each turn; None where the corpus has none
 
 
-def load_all(corpus: Path) -> list[LabelledSession]:
-    projects = sorted(
-        path.parent for path in [*corpus.glob("fit/*/labels.jsonl"), *corpus.glob("check/*/labels.jsonl")]
-    )
-    sessions = [session for folder in projects for session in _from_logs(folder)]
-    sessions += (session for path in sorted(corpus.glob("more-turns*.jsonl")) for session in _from_turns(path))
-    return [*sessions, *made_up()]
+def load_parts(corpus: Path, parts: Iterable[str]) -> list[LabelledSession]:
+    """A part is a folder of projects or a file of turns."""
+    sessions: list[LabelledSession] = []
+    for path in map(corpus.joinpath, parts):
+        if path.is_dir():
+            sessions += (each for labels in sorted(path.glob("*/labels.jsonl")) for each in _from_logs(labels.parent))
+        else:
+            sessions += _from_turns(path)
+    return sessions
 
 
 def made_up() -> Iterator[LabelledSession]:

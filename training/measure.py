@@ -31,13 +31,17 @@ Judged = Sequence[tuple[HeldOut, Classified]]
 
 def judge(sessions: Sequence[HeldOut]) -> list[tuple[HeldOut, Classified]]:
     layers = [fit_calibration([each for each in sessions if each.fold != fold]) for fold in range(FOLDS)]
-    return [(each, _classified(each, layers[each.fold])) for each in sessions]
+    return [(each, classify(each, layers[each.fold])) for each in sessions]
 
 
-def _classified(held: HeldOut, layer: Calibration) -> Classified:
+def classify(held: HeldOut, layer: Calibration) -> Classified:
     session = held.labelled.session
     analysis = combine(session, read_session(session, held.scored, layer), {})
     return Classified(*weigh(held.scored, layer), analysis.statements)
+
+
+def show(title: str, figures: Mapping[str, float]) -> None:
+    print(f"{title}: {', '.join(f'{name} {round(value, 3)}' for name, value in figures.items())}")
 
 
 def signal_figures(judged: Judged) -> dict[str, float]:

@@ -2,7 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sayonce.model.events import Turn
 from sayonce.model.signals import TURN_KINDS
@@ -12,6 +16,7 @@ from training.sample import FOLDS, Sample
 
 _MOST_TURNS = 600  # all that one owner typed counts for no more than this many turns
 _MADE_UP_WEIGHT = 0.5
+_RELATED = 0.25  # the cosine from which a sentence may be the rule
 
 
 def project_owners(sessions: list[LabelledSession], sources: Path) -> dict[str, str]:
@@ -61,3 +66,22 @@ def _sample(turn: Turn, label: Label | None, fold: int, weight: float) -> Sample
             for start, end in shown.spans
         ]
     return sample
+
+
+def locate_rules(samples: list[Sample], meanings: Callable[[list[str]], NDArray[np.int8]]) -> None:
+    """The corpus labels whole turns: mark the sentence that is nearest to each rule's wording."""
+    for sample in samples:
+        if sample.turn and not sample.piece_grades and not sample.rules:
+            sample.piece_grades = [0] * len(sample.pieces)
+    unplaced = [sample for sample in samples if sample.turn and not sample.piece_grades]
+    texts = sorted({text for sample in unplaced for text in (*sample.pieces, *(text for _, text in sample.rules))})
+    vector_of = dict(zip(texts, meanings(texts).astype(np.float32) / 127, strict=True))
+    for sample in unplaced:
+        pieces = np.array([vector_of[piece] for piece in sample.pieces])
+        nearness = np.array([pieces @ vector_of[wording] for _, wording in sample.rules])
+        best = nearness.max(1, keepdims=True)
+        grades = np.where((nearness < np.minimum(best - 0.2, _RELATED)).all(0), 0, -1)
+        for (grade, _), row in zip(sample.rules, nearness, strict=True):
+            if row.max() > _RELATED:
+                grades[row.argmax()] = max(grade, grades[row.argmax()])
+        sample.piece_grades = grades.tolist()

@@ -15,6 +15,7 @@ from sayonce.cli.output import print_json
 from sayonce.cli.summary import print_analysis, read_summary, say_where_it_looked
 from sayonce.history.unread import unread_logs
 from sayonce.history.workspace import Selection, Workspace
+from sayonce.reading.offline.encoder.installed import missing_notice
 
 
 @click.command("analyze")
@@ -55,6 +56,8 @@ def command(as_json: bool, demo: bool, patterns: bool, refine: bool, refine_with
             click.echo(read_summary(analysis.read))
         if analysis.read.turns and workspace.config.reader is None and not (as_json or refine):
             click.echo("`sayonce setup` lets your agent's own model read your turns, which finds far more.")
+        if notice := missing_notice():
+            workspace.warn(notice)
         for logs in unread:
             workspace.warn(logs.message)
         if demo:

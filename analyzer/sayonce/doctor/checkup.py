@@ -19,6 +19,7 @@ from sayonce.memory.rules import read_rules
 from sayonce.memory.sources import memory_files
 from sayonce.memory.targets import Placer
 from sayonce.reading.agreed import describe_failure
+from sayonce.reading.offline.encoder.installed import missing_notice
 from sayonce.store.database import FILE_NAME
 from sayonce.store.recovery import open_store, set_aside_stores
 from sayonce.store.sessions import SessionRow
@@ -75,6 +76,8 @@ def examine(environment: Environment, project: Path | None, selection: Selection
     checkup = Checkup(project_folder(project), environment.state_folder, environment.config_file)
     config = _check_config(checkup, environment)
     _check_variables(checkup, environment)
+    if notice := missing_notice():
+        checkup.warn(notice, "Install sayonce on a Python that has a build of it. Your turns are then read again.")
     sessions = _check_store_and_logs(checkup, environment, config, selection, progress)
     try:
         _check_memory(checkup, environment, config, sessions)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sayonce import __version__
 from sayonce.history.workspace import Workspace
 from sayonce.model.suggestions import MemoryRule
+from sayonce.reading.offline.encoder.installed import has_encoder
 from sayonce.store.analyses import load_encodings, save_analysis, save_encodings
 from sayonce.store.cache import cached
 from sayonce.store.database import transaction
@@ -14,14 +15,17 @@ from sayonce.store.sessions import stale_sessions
 from sayonce.system.workers import largest_first, spread, workers_for
 
 # Raise the number when the offline reader, or a pattern within a session, changes. Sessions are then analysed again.
-ANALYSIS_VERSION = f"{__version__}/10"
+ANALYSIS_VERSION = f"{__version__}/11"
 TURNS_WORTH_A_PROCESS = 200  # each one has to load the cues and the model
 
 
 def read_changed(workspace: Workspace, *, everywhere: bool = False) -> None:
     """Analyse the project's (or every) session that changed. Each is done whole: a turn can change an earlier one."""
     db = workspace.db
-    stale = workspace.counting(stale_sessions(db, None if everywhere else str(workspace.project), ANALYSIS_VERSION))
+    # What was analysed without the encoder is analysed again once it is there, but not the other way round.
+    version = ANALYSIS_VERSION if has_encoder() else f"{ANALYSIS_VERSION} plain"
+    project = None if everywhere else str(workspace.project)
+    stale = workspace.counting(stale_sessions(db, project, (version, ANALYSIS_VERSION)))
     if not stale:
         return
     # The cues and the model take longer to load than a run with nothing new takes in all.
@@ -36,7 +40,7 @@ def read_changed(workspace: Workspace, *, everywhere: bool = False) -> None:
     analysed = spread(analyse_session, work, workers_for(total, TURNS_WORTH_A_PROCESS))
     for row, (analysis, encodings) in zip(rows, analysed, strict=True):
         with transaction(db):
-            save_analysis(db, row, ANALYSIS_VERSION, analysis)
+            save_analysis(db, row, version, analysis)
             save_encodings(db, row.id, weights, encodings)
         done += row.turns
         workspace.progress("Scoring turns", done, total)
@@ -44,6 +48,8 @@ def read_changed(workspace: Workspace, *, everywhere: bool = False) -> None:
 
 def rule_vectors(workspace: Workspace, rules: Iterable[MemoryRule]) -> dict[str, bytes]:
     """By its text, what each written rule is about, comparable with a statement's vector."""
+    if not has_encoder():
+        return {}
 
     def embed(text: str) -> bytes:
         from sayonce.reading.offline.reader import embed
@@ -59,5 +65,5 @@ def warm_up() -> None:
     from sayonce.model.events import Event, EventKind
     from sayonce.reading.combine import analyse_session
 
-    turn = Event(EventKind.HUMAN, 1, text="No, always run the tests first.")
+    turn = Event(EventKind.HUMAN, 1, text="No, always run the tests first.")  # not a plain turn
     analyse_session((build_session("", "", "", [turn]), {}, {}))

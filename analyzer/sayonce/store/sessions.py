@@ -2,7 +2,10 @@
 
 import re
 import sqlite3
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from sayonce.store.codec import AMONG, id_list
 
 
 class SessionRow(NamedTuple):
@@ -27,9 +30,10 @@ def list_sessions(db: sqlite3.Connection, project: str | None) -> list[SessionRo
     return _sessions(db, _in_project(project), project)
 
 
-def stale_sessions(db: sqlite3.Connection, project: str | None, version: str) -> list[SessionRow]:
-    """Those of `list_sessions` that have changed since they were analysed, or that this version has not analysed."""
-    return _sessions(db, f"({_in_project(project)}) AND (dirty OR version IS NOT ?2)", project, version)
+def stale_sessions(db: sqlite3.Connection, project: str | None, versions: Iterable[str]) -> list[SessionRow]:
+    """Those of `list_sessions` that have changed since they were analysed, or that none of `versions` analysed."""
+    is_stale = f"dirty OR coalesce(version, '') NOT {AMONG}"
+    return _sessions(db, f"({_in_project(project)}) AND ({is_stale})", project, id_list(versions))
 
 
 def note_client(db: sqlite3.Connection, source: str, name: str, version: str) -> None:

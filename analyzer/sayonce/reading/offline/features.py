@@ -19,6 +19,7 @@ from sayonce.reading.offline.encoder.ngrams import NgramScores
 Vector = NDArray[np.float64]
 _RECENT_TURNS = 8
 _LOGIT_LIMIT = 9.0
+_USUAL_NEARNESS = 0.32  # of two turns of one session; it stands in where either has no vector
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +28,10 @@ class Scored:
 
     turn: Turn
     shown: EncoderInput
-    encoding: Encoding
+    encoding: Encoding  # for a plain turn, a stand-in that has no vectors
     ngrams: NgramScores
     cues: Sequence[Signal]
+    plain: Vector | None = None  # the turn's probabilities, where they were settled without the encoder
 
 
 class Lasting(NamedTuple):
@@ -49,11 +51,13 @@ def turn_features(turns: Sequence[Scored]) -> list[Vector]:
     """One row for each turn of a session. A row depends on no later turn."""
     meanings = np.array([_meaning(scored) for scored in turns])
     logits = _logits(np.array([scored.encoding.turn for scored in turns]))
-    probabilities = 1 / (1 + np.exp(-logits))
+    encoded = 1 / (1 + np.exp(-logits))
+    probabilities = [own if scored.plain is None else scored.plain for scored, own in zip(turns, encoded, strict=True)]
     rows: list[Vector] = []
     for position, scored in enumerate(turns):
         cues = {signal.kind: signal.confidence for signal in scored.cues}
         nearness = meanings[max(position - _RECENT_TURNS, 0) : position] @ meanings[position]
+        nearness[nearness == 0] = _USUAL_NEARNESS
         earlier = probabilities[position - 1] if position else np.zeros(len(TURN_KINDS) + 1)
         nearest = nearness.max(initial=-np.inf)
         history = (nearness[-1], nearness[-3:].mean(), nearest, nearest**2) if position else (0.0,) * 4

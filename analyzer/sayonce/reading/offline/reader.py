@@ -1,7 +1,8 @@
 """Read a whole session: cues and the two models on each turn, then the layer that weighs them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from sayonce.model.build import digest
 from sayonce.model.decisions import Decision
@@ -11,40 +12,49 @@ from sayonce.model.scores import TurnScores
 from sayonce.model.signals import Signal
 from sayonce.reading.dialogue import review_answers
 from sayonce.reading.offline.choices.detect import find_decisions
-from sayonce.reading.offline.encoder.calibration import Calibration, calibration
-from sayonce.reading.offline.encoder.inputs import EncoderInput, compact, encoder_input
-from sayonce.reading.offline.encoder.network import Encoder, Encoding, encoder
-from sayonce.reading.offline.encoder.ngrams import NgramModel, ngram_model
+from sayonce.reading.offline.encoder.calibration import PLAIN_FILE, Calibration, calibration
+from sayonce.reading.offline.encoder.inputs import EncoderInput, compact
+from sayonce.reading.offline.encoder.installed import has_encoder
+from sayonce.reading.offline.encoder.network import Encoding, encoder
+from sayonce.reading.offline.encoder.ngrams import ngram_model
 from sayonce.reading.offline.features import Scored, turn_features
+from sayonce.reading.offline.plain import needs_encoder, settled, sketches
 from sayonce.reading.offline.signals.blend import blend
-from sayonce.reading.offline.signals.cues import find_signals
 from sayonce.reading.offline.statements.finding import find_statements
 
 Encodings = Mapping[str, str]  # the encoder's output by a digest of its input, so that it runs once for each turn
 
 
-def score_turns(
-    session: Session, known: Encodings, network: Encoder | None = None, ngrams: NgramModel | None = None
+def score_turns(session: Session, known: Encodings) -> tuple[list[Scored], Encodings]:
+    """What the first stages make of each turn. The encoder, if it is installed, reads those that are not plain."""
+    scored = settled(sketches(session, ngram_model()), calibration(PLAIN_FILE))
+    if not has_encoder():
+        return scored, known
+    return encoded(scored, needs_encoder, known, lambda shown: encoder().encode(shown))
+
+
+def encoded(
+    scored: Sequence[Scored],
+    is_chosen: Callable[[Scored], bool],
+    known: Encodings,
+    encode: Callable[[EncoderInput], Encoding],
 ) -> tuple[list[Scored], Encodings]:
-    """What the first stages make of each turn, with the shipped models unless training passes others."""
-    inputs = [encoder_input(turn) for turn in session.turns]
-    keys = [digest(shown.context, *shown.pieces, size=10) for shown in inputs]
-    distinct = dict(zip(keys, inputs, strict=True))
-    # A loop of its own: Python runs markedly slower in between the encoder's calls.
-    packed = {key: known.get(key) or (network or encoder()).encode(shown).pack() for key, shown in distinct.items()}
-    scored = [
-        Scored(turn, shown, Encoding.unpack(packed[key]), (ngrams or ngram_model()).score(shown), cues)
-        for turn, shown, key, cues in zip(session.turns, inputs, keys, find_signals(session.turns), strict=True)
-    ]
-    return scored, packed
+    turns, packed = list(scored), {}
+    for position, turn in enumerate(scored):
+        if is_chosen(turn):
+            key = digest(turn.shown.context, *turn.shown.pieces, size=10)
+            if key not in packed:
+                packed[key] = known.get(key) or encode(turn.shown).pack()
+            turns[position] = replace(turn, encoding=Encoding.unpack(packed[key]), plain=None)
+    return turns, packed
 
 
 def weigh(scored: Sequence[Scored], layer: Calibration) -> tuple[list[list[Signal]], list[TurnScores]]:
     """Each turn's signals, and how likely it is to settle a choice."""
     signals, scores = [], []
     for turn, features in zip(scored, turn_features(scored) if scored else (), strict=True):
-        *kinds, decision = layer.turn(features).round(4).tolist()
-        signals.append(blend(turn, kinds, layer.cuts))
+        *kinds, decision = (layer.turn(features) if turn.plain is None else turn.plain).round(4).tolist()
+        signals.append(blend(turn, kinds, _layer_for(turn, layer).cuts))
         scores.append(TurnScores(decision))
     return signals, scores
 
@@ -57,7 +67,7 @@ def read_session(session: Session, scored: Sequence[Scored], layer: Calibration 
     for decision in find_decisions(session, scores):
         decisions[decision.evidence[-1].turn].append(decision)
     answers = review_answers(session)  # what the person says about suggestions must not become evidence for more
-    statements = find_statements(scored, signals, layer.sentence)
+    statements = find_statements(scored, signals, [_layer_for(turn, layer).sentence for turn in scored])
     readings = [
         Reading(
             session.id,
@@ -69,6 +79,10 @@ def read_session(session: Session, scored: Sequence[Scored], layer: Calibration 
         for turn, found, stated in zip(session.turns, signals, statements, strict=True)
     ]
     return [*readings, Reading(session.id, "", decisions=tuple(decisions[""]))]
+
+
+def _layer_for(turn: Scored, layer: Calibration) -> Calibration:
+    return layer if turn.plain is None else calibration(PLAIN_FILE)
 
 
 def embed(text: str) -> bytes:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import orjson
@@ -10,6 +11,7 @@ from sayonce.reading.offline.encoder.network import WEIGHTS
 from sayonce.reading.offline.features import Vector
 
 CALIBRATION_FILE = WEIGHTS / "calibration.json"
+PLAIN_FILE = WEIGHTS / "plain.json"  # the same layer, for turns that the encoder has not read
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +32,8 @@ class Calibration:
 
 
 @cache
-def calibration() -> Calibration:
-    stored = orjson.loads(CALIBRATION_FILE.read_bytes())
+def calibration(file: Path = CALIBRATION_FILE) -> Calibration:
+    stored = orjson.loads(file.read_bytes())
     turn, sentence = (
         Logistic(np.array(stored[name]["weights"]), np.array(stored[name]["bias"])) for name in ("turn", "sentence")
     )

@@ -11,12 +11,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from sayonce.reading.offline.encoder.inputs import CONTEXT_TOKENS, EncoderInput, piece_room
 
 WEIGHTS = Path(__file__).with_name("weights")
-_VECTOR_SIZE = 384
+VECTOR_SIZE = 384
 _UNKNOWN, _START, _SEPARATOR = 100, 101, 102
 
 
@@ -35,7 +34,7 @@ class Encoding:
         return cls(
             np.frombuffer(turn, np.float16),
             np.frombuffer(rules, np.float16).reshape(-1, 2),
-            np.frombuffer(vectors, np.int8).reshape(-1, _VECTOR_SIZE),
+            np.frombuffer(vectors, np.int8).reshape(-1, VECTOR_SIZE),
         )
 
 
@@ -44,6 +43,7 @@ class Encoder:
         # onnxruntime reports to its maker unless this is set before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
+        from tokenizers import Tokenizer
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()

@@ -39,10 +39,10 @@ _PROMPT = re.compile(
 
 
 def find_statements(
-    turns: Sequence[Scored], signals: Sequence[Sequence[Signal]], score: Logistic
+    turns: Sequence[Scored], signals: Sequence[Sequence[Signal]], layers: Sequence[Logistic]
 ) -> list[list[Statement]]:
-    """One list for each turn."""
-    by_turn = [_of_turn(scored, found, score) for scored, found in zip(turns, signals, strict=True)]
+    """One list for each turn. `layers` has, for each, the layer that scores its sentences."""
+    by_turn = [_of_turn(*turn) for turn in zip(turns, signals, layers, strict=True)]
     for position, scored in enumerate(turns):
         for index, (start, end) in enumerate(scored.shown.spans):
             if not points_back(scored.turn.text[start:end]):
@@ -51,7 +51,7 @@ def find_statements(
             by_turn[position] = [item for item in by_turn[position] if item.key != f"{scored.turn.key}:{start}"]
             at = position if index and _candidates(scored, index, wordable=True) else position - 1
             if at >= 0 and (indexes := _candidates(turns[at], index if at == position else None)):
-                meant = _statement(turns[at], indexes[0], signals[at], score)
+                meant = _statement(turns[at], indexes[0], signals[at], layers[at])
                 is_plain = meant.wording and len(turns[at].turn.text) <= _SHORT_TURN
                 if not meant.evidence.quote.endswith("?") and (is_plain or meant.standing >= _LEAST_MEANT):
                     meant = replace(meant, standing=_ASKED_TO_REMEMBER, reasons=("you asked for it to be remembered",))
@@ -157,6 +157,6 @@ def _statement(scored: Scored, index: int, signals: Sequence[Signal], score: Log
         standing=round(any_rule, 4),
         wording=wording,
         one_off=lasting.one_off,
-        vector=scored.encoding.vectors[index].tobytes(),
+        vector=scored.encoding.vectors[index].tobytes() if scored.plain is None else b"",
         reasons=tuple(reasons),
     )
