@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 import orjson
-from sessions import ClaudeSession, CodexSession, Record
+from sessions import BriefSession, ClaudeSession, CodexSession, Record
 from wording import Wording
 
 MEGABYTE = 10**6
@@ -17,6 +17,7 @@ _START = 1_704_100_000  # January 2024
 _SECONDS_APART = 6 * 3600
 _CODEX_SHARE = 0.1
 _NEW_SESSION_TURNS = 8
+_BRIEF_SESSION_TURNS = 10
 _MEMORY = """# Rules
 
 - Use pnpm, never npm.
@@ -35,10 +36,7 @@ def project_folder(home: Path, number: int) -> Path:
 def build_history(home: Path, megabytes: float, projects: int, seed: int) -> str:
     """Deal sessions out to the projects in turn until the logs reach the size, and describe what was written."""
     for number in range(projects):
-        (project_folder(home, number) / ".git").mkdir(parents=True)
-        memory = project_folder(home, number) / "CLAUDE.md"
-        memory.write_text(_MEMORY)
-        os.utime(memory, (_START, _START))
+        _make_project(home, number)
     random = Random(seed)
     wording = Wording(random)
     lengths: Counter[int] = Counter()
@@ -65,6 +63,32 @@ def add_session(home: Path, number: int) -> None:
     _write(session.path(home), session.records(_NEW_SESSION_TURNS))
 
 
+def build_long_history(home: Path, turns: int) -> str:
+    """One project of many typed turns with few tool calls, which takes little room."""
+    _make_project(home, 0)
+    random = Random("brief sessions")
+    wording = Wording(random)
+    for number in range(turns // _BRIEF_SESSION_TURNS):
+        session = BriefSession(random, wording, project_folder(home, 0), _START + number * _SECONDS_APART // 10)
+        _write(session.path(home), session.records(_BRIEF_SESSION_TURNS))
+    return f"{turns} typed turns in one project"
+
+
+def write_rules(home: Path, count: int) -> None:
+    """Replace the first project's rules. A tenth of them can be checked against tool calls."""
+    wording = Wording(Random(count))
+    templates = (*["In `{file}`, keep {name} apart from the {part}."] * 9, "Never edit `{file}`.")
+    rules = (templates[number % len(templates)].format_map(wording) for number in range(count))
+    (project_folder(home, 0) / "CLAUDE.md").write_text("".join(f"- {rule}\n" for rule in rules))
+
+
+def _make_project(home: Path, number: int) -> None:
+    (project_folder(home, number) / ".git").mkdir(parents=True)
+    memory = project_folder(home, number) / "CLAUDE.md"
+    memory.write_text(_MEMORY)
+    os.utime(memory, (_START, _START))
+
+
 def _write(path: Path, records: Iterable[Record]) -> list[int]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
@@ -84,11 +108,17 @@ def main() -> None:
     parser.add_argument("--projects", type=int, default=10)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--add-session", type=int, metavar="NUMBER", help="only add one session to a built history")
+    parser.add_argument("--write-rules", type=int, metavar="COUNT", help="only write rules in a built history")
+    parser.add_argument("--brief-turns", type=int, help="make one project of this many turns, with few tool calls")
     options = parser.parse_args()
     if options.add_session is not None:
         add_session(options.folder.resolve(), options.add_session)
+    elif options.write_rules:
+        write_rules(options.folder.resolve(), options.write_rules)
     elif options.folder.exists() and any(options.folder.iterdir()):
         parser.error(f"{options.folder} is not empty")
+    elif options.brief_turns:
+        print(build_long_history(options.folder.resolve(), options.brief_turns))
     else:
         print(build_history(options.folder.resolve(), options.megabytes, options.projects, options.seed))
 

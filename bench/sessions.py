@@ -149,6 +149,11 @@ class ClaudeSession(_Session):
         return {**opening, **client, **fields, **labels, "uuid": self._parent, "timestamp": self._now()}
 
 
+class BriefSession(ClaudeSession):
+    def _tools(self) -> list[str]:
+        return ["Bash"]
+
+
 class CodexSession(_Session):
     def path(self, home: Path) -> Path:
         start = datetime.fromtimestamp(self._time, UTC)

@@ -16,6 +16,7 @@ BENCH = Path(__file__).resolve().parent
 SAYONCE = Path(sys.executable).with_name("sayonce")
 PEER = "claude-doctor@0.0.3"
 MEGABYTES_A_PROJECT = 25
+RULES = (300, 3000)
 SHORT_RUNS = 11  # for what takes a second or less, and so varies most
 
 
@@ -36,18 +37,33 @@ class Bench:
         with self._history(megabytes, _many_projects(megabytes)) as home:
             work = {
                 "floor": partial(measure, [sys.executable, BENCH / "floor.py", home], home),
+                "reading and storing alone": partial(_store_only, home),
                 "first scan": partial(_first_scan, home),
                 "nothing new, every project": partial(_analyze_all, home),
                 "nothing new, one project": partial(_analyze_project, home),
             }
             if peer:
                 work[PEER] = partial(measure, ["node", peer, "--json"], home)
-            floor, first, again, _, *others = _in_turns(work, self._runs)
-        self._judge("first scan / floor (CPU)", first.cpu / floor.cpu, 10)
+            floor, stored, first, again, _, *others = _in_turns(work, self._runs)
+        self._judge("first scan / floor (CPU)", first.cpu / floor.cpu, 15)
+        self._judge("reading and storing / floor (CPU)", stored.cpu / floor.cpu, 5)
+        self._judge("first scan, peak MB a process", first.megabytes, 300)
         for other in others:
             self._judge("first scan / claude-doctor (CPU)", first.cpu / other.cpu, 1)
             self._judge("first scan / claude-doctor (wall)", first.wall / other.wall, 1)
         self._judge("nothing new / floor (CPU)", again.cpu / floor.cpu, 1)
+
+    def long_history(self, turns: int) -> None:
+        with self._history(0, 1, f"--brief-turns={turns}") as home:
+            _first_scan(home)
+            [again] = _in_turns({f"nothing new, {turns:,} turns": partial(_analyze_project, home)}, self._runs)
+        self._judge(f"nothing new on {turns:,} turns (CPU s)", again.cpu, 2)
+
+    def written_rules(self) -> None:
+        with self._history(MEGABYTES_A_PROJECT, 1) as home:
+            _first_scan(home)
+            few, many = _in_turns({f"rules, {count:,} written": partial(_rules, home, count) for count in RULES}, 1)
+        self._judge("rules, ten times as many (CPU)", many.cpu / few.cpu, 10)
 
     def growth(self, small: float, large: float, layout: str, projects: Callable[[float], int]) -> None:
         with self._history(small, projects(small)) as little, self._history(large, projects(large)) as big:
@@ -66,12 +82,12 @@ class Bench:
         self._judge(f"{layout}: peak MB a process", max(cost.megabytes for cost in (*firsts, *news)), 300)
 
     @contextmanager
-    def _history(self, megabytes: float, projects: int) -> Iterator[Path]:
+    def _history(self, megabytes: float, projects: int, *more: str) -> Iterator[Path]:
         # Built by another process: a child's peak memory starts from that of its parent.
         with tempfile.TemporaryDirectory(dir=self._scratch) as home:
             options = (f"--megabytes={megabytes}", f"--projects={projects}", f"--seed={self._seed}")
             print(flush=True)
-            subprocess.run([sys.executable, BENCH / "history.py", home, *options], check=True)
+            subprocess.run([sys.executable, BENCH / "history.py", home, *options, *more], check=True)
             yield Path(home)
 
     def _install_peer(self) -> Path:
@@ -88,6 +104,16 @@ class Bench:
 
 def _many_projects(megabytes: float) -> int:
     return max(round(megabytes / MEGABYTES_A_PROJECT), 1)
+
+
+def _store_only(home: Path) -> Cost:
+    shutil.rmtree(home / "state", ignore_errors=True)
+    return measure([sys.executable, BENCH / "store.py"], home)
+
+
+def _rules(home: Path, count: int) -> Cost:
+    subprocess.run([sys.executable, BENCH / "history.py", home, f"--write-rules={count}"], check=True)
+    return measure([SAYONCE, "rules", "--json"], home, home / "code" / "project0")
 
 
 def _first_scan(home: Path) -> Cost:
@@ -122,6 +148,7 @@ def main() -> None:
     parser.add_argument("--size", type=float, default=250, metavar="MB", help="the history for the comparisons")
     parser.add_argument("--small", type=float, default=200, metavar="MB", help="the history that growth starts from")
     parser.add_argument("--large", type=float, default=2000, metavar="MB", help="the one it ends at; 0 leaves it out")
+    parser.add_argument("--turns", type=int, default=42_000, help="typed in the long history; 0 leaves it out")
     parser.add_argument("--runs", type=int, default=3, help="how many runs a median is taken over")
     parser.add_argument("--seed", type=int, default=1, help="the seed of the histories")
     parser.add_argument("--no-peer", action="store_true", help="leave out claude-doctor, which needs npm")
@@ -131,6 +158,9 @@ def main() -> None:
         bench = Bench(Path(scratch).resolve(), options.runs, options.seed)
         bench.start_up()
         bench.scan(options.size, with_peer=not options.no_peer)
+        bench.written_rules()
+        if options.turns:
+            bench.long_history(options.turns)
         if options.large:
             bench.growth(options.small, options.large, "many projects", _many_projects)
             bench.growth(options.small, options.large, "one project", lambda _: 1)

@@ -12,7 +12,7 @@ SCHEMA = "Always read `db/schema.sql` before writing queries, migrations or seed
 
 
 def is_written(line, text):
-    return known_written([MemoryRule("1", line, Path("AGENTS.md"), 1, "project")], {}).same(text) is not None
+    return known_written([MemoryRule("1", line, Path("AGENTS.md"), 1, "project")], str.encode).same(text) is not None
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,11 @@ def relate(a: Sides, b: Sides, similarity: float | None = None) -> Relation:
     return "same" if _agree(a, b, similarity) else "different"
 
 
+def may_relate(a: Sides, b: Sides) -> bool:
+    """Whether any similarity would make them one rule or opposites. This is quicker to tell than the similarity."""
+    return relate(a, b, math.inf) != "different"
+
+
 def picks_a_rival(directive: Directive) -> bool:
     """Whether it is a bare choice between tools or conventions of one kind, such as "tabs, not spaces"."""
     group_of = rival_groups()

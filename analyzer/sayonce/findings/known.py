@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from sayonce.findings.compare import (
     LIKELY_RULE,
     Relation,
     Sides,
+    may_relate,
     relate,
     says_again,
     sides,
@@ -103,9 +105,15 @@ class KnownRules(Generic[Item]):
 class _WrittenRules(KnownRules[MemoryRule]):
     """A rule is written already if a line contains it, and is not if it narrows or widens the line."""
 
+    def __init__(self, rules: Iterable[Known[MemoryRule]], vector_of: Callable[[str], bytes]) -> None:
+        super().__init__(rules)
+        self._vector_of = cache(vector_of)
+
     def _compare(self, text: str, said: Sides, vector: bytes) -> Iterator[tuple[Relation, MemoryRule]]:
         for known in self._index.nearest(said):
-            verdict = relate(said, known.said, similarity(vector, known.vector))
+            needs_vector = vector and may_relate(said, known.said)
+            closeness = similarity(vector, self._vector_of(known.item.text)) if needs_vector else None
+            verdict = relate(said, known.said, closeness)
             if verdict != "same" or not differs_in_reach(known.text, text):
                 yield verdict, known.item
         for known in self._index.nearest(said, 0, _LINES_SEARCHED):
@@ -117,12 +125,11 @@ def known_lines(lines: Iterable[tuple[str, Item]]) -> KnownRules[Item]:
     return KnownRules(Known(item, text, sides_of(text)) for text, item in lines)
 
 
-def known_written(rules: Iterable[MemoryRule], vectors: Mapping[str, bytes]) -> KnownRules[MemoryRule]:
-    """Each sentence of a line counts, and so does its order without the reason. `vectors` go by a rule's text."""
+def known_written(rules: Iterable[MemoryRule], vector_of: Callable[[str], bytes]) -> KnownRules[MemoryRule]:
+    """Each sentence of a line counts, and so does its order without the reason. `vector_of` takes a rule's text."""
+    parts = ((rule, part) for rule in rules for part in rule_parts(rule.text))
     return _WrittenRules(
-        Known(rule, part, sides_of(part), vectors.get(rule.text, b""), part != rule.text)
-        for rule in rules
-        for part in rule_parts(rule.text)
+        (Known(rule, part, sides_of(part), is_part=part != rule.text) for rule, part in parts), vector_of
     )
 
 

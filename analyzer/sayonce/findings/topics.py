@@ -1,11 +1,10 @@
 """Group statements into topics: one for each rule, however it was worded."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sayonce.findings.compare import LIKELY_RULE, Sides, is_swap, relate, sides, similarity, takes_back
+from sayonce.findings.compare import LIKELY_RULE, Sides, is_swap, may_relate, relate, sides, similarity, takes_back
 from sayonce.findings.index import SubjectIndex
 from sayonce.findings.known import moment, plain
 from sayonce.findings.temporal import topic_patterns
@@ -108,8 +107,8 @@ def _group_for(statement: Statement, said: Sides, index: SubjectIndex[_Group]) -
             statement.evidence.turn in group.members or plain(statement.opposes) == plain(group.leader.wording)
         ):
             continue
-        if relate(said, group.said, math.inf) == "different":
-            continue  # however alike they are, which takes longer to tell
+        if not may_relate(said, group.said):
+            continue
         closeness = None if by_model else similarity(statement.vector, group.leader.vector)
         if closeness is not None and is_likely:
             closeness += _LIKELY_RULE_CREDIT

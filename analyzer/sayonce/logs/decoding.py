@@ -22,8 +22,13 @@ def whole_characters(text: str) -> str:
 
 def parse_json(raw: bytes | str) -> Any:
     """Parse despite stray bytes, cut emoji and NaN. Raises ValueError where there is no JSON value."""
-    with suppress(orjson.JSONDecodeError):
+    try:
         return orjson.loads(raw)
+    except orjson.JSONDecodeError:  # `suppress` costs too much for every line
+        return _parse_leniently(raw)
+
+
+def _parse_leniently(raw: bytes | str) -> Any:
     try:
         return _standard(_LENIENT.decode(raw if isinstance(raw, str) else raw.decode("utf-8-sig", "replace")))
     except RecursionError as error:

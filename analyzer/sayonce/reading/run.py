@@ -1,10 +1,7 @@
 """Keep each session's analysis equal to its turns and their readings."""
 
-from collections.abc import Iterable
-
 from sayonce import __version__
 from sayonce.history.workspace import Workspace
-from sayonce.model.suggestions import MemoryRule
 from sayonce.reading.offline.encoder.installed import has_encoder
 from sayonce.store.analyses import load_encodings, save_analysis, save_encodings
 from sayonce.store.cache import cached
@@ -46,17 +43,17 @@ def read_changed(workspace: Workspace, *, everywhere: bool = False) -> None:
         workspace.progress("Scoring turns", done, total)
 
 
-def rule_vectors(workspace: Workspace, rules: Iterable[MemoryRule]) -> dict[str, bytes]:
-    """By its text, what each written rule is about, comparable with a statement's vector."""
+def rule_vector(workspace: Workspace, rule: str) -> bytes:
+    """What a written rule is about, comparable with a statement's vector; empty where there is no encoder."""
     if not has_encoder():
-        return {}
+        return b""
 
     def embed(text: str) -> bytes:
         from sayonce.reading.offline.reader import embed
 
         return embed(text)
 
-    return cached(workspace.db, f"vectors {ANALYSIS_VERSION}", (rule.text for rule in rules), bytes, embed)
+    return cached(workspace.db, f"vectors {ANALYSIS_VERSION}", [rule], bytes, embed)[rule]
 
 
 def warm_up() -> None:

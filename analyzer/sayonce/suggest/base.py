@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from sayonce.findings.compare import LIKELY_RULE
@@ -18,7 +18,7 @@ from sayonce.model.readings import Statement
 from sayonce.model.suggestions import MemoryRule, Suggestion
 from sayonce.model.topics import Topic
 from sayonce.reading.mistakes import recurring_mistakes
-from sayonce.reading.run import rule_vectors
+from sayonce.reading.run import rule_vector
 from sayonce.store.analyses import load_decisions, load_statements
 from sayonce.store.edits import added_entries
 from sayonce.store.sessions import SessionRow, list_sessions
@@ -76,7 +76,7 @@ class Project:
     @cached_property
     def in_files(self) -> KnownRules[MemoryRule]:
         """The written rules, to look a statement up among."""
-        return known_written(self.written, rule_vectors(self.workspace, self.written) if self.statements else {})
+        return known_written(self.written, partial(rule_vector, self.workspace))
 
     @cached_property
     def restated(self) -> dict[str, list[Statement]]:

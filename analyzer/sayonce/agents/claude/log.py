@@ -86,13 +86,7 @@ class _Conversation:
         self._dialogs: dict[str, Any] = log.state.setdefault("dialogs", {})
 
     def take(self, line: int, record: dict[str, Any]) -> None:
-        # Not kept on `self`: that cycle would hold every event of the log until the next collection.
-        handler = {
-            "user": self._user,
-            "assistant": self._assistant,
-            "attachment": self._attachment,
-            "queue-operation": self._queue.operate,
-        }.get(record_type(record))
+        handler = _HANDLERS.get(record_type(record))
         if record.get("isSidechain") is True:
             return
         if handler is None:
@@ -105,7 +99,10 @@ class _Conversation:
         if not self._state.get("id"):
             self._state["id"] = as_text(record.get("sessionId"))
         self.client = as_text(record.get("version")) or self.client
-        handler(line, record)
+        handler(self, line, record)
+
+    def _queue_operation(self, line: int, record: dict[str, Any]) -> None:
+        self._queue.operate(line, record)
 
     def _blocks(self, record: dict[str, Any]) -> list[dict[str, Any]]:
         """The content of a message. One that has lost it is counted as damaged."""
@@ -199,6 +196,14 @@ class _Conversation:
             time = parse_time(record.get("timestamp"))
             event = Event(EventKind.HUMAN, line, time, text, as_text(record.get("uuid")), via=Via.QUEUE)
             self.prompts.add(event, scripted=None)
+
+
+_HANDLERS = {
+    "user": _Conversation._user,
+    "assistant": _Conversation._assistant,
+    "attachment": _Conversation._attachment,
+    "queue-operation": _Conversation._queue_operation,
+}
 
 
 def _may_be_typed(record: dict[str, Any]) -> bool:
