@@ -15,7 +15,7 @@ from sayonce.cli.output import print_json
 from sayonce.cli.summary import print_analysis, read_summary, say_where_it_looked
 from sayonce.history.unread import unread_logs
 from sayonce.history.workspace import Selection, Workspace
-from sayonce.reading.offline.encoder.installed import missing_notice
+from sayonce.reading.installed import missing_notice
 
 
 @click.command("analyze")

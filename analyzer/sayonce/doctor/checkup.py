@@ -19,7 +19,7 @@ from sayonce.memory.rules import read_rules
 from sayonce.memory.sources import memory_files
 from sayonce.memory.targets import Placer
 from sayonce.reading.agreed import describe_failure
-from sayonce.reading.offline.encoder.installed import missing_notice
+from sayonce.reading.installed import missing_notice
 from sayonce.store.database import FILE_NAME
 from sayonce.store.recovery import open_store, set_aside_stores
 from sayonce.store.sessions import SessionRow

@@ -2,7 +2,7 @@
 
 from sayonce import __version__
 from sayonce.history.workspace import Workspace
-from sayonce.reading.offline.encoder.installed import has_encoder
+from sayonce.reading.installed import has_encoder
 from sayonce.store.analyses import load_encodings, save_analysis, save_encodings
 from sayonce.store.cache import cached
 from sayonce.store.database import transaction

@@ -11,10 +11,10 @@ from sayonce.model.readings import Reading, turn_id
 from sayonce.model.scores import TurnScores
 from sayonce.model.signals import Signal
 from sayonce.reading.dialogue import review_answers
+from sayonce.reading.installed import has_encoder
 from sayonce.reading.offline.choices.detect import find_decisions
 from sayonce.reading.offline.encoder.calibration import PLAIN_FILE, Calibration, calibration
 from sayonce.reading.offline.encoder.inputs import EncoderInput, compact
-from sayonce.reading.offline.encoder.installed import has_encoder
 from sayonce.reading.offline.encoder.network import Encoding, encoder
 from sayonce.reading.offline.encoder.ngrams import ngram_model
 from sayonce.reading.offline.features import Scored, turn_features
