@@ -57,8 +57,8 @@ def test_a_topic_does_not_drift_along_a_chain():
 
 
 def test_each_statement_is_compared_with_a_few_others(monkeypatch):
-    compared, relate = [], topics.relate
-    monkeypatch.setattr(topics, "relate", lambda *pair: compared.append(pair) or relate(*pair))
+    compared, relate = [], topics.may_relate
+    monkeypatch.setattr(topics, "may_relate", lambda *pair: compared.append(pair) or relate(*pair))
     statements = [said(f"never commit file{number}.txt", minute=number) for number in range(300)]
     assert len(group_statements(statements)) == 300
     assert 0 < len(compared) <= CANDIDATES * 300
