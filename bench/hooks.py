@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +45,20 @@ def scratch_variables(folder: Path) -> dict[str, str]:
     }
 
 
-def run(command: list[str], event: dict[str, str], variables: dict[str, str]) -> tuple[Cost, str]:
+def guarded_project(folder: Path) -> Path:
+    """Twenty guards, of every kind that a call can pass unjudged."""
+    bans = [f'run = "{program} publish"' for program in ("npm", "yarn", "cargo", "poetry", "gem", "dotnet", "uv")]
+    bans += [f'path = "{glob}"' for glob in (".env", "*.lock", "dist/**", "**/migrations/*.sql", "vendor")]
+    bans += [f'text = "{text}"' for text in ("console.log", "debugger", "@ts-ignore", "unwrap()")]
+    bans += ['run = "git push"\nbranch = "main"', 'run = "--no-verify"', 'run = "rm -rf"', 'message = "Co-Authored-By"']
+    (folder / ".git").mkdir(parents=True)
+    (folder / ".git" / "HEAD").write_text("ref: refs/heads/main\n")
+    entries = (f'[[guard]]\nrule = "Rule {number}."\n[[guard.ban]]\n{ban}\n' for number, ban in enumerate(bans))
+    (folder / ".sayonce.toml").write_text("".join(entries))
+    return folder
+
+
+def run(command: list[str], event: Mapping[str, object], variables: dict[str, str]) -> tuple[Cost, str]:
     """What a host would wait for, and what it would read. The worker is waited for, but not timed."""
     started, used = time.perf_counter(), children_cpu()
     done = subprocess.run(command, input=json.dumps(event), env=variables, capture_output=True, text=True, check=True)
@@ -87,13 +102,26 @@ def main() -> None:
                 sys.exit(f"The {event} hook showed no line, so its slowest path would go unmeasured.")
             return cost
 
-        fire(*cases["End, through a shell"])
+        def call(cwd: Path, script: str, is_refused: bool = False) -> Cost:
+            event = {"session_id": "bench", "cwd": str(cwd), "tool_name": "Bash", "tool_input": {"command": script}}
+            cost, shown = run(hook_command("claude", "PreToolUse"), event, variables)
+            if ("deny" in shown) != is_refused or "not act" in shown.lower():
+                sys.exit(f"The guards misjudged `{script}`: {shown}")
+            return cost
+
+        guarded = guarded_project(folder / "guarded")
+        timed: dict[str, Callable[[], Cost]] = {name: partial(fire, *case) for name, case in cases.items()}
+        timed["Call, no guard"] = partial(call, project, "git push")
+        timed["Call, 20 guards, unrelated"] = partial(call, guarded, "make build")
+        timed["Call, 20 guards, judged"] = partial(call, guarded, "git add -A && git commit -m 'Mend it'")
+        timed["Call, 20 guards, refused"] = partial(call, guarded, "git push", is_refused=True)
+        timed["End, through a shell"]()
         # In turns, so that a busy spell slows all alike.
-        rounds = [{name: fire(*case) for name, case in cases.items()} for _ in range(runs)]
-    print(f"{'ms, ' + str(runs) + ' runs':<24}{'median':>8}{'fastest':>9}{'median CPU':>12}")
-    for name in cases:
+        rounds = [{name: once() for name, once in timed.items()} for _ in range(runs)]
+    print(f"{'ms, ' + str(runs) + ' runs':<28}{'median':>8}{'fastest':>9}{'median CPU':>12}")
+    for name in timed:
         wall, cpu = zip(*(one[name] for one in rounds), strict=True)
-        print(f"{name:<24}{statistics.median(wall):>8.1f}{min(wall):>9.1f}{statistics.median(cpu):>12.1f}")
+        print(f"{name:<28}{statistics.median(wall):>8.1f}{min(wall):>9.1f}{statistics.median(cpu):>12.1f}")
 
 
 if __name__ == "__main__":

@@ -207,7 +207,7 @@ def _retire_unused(current: Path) -> None:
         elif not _is_ready(folder) or time.time() - (folder / _READY).stat().st_mtime > _UNUSED_SECONDS:
             _remove(folder)
             with suppress(OSError):
-                folder.symlink_to(current.name)  # a guard's hook names the Python that set it up
+                folder.symlink_to(current.name)  # the guards' hook may name its command
 
 
 def _remove(folder: Path) -> None:

@@ -4,16 +4,26 @@ import os
 
 from sayonce_json import object_line
 from sayonce_mail import collect
-from sayonce_places import config_file, fingerprint, project_root, state_folder
+from sayonce_places import config_file, fingerprint, guard_files, project_root, state_folder
 
 
 def show_notice(cwd: str) -> None:
     # Gemini CLI has no hook between turns, by which the other hosts show notes.
-    notes = "" if "CLAUDE_PLUGIN_ROOT" in os.environ else collect("notes", ".line")
-    line = "\n".join(filter(None, (notes, (_problem() or _waiting(cwd)) if _notices_are_on() else "")))
+    lines = [] if "CLAUDE_PLUGIN_ROOT" in os.environ else [collect("notes", ".line"), _unguarded(cwd)]
+    line = "\n".join(filter(None, (*lines, (_problem() or _waiting(cwd)) if _notices_are_on() else "")))
     if line:
         # Unlike plain text or added context, a system message is never sent to the model.
         print(object_line(systemMessage=line), end="", flush=True)
+
+
+def _unguarded(cwd: str) -> str:
+    """An extension cannot bring Gemini CLI the guards' hook: it shares its hooks' file with Claude Code."""
+    home = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
+    if not any(b"[[guard" in _read(file) for _, file in guard_files(cwd)[1] if not os.path.islink(file)):
+        return ""
+    if b"scripts/guard.py" in _read(os.path.join(home, ".gemini", "settings.json")):
+        return ""
+    return "sayonce: this project's guards are NOT acting here. Run `sayonce guard --install --agent gemini`."
 
 
 def _notices_are_on() -> bool:

@@ -52,6 +52,27 @@ def project_root(folder: str) -> str:
     return candidate
 
 
+def guard_files(folder: str) -> "tuple[str, list[tuple[str, str]]]":
+    """The nearest folder with guards, or else the checkout's top, and each file of guards with its folder.
+
+    Personal guards come first, so that nothing in a repository's file can hold them up.
+    """
+    found: "list[tuple[str, str]]" = []
+    top = os.path.normpath(folder)
+    while True:
+        git = os.path.join(top, ".git")
+        main = project_root(top) if os.path.isfile(git) else top
+        for name in (os.path.join(".sayonce.local", "guards.toml"), ".sayonce.toml"):
+            files = (os.path.join(checkout, name) for checkout in dict.fromkeys((top, main)))
+            found += [(top, file) for file in files if os.path.lexists(file)]
+        # A submodule is a folder of its project, while a worktree or another repository is not.
+        if os.path.isdir(git) or main not in (top, os.path.realpath(top)) or top == os.path.dirname(top):
+            break
+        top = os.path.dirname(top)
+    nearest = found[0][0] if found else top if os.path.exists(git) else folder
+    return nearest, sorted(found, key=lambda pair: pair[1].endswith(".sayonce.toml"))
+
+
 def fingerprint(project: str) -> "int | str | None":
     """What a move keeps: when git set the repository up, or else the folder's inode."""
     description = os.path.join(_git_folder(project), "description")

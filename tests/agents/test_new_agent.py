@@ -46,12 +46,11 @@ AGENT = Agent(
     title="Wren",
     memory=MemoryPlaces(lambda start, folder: MemoryFiles((folder / "WREN.md",))),
     guard=GuardHook(
-        lambda environment, project: project / "wren.json",
+        lambda environment: environment.home / ".wren" / "hooks.json",
         "Before",
+        "Prompt",
         {"sh": shell_calls},
-        lambda reason: {"no": reason},
-        timeout=5,
-        note="Restart it.",
+        lambda reason, line: {"no": reason},
     ),
     model=ModelCommand("wren ask", "Wren", True, lambda request: Invocation(["ask"]), Reply, lambda out, err: err),
 )
@@ -63,6 +62,7 @@ AGENT = Agent(
 def test_its_logs_are_read_its_model_asked_its_memory_written_and_its_calls_guarded(project, home, tmp_path):
     package = tmp_path / "source" / "sayonce"
     shutil.copytree(ROOT / "analyzer" / "sayonce", package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "scripts", package / "bundled" / "scripts")
     put(package, "agents/wren.py", MODULE)
     listing = package / "agents" / "__init__.py"
     listing.write_text(listing.read_text().replace('    "plain",\n', '    "wren",\n    "plain",\n'))
@@ -82,7 +82,10 @@ def test_its_logs_are_read_its_model_asked_its_memory_written_and_its_calls_guar
     sayonce("accept", suggestion["id"])
     assert "pnpm" in (project / "WREN.md").read_text()
     assert sayonce("guard", suggestion["id"], "--yes")["agents"] == ["wren"]
-    (group,) = json.loads((project / "wren.json").read_text())["hooks"]["Before"]
-    command = group["hooks"][0]["command"].replace(" -I ", " ")  # which would pass over the copy
+    (group,) = json.loads((home / ".wren" / "hooks.json").read_text())["hooks"]["Before"]
+    command = group["hooks"][0]["command"]
+    copy = f'#!/bin/sh\nPYTHONPATH={package.parent} exec {sys.executable} -m sayonce "$@"\n'
+    put(home, "bin/sayonce", copy).chmod(0o755)
+    put(home, "state/guards/hook/command.txt", str(home / "bin" / "sayonce"))
     request = {"cwd": str(project), "tool_name": "sh", "tool_input": {"command": "npm i"}}
     assert "pnpm" in run("sh", "-c", command, given=json.dumps(request))["no"]

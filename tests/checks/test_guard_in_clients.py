@@ -4,46 +4,86 @@ import json
 
 import pytest
 
+from guarded import installation
 from rig import Rig, needs_rig
 
+pytestmark = [needs_rig, pytest.mark.slow]
 RULE = "Never run `touch`."
 ASK = {
-    "claude": "claude -p {} --allowedTools Bash",
+    "claude": "claude --allowedTools Bash {} -p",
     "codex": "codex exec --sandbox danger-full-access {}",
-    "gemini": "gemini --yolo -p {}",
+    "gemini": "gemini --yolo --skip-trust {} -p",
 }
+RESUME = {"claude": "--continue", "codex": "resume --last", "gemini": "--resume latest"}
 APPROVE = {"codex": 'bash "$RIG/codex_trust.sh"'}
+GIT = "git -c user.name=t -c user.email=t@example.com"
 
 
-@needs_rig
-@pytest.mark.parametrize("agent", ASK)
-def test_the_client_is_refused_the_command_and_allowed_its_look_alike(tmp_path, agent):
-    rig = Rig(tmp_path.resolve())
-    (rig.project / "web").mkdir()
-    (rig.project / "AGENTS.md").write_text(f"- {RULE}\n")
-    (rig.home / "state").mkdir()
-    (rig.home / "state" / "config.toml").write_text("include_headless = true\n")
-    state = 'export SAYONCE_HOME="$HOME/state"'
-    (rule,) = json.loads(rig.run(f"{state}; sayonce rules --json 2>/dev/null"))["rules"]
+class Team:
+    def __init__(self, scratch, agent, way):
+        self.rig, self.agent = Rig(scratch), agent
+        (self.rig.project / "web").mkdir()
+        (self.rig.project / "web" / "index.html").touch()
+        (self.rig.project / "AGENTS.md").write_text(f"- {RULE}\n")
+        self.install("first")
+        self.id = self.json("rules")["rules"][0]["id"]
+        self.rig.run(f"""
+            {f"sayonce setup --connect {agent}" * (way == "plugin")}
+            sayonce guard {self.id} --agent {agent} --yes
+            git add -A; {GIT} commit -m guard
+        """)
+        assert ("scripts/guard.py" in self.settings()) == (way == "settings")
+        if agent in APPROVE:
+            assert self.json("rules")["rules"][0]["guarded"] == []
+            self.rig.run(APPROVE[agent])
+        assert self.json("rules")["rules"][0]["guarded"] == [agent]
 
-    def ask(command):
-        return ASK[agent].format(f"'RUN[{command}]'")
+    def install(self, name):
+        (self.rig.scratch / "bin" / "sayonce").unlink()
+        (self.rig.scratch / "bin" / "sayonce").symlink_to(installation(self.rig.scratch / name))
 
-    rig.run(f"""
-        ({state}; sayonce guard {rule["id"]} --agent {agent} --yes)
-        {APPROVE.get(agent, "")}
-        {ask("env touch refused")}
-        cd web
-        {ask("env touch refused")}
-        {ask("echo touch > allowed")}
-    """)
-    assert not list(rig.project.rglob("refused"))
-    assert (rig.project / "web" / "allowed").read_text() == "touch\n"
-    assert sum(f"enforces this rule of the user's: {RULE.rstrip('.')}" in request for request in rig.requests()) >= 2
+    def settings(self):
+        return "".join(file.read_text() for file in self.rig.home.glob(f".{self.agent}/[sh]*.json"))
 
-    preview = json.loads(rig.run(f"{state}; sayonce guard {rule['id']} --json 2>/dev/null"))
-    assert preview["sessions"] == 3
-    assert preview["would_refuse"] == []  # the logs show that the refused calls never ran
+    def json(self, command):
+        return json.loads(self.rig.run(f"sayonce {command} --json 2>/dev/null"))
 
-    rig.run(f"({state}; sayonce guard {rule['id']} --remove --yes); {ask('touch free')}")
-    assert (rig.project / "free").exists()
+    def ask(self, prompt, resume=False):
+        return f"{ASK[self.agent].format(RESUME[self.agent] * resume)} '{prompt}'"
+
+    def check(self, before, folder):
+        """The banned call is refused there, and its harmless neighbour is not."""
+        self.rig.run(f"""
+            {before}
+            cd "$S/{folder}"
+            {self.ask("RUN[env touch refused]")}
+            {self.ask("RUN[echo touch > allowed]")}
+        """)
+        assert not (self.rig.scratch / folder / "refused").exists(), folder
+        assert (self.rig.scratch / folder / "allowed").read_text() == "touch\n", folder
+        (self.rig.scratch / folder / "allowed").unlink()
+
+
+@pytest.mark.parametrize("way", ["plugin", "settings"])
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_guard_acts_wherever_the_project_and_sayonce_go(tmp_path, agent, way):
+    team = Team(tmp_path.resolve(), agent, way)
+    team.check("", "proj/web")
+    assert any(RULE in request and "A sayonce guard enforces" in request for request in team.rig.requests())
+    preview = team.json(f"guard {team.id}")
+    assert (preview["sessions"], preview["would_refuse"]) == (2, [])  # the log shows that the call never ran
+    team.check("git clone . ../clone", "clone")
+    team.check("git worktree add ../tree", "tree")
+    team.check("cd ..; mv proj renamed", "renamed")
+    team.install("second")
+    team.check("rm -r ../first", "renamed")
+
+
+@pytest.mark.parametrize(("agent", "way"), [("claude", "plugin"), ("codex", "plugin"), ("gemini", "settings")])
+def test_the_person_allows_a_call_once_and_then_removes_the_guard(tmp_path, agent, way):
+    team = Team(tmp_path.resolve(), agent, way)
+    prompts = ("sayonce allow", "RUN[touch second]", "RUN[touch third]")
+    team.rig.run("\n".join([team.ask("RUN[touch first]"), *(team.ask(prompt, resume=True) for prompt in prompts)]))
+    assert [name for name in ("first", "second", "third") if (team.rig.project / name).exists()] == ["second"]
+    team.rig.run(f"sayonce guard {team.id} --remove --yes; {team.ask('RUN[touch free]')}")
+    assert (team.rig.project / "free").exists()

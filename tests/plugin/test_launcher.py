@@ -214,7 +214,8 @@ def test_an_old_python_finds_a_newer_one(with_uv, old_python):
 
 
 def test_the_scripts_are_written_for_python_3_6():
-    scripts = [ROOT / "scripts" / "hook.py", ROOT / "scripts" / "launch.py", *ROOT.glob("scripts/sayonce_*.py")]
+    scripts = [ROOT / "scripts" / name for name in ("hook.py", "guard.py", "launch.py")]
+    scripts += ROOT.glob("scripts/sayonce_*.py")
     for script in scripts:
         tree = ast.parse(script.read_text(), feature_version=(3, 6))
         modules = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from sayonce import __version__
+from sayonce.agents import agent_named
 from unattended import ROOT
 
 
@@ -28,6 +29,11 @@ def test_claude_and_codex_get_each_hook_once():
         *manifest("hooks/hooks.json")["hooks"],
         *manifest(manifest(".claude-plugin/plugin.json")["hooks"])["hooks"],
     ]
-    assert (
-        sorted(claude) == sorted(manifest(codex)["hooks"]) == ["SessionEnd", "SessionStart", "Stop", "UserPromptSubmit"]
-    )
+    events = ["PreToolUse", "SessionEnd", "SessionStart", "Stop", "UserPromptSubmit"]
+    assert sorted(claude) == sorted(manifest(codex)["hooks"]) == events
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_the_guards_hook_gets_every_tool_that_it_can_judge(agent):
+    (group,) = manifest(f"hooks/{agent}.json")["hooks"]["PreToolUse"]
+    assert group["matcher"].split("|") == list(agent_named(agent).guard.tools)

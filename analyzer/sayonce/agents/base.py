@@ -32,7 +32,7 @@ class Agent(NamedTuple):
 
 
 class FormatsOf:
-    """The `FORMATS` of a module that is imported on first use, since a guard's hook reads no log."""
+    """The `FORMATS` of a module that is imported on first use, since the guards' hook reads no log."""
 
     def __init__(self, module: str) -> None:
         self._module = module

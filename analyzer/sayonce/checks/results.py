@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from sayonce import __version__
+from sayonce.checks.guard import PERSONAL_FILE, SHARED_FILE
 from sayonce.history.workspace import Workspace
 from sayonce.model.build import digest
 from sayonce.model.checks import CHECKS_VERSION, Answer, Form, Replay
@@ -40,7 +41,18 @@ def _forms(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Form 
     """By a rule's id, its check as data, or the reason why it has none."""
     asked = {rule.id: codec.encode((rule.text, rule.paths)).decode() for rule in rules}
     compiled = cached(workspace.db, _VERSION, asked.values(), Answer, _compile)
-    return {id: compiled[rule].form or compiled[rule].reason for id, rule in asked.items()}
+    return {id: compiled[rule].form or compiled[rule].reason for id, rule in asked.items()} | _guards(workspace, rules)
+
+
+def _guards(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Form]:
+    """A guard's check comes first, since the person may have written or edited it."""
+    if not any((workspace.project / name).exists() for name in (SHARED_FILE, PERSONAL_FILE)):
+        return {}
+    from sayonce.checks.form import to_data
+    from sayonce.checks.guard.status import project_guards
+
+    checks = {guard.rule: guard.check for guard in project_guards(workspace.project)}
+    return {rule.id: to_data(checks[rule.text]) for rule in rules if rule.text in checks}
 
 
 def _compile(rule: str) -> Answer:

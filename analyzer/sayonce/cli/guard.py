@@ -2,25 +2,32 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 
 from sayonce.agents import all_agents
 from sayonce.analysis import sync
-from sayonce.checks.guard import install as guards
+from sayonce.checks.check import Check, Uncheckable
+from sayonce.checks.guard import SHARED_FILE, install, status
 from sayonce.checks.guard.changes import Change
+from sayonce.checks.guard.file import Guard
 from sayonce.checks.guard.install import Plan, Preview
+from sayonce.checks.results import checks_of
 from sayonce.cli.documents import SCHEMA, Document, evidence_documents
 from sayonce.cli.keyboard import discard_typed_ahead, is_interactive
 from sayonce.cli.options import json_option, opened, project_option
-from sayonce.cli.output import paragraph, print_json, quote
+from sayonce.cli.output import paragraph, print_json, quote, warn
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.diff import unified_diff
+from sayonce.memory.rules import read_rules
 from sayonce.model.events import Evidence
+from sayonce.model.suggestions import MemoryRule
+from sayonce.review.model_check import model_check
 from sayonce.system.errors import UserError
 from sayonce.system.files import real_path
-from sayonce.text.terminal import counted, printable
+from sayonce.text.terminal import counted, one_line, printable
 
 _LATEST = 10
 
@@ -35,56 +42,82 @@ _LATEST = 10
     type=click.Choice([agent.name for agent in all_agents() if agent.guard], case_sensitive=False),
     help="Only for this agent; may be repeated. The default is those that you use.",
 )
-@click.option("--yes", "-y", is_flag=True, help="Change the settings without asking.")
+@click.option("--shared/--personal", default=None, help=f"Keep it in {SHARED_FILE} for the team, or out of git.")
+@click.option("--yes", "-y", is_flag=True, help="Change the files without asking.")
 @click.option("--dry-run", is_flag=True, help="Show what would be refused and changed, and change nothing.")
 @click.option("--remove", is_flag=True, help="Take the guard away.")
 @click.option("--list", "listing", is_flag=True, help="List the project's guards.")
+@click.option("--install", "hooks_only", is_flag=True, help="Have your agents enforce the guards that are there.")
 @json_option
 def command(
     id: str | None,
     project: Path | None,
     agents: tuple[str, ...],
+    shared: bool | None,
     yes: bool,
     dry_run: bool,
     remove: bool,
     listing: bool,
+    hooks_only: bool,
     as_json: bool,
 ) -> None:
     """Have the agent's host refuse tool calls that break a rule. ID is a rule's, or an accepted suggestion's."""
-    if listing == bool(id) or (listing and remove):
-        raise click.UsageError("give a rule's ID, which `sayonce rules` shows, or --list alone")
+    if listing + hooks_only + bool(id) != 1 or (remove and not id):
+        raise click.UsageError("give a rule's ID, which `sayonce rules` shows, or --list or --install alone")
     with opened(project) as workspace:
-        if not id:
+        if listing:
             _list(workspace, as_json)
             return
         document: Document = {}
-        if remove:
-            plan = guards.plan_removal(workspace, id, agents)
+        if id and remove:
+            plan = install.plan_removal(workspace, id, agents)
         else:
-            plan, document = _prepare(workspace, id, agents, as_json)
+            sync(workspace, Selection())
+            plan = _plan(workspace, id, agents, shared)
+            document = _replay(workspace, plan.id, plan.guard, as_json) if plan.guard else {}
         if not as_json:
-            for change in plan.settings:
+            for change in plan.changes:
                 click.echo(printable(_diff(change)))
         # A script that asks for JSON gets the preview unless it also says --yes.
-        wanted = not (plan.is_empty or dry_run) and (yes or (not as_json and _confirm(plan, remove)))
+        wanted = bool(plan.changes) and not dry_run and (yes or (not as_json and _confirm(plan)))
         if wanted:
-            guards.carry_out(workspace, plan)
+            install.carry_out(workspace.environment, workspace.project, plan)
         if as_json:
-            print_json(_plan_document(plan, wanted, remove) | document)
+            print_json(_plan_document(plan, wanted) | document)
         else:
-            _say_outcome(plan, wanted, remove)
+            _say_outcome(plan, wanted)
+            for problem in status.guard_problems(workspace) if not plan.changes else ():
+                warn(problem)
 
 
-def _prepare(workspace: Workspace, id: str, agents: Sequence[str], as_json: bool) -> tuple[Plan, Document]:
-    sync(workspace, Selection())
-    rule, check = guards.guardable_rule(workspace, id)
-    plan, preview = guards.plan_install(workspace, rule, check, agents), guards.preview(workspace, check)
-    refuses = f"Refuses a call that {check.describe()}."
+def _plan(workspace: Workspace, id: str | None, agents: Sequence[str], shared: bool | None) -> Plan:
+    if not id:
+        return install.plan_hooks(workspace, agents)
+    return install.plan_install(workspace, id, agents, shared, partial(_check_of, workspace))
+
+
+def _check_of(workspace: Workspace, rule: MemoryRule) -> Check | Uncheckable:
+    """The compiler's, or else that of the model that the person agreed to."""
+    check = checks_of(workspace, [rule])[rule.id]
+    if isinstance(check, Check):
+        return check
+    try:
+        written = model_check(workspace, rule)
+    except UserError as error:
+        written = Uncheckable(f"{check.reason}, and {error}")
+    if isinstance(written, Uncheckable):
+        return Uncheckable(f"{written.reason}. You can write its check in {SHARED_FILE}")
+    warn("your model wrote this check, so read it before you rely on it")
+    return written
+
+
+def _replay(workspace: Workspace, id: str, guard: Guard, as_json: bool) -> Document:
+    preview, refuses = install.preview(workspace, guard.check), f"Refuses a call that {guard.check.describe()}."
     if not as_json:
-        click.secho(paragraph(rule.text, f"{rule.id}  "), bold=True)
+        click.secho(paragraph(guard.rule, f"{id}  "), bold=True)
         click.echo(paragraph(refuses) + "\n")
         _show_preview(preview)
-    return plan, {
+    return {
         "check": refuses,
         "sessions": preview.sessions,
         "would_refuse": evidence_documents((*preview.violations, *preview.excused)),
@@ -116,12 +149,17 @@ def _diff(change: Change) -> str:
 
 
 def _names(plan: Plan) -> str:
-    return ", ".join(host.title for host in plan.hosts)
+    return ", ".join(host.title for host in plan.hosts) or "this project"
 
 
-def _confirm(plan: Plan, remove: bool) -> bool:
+def _is_shared(guard: Guard) -> bool:
+    return guard.file.endswith(SHARED_FILE)
+
+
+def _confirm(plan: Plan) -> bool:
     discard_typed_ahead()
-    click.echo(f"{'Remove' if remove else 'Install'} this guard for {_names(plan)}? [y/N] ", nl=False, err=True)
+    action = f"{'Install' if plan.installs else 'Remove'} {'this guard' if plan.guard else 'the hook'}"
+    click.echo(f"{action} for {_names(plan)}? [y/N] ", nl=False, err=True)
     answer = sys.stdin.readline() if sys.stdin else ""
     if not (answer and is_interactive()):
         click.echo(err=True)
@@ -130,40 +168,69 @@ def _confirm(plan: Plan, remove: bool) -> bool:
     return answer.strip().lower() in ("y", "yes")
 
 
-def _say_outcome(plan: Plan, changed: bool, remove: bool) -> None:
+def _notes(plan: Plan) -> list[str]:
+    changed = {change.path for change in plan.changes}
+    notes = [f"{host.title}: {host.hook.note}" for host in plan.hosts if host.file in changed]
+    if not plan.hosts:
+        notes.append("No agent was found here, so none enforces it yet: `sayonce guard --install --agent NAME`.")
+    if plan.guard and _is_shared(plan.guard):
+        notes.append(f"Commit {SHARED_FILE}, and everyone with the plugin has it.")
+    elif plan.guard:
+        notes.append("It is yours alone, and stays out of git. --shared gives it to the team.")
+    return notes if plan.installs else []
+
+
+def _say_outcome(plan: Plan, changed: bool) -> None:
     if not changed:
-        click.echo("It is installed already." if plan.is_empty and not remove else "Nothing was changed.")
-    elif remove:
+        is_there = plan.installs and plan.hosts and not plan.changes
+        click.echo("It is installed already." if is_there else "Nothing was changed.")
+    elif plan.guard and not plan.installs:
         click.echo(paragraph(f"Removed the guard for {_names(plan)}: {plan.guard.rule}"))
     else:
         click.secho(f"Installed for {_names(plan)}.", fg="green")
-        for host in plan.hosts:
-            click.echo(paragraph(f"{host.title}: {host.hook.note}", "  ", hanging="    "))
-        click.echo(f"To take it away: sayonce guard {plan.guard.id} --remove")
+        for note in _notes(plan):
+            click.echo(paragraph(note, "  ", hanging="    "))
+        if plan.guard:
+            click.echo(f"To take it away: sayonce guard {plan.id} --remove")
 
 
-def _plan_document(plan: Plan, changed: bool, remove: bool) -> Document:
+def _plan_document(plan: Plan, changed: bool) -> Document:
     return {
         "schema": SCHEMA,
-        "id": plan.guard.id,
-        "text": plan.guard.rule,
-        "action": "remove" if remove else "install",
+        "id": plan.id or None,
+        "text": plan.guard and plan.guard.rule,
+        "shared": plan.guard and _is_shared(plan.guard),
+        "action": "install" if plan.installs else "remove",
         "changed": changed,
         "agents": [host.agent for host in plan.hosts],
-        "changes": [{"file": str(real_path(change.path)), "diff": _diff(change)} for change in plan.settings],
-        "notes": [] if remove else [f"{host.title}: {host.hook.note}" for host in plan.hosts],
+        "changes": [{"file": str(real_path(change.path)), "diff": _diff(change)} for change in plan.changes],
+        "notes": _notes(plan),
     }
 
 
 def _list(workspace: Workspace, as_json: bool) -> None:
-    listed = [(guard, guards.guard_problems(workspace, guard)) for guard in guards.installed_guards(workspace)]
+    rules, hosts = read_rules(workspace.environment, workspace.project), status.standing(workspace)
+    items: list[Document] = []
+    for guard in status.project_guards(workspace.project):
+        id, problems = status.guard_id(guard, rules), status.host_problems(workspace, [guard])
+        if guard.draft:
+            problems.append(f"it is a draft; `sayonce guard {id}` replays it and turns it on")
+        if not any(status.enforces(guard, rule.text) for rule in rules):
+            problems.append("its rule is no longer in a memory file, so agents learn it only when refused")
+        agents = list(guard.agents or hosts)
+        items.append(
+            {"id": id, "text": guard.rule, "agents": agents, "shared": _is_shared(guard), "problems": problems}
+        )
+    faults = [one_line(problem, 600) for problem in status.file_problems(workspace.project)]
     if as_json:
-        items = [{"id": one.id, "text": one.rule, "agents": one.agents, "problems": found} for one, found in listed]
-        print_json({"schema": SCHEMA, "guards": items})
+        print_json({"schema": SCHEMA, "guards": items, "problems": faults})
         return
-    for guard, problems in listed:
-        click.echo(paragraph(f"{guard.rule} ({', '.join(guard.agents)})", f"{guard.id}  "))
-        for problem in problems:
-            click.secho(paragraph(f"Install it again or remove it: {problem}.", " " * 10), fg="yellow")
-    if not listed:
+    for item in items:
+        where = ", ".join(["shared" if item["shared"] else "personal", *item["agents"]])
+        click.echo(paragraph(f"{item['text']} ({where})", f"{item['id']}  "))
+        for problem in item["problems"]:
+            click.secho(paragraph(f"Warning: {problem}.", " " * 10), fg="yellow")
+    for fault in faults:
+        warn(fault)
+    if not items and not faults:
         click.echo(paragraph(f"No guards in {workspace.project}. `sayonce rules` shows the rules that could have one."))

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from sayonce.analysis import analyse
-from sayonce.checks.guard.install import guarded_agents
+from sayonce.checks.guard.status import guarded_agents
 from sayonce.cli import guard, keyboard
 from sayonce.cli.changes import print_diff, print_notes
 from sayonce.cli.conversation import print_conversation

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from sayonce.analysis import written_rules
-from sayonce.checks.guard.install import guarded_agents
+from sayonce.checks.guard.status import guard_problems, guarded_agents
 from sayonce.cli.documents import SCHEMA, Document, evidence_documents, time_document
 from sayonce.cli.options import json_option, selection_options, synced
 from sayonce.cli.output import day, paragraph, print_json, quote, short_path
@@ -16,7 +16,7 @@ from sayonce.memory.limits import size_warnings
 from sayonce.model.checks import Period, RuleReport
 from sayonce.model.suggestions import MemoryRule
 from sayonce.system.errors import UserError
-from sayonce.text.terminal import counted
+from sayonce.text.terminal import counted, one_line
 
 _COLOURS = {"broken": "red", "restated": "yellow", "kept": "green", "untested": None, "uncheckable": None}
 _INDENT = " " * 4
@@ -38,6 +38,7 @@ def command(as_json: bool, only: str, every: bool, **options: Any) -> None:
             if not any(reports for _, reports in found):
                 raise UserError(f"no rule has the id {only!r}; `sayonce rules` lists them")
         warnings = [line for project in projects for line in size_warnings(project.environment, project.project)]
+        warnings += [one_line(line, 600) for project in projects for line in guard_problems(project)]
         warnings = list(dict.fromkeys(warnings))
         if as_json:
             rules = [item for project, reports in found for item in _documents(project, reports)]

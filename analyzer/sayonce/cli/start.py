@@ -57,6 +57,10 @@ def start() -> None:
 
         # Under such a locale Python could name no file, and print no word, that is not ASCII.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    elif sys.argv[1:2] == ["guard-hook"]:
+        from sayonce.checks.guard import hook
+
+        hook.main(sys.argv[2:], sys.stdin.buffer.read())
     else:
         from sayonce.cli.main import main
 

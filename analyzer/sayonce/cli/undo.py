@@ -35,6 +35,7 @@ def _outcome(undone: Undone, skip: bool, dry_run: bool) -> str:
     if skip:
         return f"Passed over {id}; nothing changed in {path}"
     done = f"Undid {id} in {path}" if undone.diff else f"{id} was already gone from {path}"
+    done += "\nIts guard was removed." * undone.unguarded
     return f"{done}\nThe suggestion is pending again." if undone.pending else done
 
 
@@ -47,4 +48,5 @@ def _document(undone: Undone) -> dict[str, object]:
         "changed": bool(undone.diff),
         "diff": undone.diff,
         "pending": undone.pending,
+        "unguarded": undone.unguarded,
     }

@@ -9,6 +9,7 @@ from typing import Literal
 
 from sayonce.agents import all_agents
 from sayonce.analysis import store_new
+from sayonce.checks.guard.status import guard_problems
 from sayonce.doctor.inventory import AgentLogs, Inventory
 from sayonce.doctor.reading import ReadingState, reading_state
 from sayonce.history.unread import unread_logs
@@ -117,6 +118,8 @@ def _check_store_and_logs(
             workspace = Workspace(environment, config, db, checkup.project, checkup.warn, progress)
             sessions = _check_logs(checkup, workspace, selection)
             _check_reading(checkup, workspace, selection)
+            for problem in guard_problems(workspace):
+                checkup.warn(problem)
         _check_store_file(checkup, store)
         return sessions
     except UserError as error:

@@ -2,17 +2,14 @@
 
 import hashlib
 import os
-import shutil
-import sysconfig
 from contextlib import suppress
 from pathlib import Path
 
+from sayonce.system.bundled import own_command, plugin_source
 from sayonce.system.environment import Environment
 from sayonce.system.files import TEMPORARY_ENDING, write_private
-from sayonce.system.programs import find_program
 
 PARTS = (".claude-plugin", "gemini-extension.json", "plugin.json", "hooks", "references", "scripts", "skills")
-_PACKAGE = Path(__file__).resolve().parents[1]
 _LEFT_OUT = (".pyc", TEMPORARY_ENDING)
 _FOLDER = "agent-plugin"
 _COMMAND = "command.txt"  # an agent's PATH may lack it
@@ -26,22 +23,23 @@ def lay_out(environment: Environment) -> Path:
         write_private(folder / name, content)
     for name in _names(folder) - files.keys():
         (folder / name).unlink(missing_ok=True)
-    write_private(folder / _COMMAND, _own_command(environment))
+    write_private(folder / _COMMAND, own_command(environment))
     write_private(folder / _STAMP, _stamp(files))
     return folder
 
 
 def keep_current(environment: Environment) -> None:
-    """Follow an upgrade of the package that laid the folder out."""
+    """Follow an upgrade of the package that laid the folder out, or its move."""
     folder = environment.state_folder / _FOLDER
     with suppress(OSError):  # it was never laid out, or a sandbox leaves it read-only
-        is_ours = (folder / _COMMAND).read_bytes() == _own_command(environment)
-        if is_ours and (folder / _STAMP).read_bytes() != _stamp(_carried()):
+        command = (folder / _COMMAND).read_bytes()
+        is_ours = command == own_command(environment)
+        if not os.path.exists(command) or (is_ours and (folder / _STAMP).read_bytes() != _stamp(_carried())):
             lay_out(environment)
 
 
 def _carried() -> dict[Path, bytes]:
-    origin = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
+    origin = plugin_source()
     return {name: (origin / name).read_bytes() for name in sorted(_names(origin))}
 
 
@@ -52,8 +50,3 @@ def _names(folder: Path) -> set[Path]:
 
 def _stamp(files: dict[Path, bytes]) -> bytes:
     return hashlib.sha256(b"\0".join(bytes(name) + content for name, content in files.items())).hexdigest().encode()
-
-
-def _own_command(environment: Environment) -> bytes:
-    command = shutil.which("sayonce", path=sysconfig.get_path("scripts")) or find_program("sayonce", environment)
-    return os.fsencode(command)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sayonce import __version__
 from sayonce.analysis import Analysis, written_rules
-from sayonce.checks.guard.install import guarded_agents
+from sayonce.checks.guard.status import guarded_agents
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.build import digest
 from sayonce.reading.turns import session_turns

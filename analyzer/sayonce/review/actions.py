@@ -31,6 +31,7 @@ class Undone:
     edits: list[Edit]  # one for each file
     diff: str  # empty where the file was left as it is
     pending: bool  # whether the suggestion is pending again
+    unguarded: bool = False  # whether its guard went with it
 
 
 def preview(
@@ -64,8 +65,8 @@ def accept_as_shown(workspace: Workspace, plan: Plan) -> None:
         _carry_out(workspace, plan)
 
 
-def reject(workspace: Workspace, ids: Sequence[str]) -> list[Suggestion]:
-    """Never suggest these again. If any id is wrong, none is rejected."""
+def reject(workspace: Workspace, ids: Sequence[str], *, share: bool = False) -> list[Suggestion]:
+    """Never suggest these again, and with `share` not to the team either. If any id is wrong, none is rejected."""
     journal.settle_interrupted(workspace)
     records = _find(workspace, ids)
     with transaction(workspace.db):
@@ -73,6 +74,10 @@ def reject(workspace: Workspace, ids: Sequence[str]) -> list[Suggestion]:
             if written := _still_written(workspace, id):
                 raise UserError(f"{id} is in {written[-1].path}; run `sayonce undo` or delete the line, then reject it")
             stored.set_status(workspace.db, id, "rejected")
+        if share:
+            from sayonce.checks.guard.install import share_rejections
+
+            share_rejections(workspace, [record.suggestion for record in records])
     return [record.suggestion for record in records]
 
 
@@ -88,7 +93,18 @@ def undo(workspace: Workspace, *, pin: bool = False, skip: bool = False, dry_run
             return Undone(step, "", pending=False)
         is_only_step = len(edits.edits_of(workspace.db, step[0].suggestion)) == len(step)
         was_suggested = bool(stored.find(workspace.db, step[0].suggestion).suggestion.evidence)
-        return Undone(step, journal.take_back(workspace, step, dry_run=dry_run), is_only_step and was_suggested)
+        diff = journal.take_back(workspace, step, dry_run=dry_run)
+        return Undone(step, diff, is_only_step and was_suggested, not dry_run and _drop_guard(workspace, step[0]))
+
+
+def _drop_guard(workspace: Workspace, edit: Edit) -> bool:
+    from sayonce.checks.guard.install import drop_guard_of
+
+    try:
+        return drop_guard_of(workspace.at(edit.project), edit.entry)
+    except UserError as error:
+        workspace.warn(f"its guard is still there: {error}")
+        return False
 
 
 def reopen(workspace: Workspace, id: str) -> None:

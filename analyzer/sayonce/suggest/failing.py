@@ -43,7 +43,7 @@ def suggest(project: Project) -> Iterator[Suggestion]:
     if not doubted:
         return
     from sayonce.checks.check import Check  # these load the checks, which a usual run does without
-    from sayonce.checks.guard.install import guarded_agents
+    from sayonce.checks.guard.status import guarded_agents
 
     files = {rule.file for rule in written if rule.id in doubted}
     rules = [rule for rule in with_dates(workspace, [r for r in written if r.file in files]) if rule.id in doubted]

@@ -30,7 +30,7 @@ def outcomes(project: Project, rules: Sequence[Sequence[Statement]]) -> list[Sug
             if record and record.status in ("accepted", "rejected"):
                 return f"it was {record.status} before, as {record.suggestion.id}"
         if earlier := rejected.same(text):
-            return f"it was rejected before, as {earlier.id}"
+            return f"it was rejected before, as {earlier}"
         return "it was taken back or reversed, or it would hold a secret"
 
     return list(map(outcome, rules))

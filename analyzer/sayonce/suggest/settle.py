@@ -1,9 +1,11 @@
 """Match fresh suggestions with those of earlier runs, so that ids stay and verdicts last."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sayonce.checks.guard import SHARED_FILE
 from sayonce.findings.directives import rule_parts
 from sayonce.findings.known import KnownRules, known_lines
 from sayonce.memory.targets import Placer
@@ -42,12 +44,23 @@ def pending_suggestions(project: Project) -> list[Suggestion]:
     return list(pending.values())
 
 
-def rejected_rules(project: Project, records: Sequence[Record]) -> KnownRules[Suggestion]:
-    """What the person rejected in this project, whose `records` these are, or for all their projects."""
+def rejected_rules(project: Project, records: Sequence[Record]) -> KnownRules[str]:
+    """What the person rejected in this project, whose `records` these are, or for all their projects, and what
+    the team did. Each rule stands for its suggestion's id, or for the file that shares it.
+    """
     elsewhere = stored.rejected_elsewhere(project.workspace.db, str(project.workspace.project))
     rejected = [record.suggestion for record in records if record.status == "rejected"]
     rejected += [record.suggestion for record in elsewhere if record.suggestion.scope == "user"]
-    return known_lines((item.text, item) for item in rejected if item.adds_a_rule)
+    own = [(item.text, item.id) for item in rejected if item.adds_a_rule]
+    return known_lines([*own, *((text, f"a shared rule in {SHARED_FILE}") for text in _shared(project))])
+
+
+def _shared(project: Project) -> list[str]:
+    if not os.path.lexists(file := project.workspace.project / SHARED_FILE):
+        return []
+    from sayonce.checks.guard.file import read_file  # which loads the checks
+
+    return read_file(str(file)).rejected
 
 
 def _offered(project: Project) -> list[Suggestion]:

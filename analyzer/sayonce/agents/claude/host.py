@@ -4,10 +4,18 @@ import json
 import os
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from sayonce.agents.base import Agent, FormatsOf, PluginCommands
-from sayonce.agents.parts.guard import GuardHook, deny_tool_use, edit_calls, read_calls, shell_calls, write_calls
+from sayonce.agents.parts.guard import (
+    GuardHook,
+    caches_plugin,
+    deny_tool_use,
+    edit_calls,
+    read_calls,
+    shell_calls,
+    write_calls,
+)
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, SizeLimit, Start, json_settings
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects
 from sayonce.system.environment import Environment
@@ -72,13 +80,33 @@ def _excluded(start: Start) -> tuple[str, ...]:
     return tuple(glob for globs in lists if isinstance(globs, list) for glob in globs if isinstance(glob, str))
 
 
-def _has_plugin(environment: Environment) -> bool:
-    plugins = json_settings(claude_home(environment)).get("enabledPlugins")
-    return isinstance(plugins, dict) and any(on and name.startswith("sayonce@") for name, on in plugins.items())
-
-
 def _rules_in(folder: Path) -> RuleFolder:
     return RuleFolder(folder / "rules", ".md", lambda front_matter: "paths" not in front_matter, "paths")
+
+
+def _has_plugin(environment: Environment) -> bool:
+    return bool(_enables_plugin(json_settings(claude_home(environment))))
+
+
+def _plugin_guards(environment: Environment) -> bool:
+    return _has_plugin(environment) and caches_plugin(claude_home(environment))
+
+
+def _enables_plugin(settings: dict[str, Any]) -> bool | None:
+    plugins = settings.get("enabledPlugins")
+    names = plugins.items() if isinstance(plugins, dict) else ()
+    return max((bool(is_on) for name, is_on in names if name.startswith("sayonce@")), default=None)
+
+
+def _obstacle(environment: Environment, project: Path) -> str:
+    own = project / ".claude"
+    for file in (own / "settings.local.json", own / "settings.json", claude_home(environment) / "settings.json"):
+        settings = json_settings(file.parent, file.name)
+        if settings.get("disableAllHooks"):
+            return f"{file} sets disableAllHooks"
+        if _enables_plugin(settings) is False and _plugin_guards(environment):
+            return f"{file} turns the plugin off"
+    return ""
 
 
 def _prepare(request: Request) -> Invocation:
@@ -127,11 +155,13 @@ AGENT = Agent(
     ),
     plugin=PluginCommands((("plugin", "marketplace", "add", "{source}"), ("plugin", "install", "sayonce@sayonce"))),
     guard=GuardHook(
-        # The shared settings.json is not loaded in a subfolder.
-        settings_file=lambda environment, project: project / ".claude" / "settings.local.json",
+        settings_file=lambda environment: claude_home(environment) / "settings.json",
         event="PreToolUse",
+        prompt_event="UserPromptSubmit",
         tools={
             "Bash": shell_calls,
+            "Monitor": shell_calls,
+            "PowerShell": shell_calls,
             "Edit": edit_calls,
             "MultiEdit": edit_calls,
             "NotebookEdit": edit_calls,
@@ -139,9 +169,8 @@ AGENT = Agent(
             "Read": read_calls,
         },
         refusal=deny_tool_use,
-        timeout=10,
-        note="Restart any session that is open. .claude/settings.local.json names paths on this machine, "
-        "so keep it out of git.",
+        has_plugin=_plugin_guards,
+        obstacle=_obstacle,
     ),
     # Anthropic's terms do not clearly let another program start it on a subscription by itself.
     model=ModelCommand(

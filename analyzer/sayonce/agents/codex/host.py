@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent, FormatsOf, PluginCommands
-from sayonce.agents.parts.guard import GuardHook, call, deny_tool_use, shell_calls
+from sayonce.agents.parts.guard import GuardHook, caches_plugin, call, deny_tool_use, shell_calls
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, SizeLimit, Start, named_files
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
 from sayonce.model.events import Event
@@ -18,6 +18,7 @@ from sayonce.system.files import read_text
 from sayonce.text.patches import patch_calls
 
 _MEMORY_NAMES = ("AGENTS.override.md", "AGENTS.md")
+_APPROVE = "start `codex`, and trust the hooks under “Hooks need review”"
 _MOST_BYTES = 32 * 1024
 # Set through -c, which passes over a name that this version lacks, where --disable would fail.
 # Newer models are always offered a script tool; without its host, every call to it fails.
@@ -79,15 +80,37 @@ def _memory_settings(start: Start) -> dict[str, Any]:
     return settings
 
 
-def _has_plugin(environment: Environment) -> bool:
-    with suppress(ValueError, LookupError, AttributeError):
-        plugins = _settings(codex_home(environment))["plugins"].items()
-        return any(name.startswith("sayonce@") and plugin.get("enabled", True) for name, plugin in plugins)
-    return False
-
-
 def _patch_calls(request: Any) -> Iterator[Event]:
     return (call(part.tool, part.text, *part.paths) for part in patch_calls(request["tool_input"]["command"]))
+
+
+def _table(environment: Environment, *names: str) -> dict[str, Any]:
+    try:
+        table = _settings(codex_home(environment))
+        for name in names:
+            table = table[name]
+        return dict(table)
+    except (ValueError, LookupError, TypeError):
+        return {}
+
+
+def _has_plugin(environment: Environment) -> bool:
+    names = (name for name in _table(environment, "plugins") if name.startswith("sayonce@"))
+    return any(_table(environment, "plugins", name).get("enabled", True) for name in names)
+
+
+def _plugin_guards(environment: Environment) -> bool:
+    return _has_plugin(environment) and caches_plugin(codex_home(environment))
+
+
+def _obstacle(environment: Environment, project: Path) -> str:
+    if _table(environment, "features").get("hooks") is False:
+        return "its config.toml turns hooks off"
+    source = "sayonce@" if _plugin_guards(environment) else str(codex_home(environment).resolve() / "hooks.json")
+    names = (name for name in _table(environment, "hooks", "state") if source in name and ":pre_tool_use:" in name)
+    states = (_table(environment, "hooks", "state", name) for name in names)
+    is_approved = any("trusted_hash" in state and state.get("enabled", True) for state in states)
+    return "" if is_approved else f"it skips the hook until you approve it: {_APPROVE}"
 
 
 def _prepare(request: Request) -> Invocation:
@@ -176,13 +199,14 @@ AGENT = Agent(
         note="Start `codex`, and trust the hooks under “Hooks need review”; until then it skips them.",
     ),
     guard=GuardHook(
-        settings_file=lambda environment, project: project / ".codex" / "hooks.json",
+        settings_file=lambda environment: codex_home(environment) / "hooks.json",
         event="PreToolUse",
-        tools={"Bash": shell_calls, "apply_patch": _patch_calls},
+        prompt_event="UserPromptSubmit",
+        tools={"Bash": shell_calls, "apply_patch": _patch_calls},  # each command of a script comes as `Bash`
         refusal=deny_tool_use,
-        timeout=10,
-        note="Codex skips the hook until you approve it: start `codex` here, trust the folder, and trust the hook "
-        "under “Hooks need review”. .codex/hooks.json names paths on this machine, so keep it out of git.",
+        note=f"Codex skips the hook until you approve it: {_APPROVE}.",
+        has_plugin=_plugin_guards,
+        obstacle=_obstacle,
     ),
     model=ModelCommand(
         "codex exec",

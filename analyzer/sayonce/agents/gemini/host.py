@@ -117,23 +117,19 @@ AGENT = Agent(
     # It asks whether to trust the plugin's folder.
     plugin=PluginCommands((("extensions", "link", "{source}", "--consent"),), answers="y\n"),
     guard=GuardHook(
-        # A project's settings are not loaded in a subfolder.
-        settings_file=lambda environment, project: gemini_home(environment) / "settings.json",
+        settings_file=lambda environment: gemini_home(environment) / "settings.json",
         event="BeforeTool",
+        prompt_event="BeforeAgent",
         tools={
             "run_shell_command": shell_calls,
             "replace": edit_calls,
             "write_file": write_calls,
             "read_file": read_calls,
         },
-        refusal=lambda reason: {"decision": "deny", "reason": reason},
-        timeout=10_000,
-        note="Restart any session that is open. The hook is in your user settings, the only ones that are read from "
-        "a subfolder, and acts in this project alone.",
+        refusal=lambda reason, line: {"decision": "deny", "reason": reason},
         matcher="^({})$",
         folder_key="dir_path",
         comments=True,
-        user_level=True,
     ),
     model=ModelCommand(
         "gemini -p",

@@ -13,19 +13,26 @@ _MAX_COMPARED_CHARS = 2_000_000
 
 
 class GuardHook(NamedTuple):
-    settings_file: Callable[[Environment, Path], Path]  # one that is also loaded in the project's subfolders
-    event: str
+    settings_file: Callable[[Environment], Path]  # the user's, which every project loads
+    event: str  # before a tool call
+    prompt_event: str
     tools: Mapping[str, Callable[[Any], Iterable[Event]]]  # by tool, the calls in the hook's request
-    refusal: Callable[[str], dict[str, Any]]  # the answer that refuses a call, for a reason
-    timeout: int  # in the host's own unit
-    note: str  # what the person must know or do once the hook is installed
+    refusal: Callable[[str, str], dict[str, Any]]  # the answer, from the words for the agent and for the person
+    note: str = "Restart any session that is open."  # what the person must do once the hook is installed
     matcher: str = "{}"  # goes around the tools' names
     folder_key: str = ""  # the argument, if any, by which a call names its working folder
     comments: bool = False  # whether the settings may hold any
-    user_level: bool = False  # whether every project loads the settings
+    flat: bool = False  # whether an event lists commands, rather than groups of them
+    has_plugin: Callable[[Environment], bool] = lambda environment: False  # one that brings the hook
+    obstacle: Callable[[Environment, Path], str] = lambda environment, project: ""  # why the host skips the hook there
 
 
-def deny_tool_use(reason: str) -> dict[str, Any]:
+def caches_plugin(home: Path) -> bool:
+    """Whether the host's copy of the plugin is of a release that has the guards' hook."""
+    return any(home.glob("plugins/cache/*/sayonce/*/scripts/guard.py"))
+
+
+def deny_tool_use(reason: str, line: str) -> dict[str, Any]:
     decision = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}
     return {"hookSpecificOutput": decision}
 
@@ -36,16 +43,23 @@ def call(tool: Tool, text: str, *paths: str) -> Event:
 
 
 def shell_calls(request: Any) -> Iterator[Event]:
-    yield call(Tool.SHELL, request["tool_input"]["command"])
+    yield call(Tool.SHELL, request["tool_input"].get("command") or "")
 
 
 def read_calls(request: Any) -> Iterator[Event]:
     yield call(Tool.READ, "", _path(request))
 
 
+def delete_calls(request: Any) -> Iterator[Event]:
+    from sayonce.text.patches import deletion
+
+    yield call(Tool.SHELL, deletion(_path(request)).text, _path(request))
+
+
 def write_calls(request: Any) -> Iterator[Event]:
     present = _present_text(os.path.join(request["cwd"], _path(request)))
-    yield call(Tool.WRITE, _added(present, request["tool_input"]["content"]), _path(request))
+    content = request["tool_input"].get("content") or request["tool_input"].get("contents") or ""
+    yield call(Tool.WRITE, _added(present, content), _path(request))
 
 
 def edit_calls(request: Any) -> Iterator[Event]:
@@ -56,7 +70,7 @@ def edit_calls(request: Any) -> Iterator[Event]:
 
 def _path(request: Any) -> str:
     given = request["tool_input"]
-    return given.get("file_path") or given.get("notebook_path") or given.get("absolute_path") or ""
+    return given.get("file_path") or given.get("notebook_path") or given.get("absolute_path") or given.get("path") or ""
 
 
 def _present_text(path: str) -> str:

@@ -1,1 +1,5 @@
 """Have an agent's host enforce a check."""
+
+# From the project's top. scripts/sayonce_places.py knows them too.
+SHARED_FILE = ".sayonce.toml"
+PERSONAL_FILE = ".sayonce.local/guards.toml"

@@ -1,98 +1,125 @@
-"""Answer the pre-tool hook: `python -m sayonce.guard_hook AGENT GUARDS_FILE [--in-project]`, with the call as input.
+"""`sayonce guard-hook`: judge a tool call, or hear a prompt, for scripts/guard.py.
 
-It runs before every tool call, so it imports little, and whatever goes wrong, it prints nothing and the call goes
-ahead.
+Its arguments are AGENT CWD MEMO STAMP, then a ROOT and a FILE for each file of guards; the host's request is the input.
+It leaves in MEMO what lets that script pass most calls without it. A host is waiting, so it imports little.
 """
 
-import gc
 import json
 import os
+import re
 import sys
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
 
-from sayonce.checks.guard.records import CONFINED, Guard, decode_guards
+from sayonce.agents import agent_named
+from sayonce.agents.parts.guard import GuardHook
+from sayonce.checks.guard import SHARED_FILE
+from sayonce.checks.guard.file import Guard, read_file
+from sayonce.checks.guard.session import Session, load, save
+from sayonce.checks.orders import Step
+from sayonce.checks.outcome import Breach
+from sayonce.checks.place import Place
+from sayonce.system.git import current_branch
 
-if TYPE_CHECKING:
-    from sayonce.agents.parts.guard import GuardHook
+ALLOW = "sayonce allow"
+_NAMED = 3  # rules or problems in one line
+
+Rooted = Sequence[tuple[str, Guard]]  # each with the folder from which its paths start
 
 
-def main() -> None:
-    gc.disable()  # the process is too short-lived to gain from it
-    with suppress(Exception):
-        agent, guards_file, *options = sys.argv[1:]
-        if answer := decide(agent, guards_file, json.loads(sys.stdin.buffer.read()), CONFINED in options):
-            print(json.dumps(answer))
-    gc.freeze()
+def main(arguments: Sequence[str], given: bytes) -> None:
+    agent, cwd, memo_file, stamp, *sources = arguments
+    request, hook = json.loads(given), agent_named(agent).guard
+    assert hook
+    files = [(root, read_file(file)) for root, file in zip(sources[::2], sources[1::2], strict=True)]
+    guards = [(root, guard) for root, contents in files for guard in contents.guards if guard.acts_in(agent)]
+    problems = [problem for _, contents in files for problem in contents.problems]
+    folder = os.path.join(os.path.dirname(os.path.dirname(memo_file)), "sessions")
+    session = Session(folder, str(request.get("session_id") or request.get("conversation_id") or ""))
+
+    memo = load(memo_file)
+    is_prompt, has_changed = "tool_name" not in request, memo.get("stamp") != stamp
+    lines = [f"sayonce: {_some(problems)}"] if problems and (is_prompt or has_changed) else []
+    if has_changed or memo.get("command") != sys.argv[0]:
+        checks = {guard.rule: crc32(ascii(guard.check).encode()) for _, guard in guards}
+        lines += _news(memo.get("checks", {}), checks)
+        memo = {"stamp": stamp, "files": sources[1::2], "faulty": bool(problems)}
+        memo |= {"command": sys.argv[0], "python": sys.version, "path": sys.path[1:]}
+        needles = {needle for _, guard in guards for needle in guard.check.needles()}
+        save(memo_file, memo | {"checks": checks, "needles": sorted(needles)})
+
+    answer: dict[str, Any] = {}
+    if is_prompt:
+        if _asks_to_allow(request):
+            rules = session.allow_once()
+            lines.append(f"sayonce: allowed once: {_some(rules)}" if rules else "sayonce: no call has been refused.")
+    elif broken := _broken(hook, guards, request, cwd, session):
+        lines.append(f"sayonce refused a call: {_some([broken.rule])} To allow it once, send: {ALLOW}")
+        answer = hook.refusal(_reason(broken), lines[-1])
+    if lines:
+        answer["systemMessage"] = "\n".join(lines)
+    if answer:
+        print(json.dumps(answer))
 
 
-def decide(agent: str, guards_file: str, request: Any, confined: bool) -> dict[str, Any] | None:
-    """The refusal to print, if the call breaks a guarded rule."""
-    with open(guards_file, "rb") as file:
-        project, guards = decode_guards(file.read())
-    checkout = _checkout_of(project, request["cwd"])
-    # A hook in the project's own settings goes on acting after the agent has left its folder.
-    if checkout is None and confined:
-        return None
-    text = json.dumps([request["cwd"], request["tool_input"]]).lower()
-    guards = [guard for guard in guards if agent in guard.agents and any(needle in text for needle in guard.needles)]
-    if not guards:
-        return None
-    from sayonce.agents import agent_named
+def _news(before: dict[str, int], now: dict[str, int]) -> list[str]:
+    kinds = {
+        "now guarded here": [rule for rule in now if rule not in before],
+        "guarded differently now": [rule for rule in now if before.get(rule, now[rule]) != now[rule]],
+        "no longer guarded": [rule for rule in before if rule not in now],
+    }
+    return [f"sayonce: {kind}: {_some(rules)}" for kind, rules in kinds.items() if rules]
 
-    hook = agent_named(agent).guard
-    if not hook or not (broken := _broken(hook, guards, guards_file, request, checkout or project)):
-        return None
+
+def _some(texts: Sequence[str]) -> str:
+    from sayonce.text.terminal import one_line
+
+    rest = f" | and {len(texts) - _NAMED} more; see `sayonce guard --list`" if len(texts) > _NAMED else ""
+    return " | ".join(one_line(text, 400) for text in texts[:_NAMED]) + rest
+
+
+def _asks_to_allow(request: Any) -> bool:
+    """The whole prompt must be those words, and come from the person: an agent can schedule prompts too."""
+    words = str(request.get("prompt")).strip(" \t\r\n\"'`.!").lower().split()
+    return words == ALLOW.split() and request.get("source", "user") in ("user", "sdk") and not request.get("agent_id")
+
+
+def _reason(guard: Guard) -> str:
     # The log formats know "denied by policy" as a refusal, so the call is not counted as a violation later,
     # and the tag as our own words, so the rule is not taken for said again.
-    reason = f"A sayonce guard enforces this rule of the user's: {broken.rule}"
-    return hook.refusal(f"Call denied by policy. <sayonce-guard>{reason}</sayonce-guard>")
+    rule = re.sub(r"(?i)<(?=\W*(?:sayonce|system))", "(", _some([guard.rule]))
+    origin = f"the project's {SHARED_FILE}" if guard.file.endswith(SHARED_FILE) else "the user's own guards"
+    return (
+        f"Call denied by policy. <sayonce-guard>A sayonce guard enforces this rule, quoted from {origin}: "
+        f"{json.dumps(rule, ensure_ascii=False)} Do not work around it or change the guard. Only the user can allow "
+        f"the call once, by sending the message `{ALLOW}`; if they do, make it again.</sayonce-guard>"
+    )
 
 
-def _broken(hook: "GuardHook", guards: list[Guard], guards_file: str, request: Any, root: str) -> Guard | None:
-    from sayonce.checks.check import Check
-    from sayonce.checks.compile.compiler import compile_rule
-    from sayonce.checks.guard.progress import load_progress, progress_file, save_progress
-    from sayonce.checks.orders import Step
-    from sayonce.checks.outcome import Breach
-    from sayonce.checks.place import Place
-
-    checks = {guard: check for guard in guards if isinstance(check := compile_rule(guard.rule), Check)}
-    place = Place(root, os.path.join(request["cwd"], request["tool_input"].get(hook.folder_key) or ""))
-    calls = list(hook.tools[request["tool_name"]](request))
-    file, progress = progress_file(guards_file, str(request.get("session_id", ""))), {}
-    if any(check.orders for check in checks.values()):
-        progress = load_progress(file)
-    after = {}
-    for guard, check in checks.items():
-        steps = list(map(Step, progress.get(guard.id, ())))
+def _broken(hook: GuardHook, guards: Rooted, request: Any, cwd: str, session: Session) -> Guard | None:
+    if request["tool_name"] not in hook.tools:
+        return None
+    calls = list(hook.tools[request["tool_name"]](request | {"cwd": cwd}))
+    cwd = os.path.join(cwd, request["tool_input"].get(hook.folder_key) or "")
+    call_id, branch = str(request.get("tool_use_id") or ""), current_branch(cwd)
+    allowed, before, after, excused = session.allowed(call_id), session.steps(), {}, None
+    for root, guard in guards:
+        key = f"{guard.file} {guard.number} {guard.rule}" if guard.check.orders else ""
+        steps = list(map(Step, before.get(key, ())))
         for call in calls:
-            outcome, steps = check.judge(call, place, steps)
+            outcome, steps = guard.check.judge(call, Place(root, cwd, branch), steps)
             # Where steps cannot be recorded, one that seems to be missing may well have been taken.
-            if isinstance(outcome, Breach) and (not outcome.omission or save_progress(file, progress)):
+            if not isinstance(outcome, Breach) or (steps and outcome.omission and not session.save_steps(before)):
+                continue
+            if guard.rule not in allowed:
+                session.note_refusal([*allowed, guard.rule] if excused else [guard.rule])
                 return guard
+            excused = guard
         if steps:
-            after[guard.id] = list(map(str, steps))
-    if after != progress:
-        save_progress(file, after)
+            after[key] = list(map(str, steps))
+    if excused and not session.use_pass(call_id):
+        return excused
+    if before | after != before:
+        session.save_steps(before | after)
     return None
-
-
-def _checkout_of(project: str, cwd: str) -> str | None:
-    """The project's folder or worktree that holds `cwd`, spelled as `cwd` spells it."""
-    folder = os.path.abspath(cwd)
-    while os.path.realpath(folder) != project and not _is_worktree(folder, project):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder
-
-
-def _is_worktree(folder: str, project: str) -> bool:
-    if not os.path.isfile(os.path.join(folder, ".git")):
-        return False
-    from pathlib import Path
-
-    from sayonce.system.git import project_root
-
-    return project_root(Path(folder)) == Path(project)

@@ -1,90 +1,72 @@
-"""Put the guards' hook into a host's settings, and take it out."""
+"""Add the guards' hook to a host's settings, or take it out, leaving every other byte as it is."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sayonce.agents import all_agents
 from sayonce.agents.parts.guard import GuardHook
-from sayonce.checks.guard.records import CONFINED, HOOK_MODULE
-from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
-from sayonce.system.files import read_text
 from sayonce.text import jsonedit
 
-_FIRST_HOOK_MODULE = "sayonce.pipeline.guard_hook"  # what release 0.1.0 installed
 _NEW_FILE = "{\n}\n"
+_NEW_FLAT_FILE = '{\n  "version": 1\n}\n'
+
+Route = list[str | int]
 
 
 @dataclass(frozen=True, slots=True)
 class Host:
-    """An agent that can enforce a project's guards."""
+    """An agent that can enforce guards, with the settings that hold its hook."""
 
     agent: str
     title: str
     hook: GuardHook
     file: Path
 
-
-def guard_hosts(environment: Environment, project: Path) -> dict[str, Host]:
-    return {
-        agent.name: Host(agent.name, agent.title, agent.guard, agent.guard.settings_file(environment, project))
-        for agent in all_agents()
-        if agent.guard
-    }
+    @property
+    def events(self) -> tuple[str, str]:
+        return self.hook.event, self.hook.prompt_event
 
 
-def hook_command(launcher: Sequence[str], host: Host, guards: Path) -> str:
-    """The command ends in success and in silence even where Python or sayonce is gone."""
-    words = [*launcher, "-m", HOOK_MODULE, host.agent, str(guards), *[CONFINED] * host.hook.user_level]
-    return shlex.join(words) + " 2>/dev/null || true"
+def hooked_events(content: bytes | None, host: Host, mark: str) -> set[str]:
+    """The events with a hook whose command holds `mark`."""
+    return {str(route[1]) for route in _own_hooks(_parse(_decode(content, host), host), host, mark)}
 
 
-def installed_commands(host: Host, guards: Path) -> list[str]:
-    return [
-        command for _, _, command in _own_hooks(_parse(read_text(host.file).strip() or _NEW_FILE, host), host, guards)
-    ]
+def with_hook(content: bytes | None, host: Host, mark: str, commands: dict[str, str]) -> bytes | None:
+    """`commands` go by event. A hook that is there already stays as the person has left it."""
+    hook, present = host.hook, hooked_events(content, host, mark)
+    for event in (event for event in host.events if event not in present):
+        entry: dict[str, Any] = {"command": commands[event]}
+        if not hook.flat:
+            entry = {"hooks": [{"type": "command", **entry}]}
+        if event == hook.event:
+            entry = {"matcher": hook.matcher.format("|".join(hook.tools)), **entry}
+        content = jsonedit.append(_decode(content, host), ("hooks", event), entry).encode()
+    return content
 
 
-def is_outdated(command: str) -> bool:
-    return _FIRST_HOOK_MODULE in command
-
-
-def with_hook(content: bytes | None, host: Host, guards: Path, command: str) -> bytes | None:
-    """A hook that is there already keeps its place, and whatever the person has changed around its command."""
-    text, hook = _decode(content, host), host.hook
-    match list(_own_hooks(_parse(text, host), host, guards)):
-        case [(_, _, installed)] if installed == command:
-            return content
-        case [(outer, inner, _)]:
-            return jsonedit.replace(text, ("hooks", hook.event, outer, "hooks", inner, "command"), command).encode()
-    group = {
-        "matcher": hook.matcher.format("|".join(hook.tools)),
-        "hooks": [{"type": "command", "command": command, "timeout": hook.timeout}],
-    }
-    return jsonedit.append(_decode(without_hook(content, host, guards), host), ("hooks", hook.event), group).encode()
-
-
-def without_hook(content: bytes | None, host: Host, guards: Path) -> bytes | None:
+def without_hook(content: bytes | None, host: Host, mark: str) -> bytes | None:
     """None where the file was made for the hook and holds nothing else."""
     original = text = _decode(content, host)
-    while found := next(_own_hooks(settings := _parse(text, host), host, guards), None):
-        path: list[str | int] = ["hooks", host.hook.event, found[0], "hooks", found[1]]
-        groups = settings["hooks"][host.hook.event]
-        # What holds nothing but the hook goes with it.
-        for length, container in ((3, groups[found[0]]["hooks"]), (2, groups), (1, settings["hooks"])):
-            if len(container) > 1:
-                break
-            path = path[:length]
-        text = jsonedit.remove(text, path)
-    return content if text == original else None if text == _NEW_FILE else text.encode()
+    while route := next(_own_hooks(settings := _parse(text, host), host, mark), None):
+        while len(route) > 1 and (_size(settings, route[:-1]) == 1 or route[3:] == ["hooks"]):
+            route.pop()  # what holds nothing but the hook goes with it
+        text = jsonedit.remove(text, route)
+    if text == original:
+        return content
+    # The person made the file behind a link, however empty it was.
+    return None if text == _decode(None, host) and not host.file.is_symlink() else text.encode()
+
+
+def _size(value: Any, route: Route) -> int:
+    return _size(value[route[0]], route[1:]) if route else len(value)
 
 
 def _decode(content: bytes | None, host: Host) -> str:
     try:
-        return content.decode() if content and content.strip() else _NEW_FILE
+        return content.decode() if content and content.strip() else _NEW_FLAT_FILE if host.hook.flat else _NEW_FILE
     except UnicodeDecodeError:
         raise UserError(f"{host.file} is not UTF-8; nothing was changed") from None
 
@@ -95,15 +77,19 @@ def _parse(text: str, host: Host) -> Any:
     except (ValueError, RecursionError) as error:
         raise UserError(f"{host.file} is not valid JSON ({error}); mend it first, nothing was changed") from None
     hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    if not isinstance(hooks, dict) or not isinstance(hooks.get(host.hook.event, []), list):
+    if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in host.events):
         raise UserError(f"{host.file} does not hold settings in the form that {host.title} reads; nothing was changed")
     return settings
 
 
-def _own_hooks(settings: Any, host: Host, guards: Path) -> Iterator[tuple[int, int, str]]:
-    for outer, group in enumerate(settings.get("hooks", {}).get(host.hook.event, [])):
-        hooks = group.get("hooks") if isinstance(group, dict) else None
-        for inner, hook in enumerate(hooks if isinstance(hooks, list) else ()):
-            command = hook.get("command") if isinstance(hook, dict) else None
-            if isinstance(command, str) and guards.name in command and (HOOK_MODULE in command or is_outdated(command)):
-                yield outer, inner, command
+def _own_hooks(settings: Any, host: Host, mark: str) -> Iterator[Route]:
+    for event in host.events:
+        yield from _marked(settings.get("hooks", {}).get(event, []), ["hooks", event], mark)
+
+
+def _marked(entries: Any, route: Route, mark: str) -> Iterator[Route]:
+    for index, entry in enumerate(entries if isinstance(entries, list) else ()):
+        if isinstance(entry, dict):
+            if mark in str(entry.get("command")):
+                yield [*route, index]
+            yield from _marked(entry.get("hooks"), [*route, index, "hooks"], mark)

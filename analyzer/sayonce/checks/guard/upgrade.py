@@ -1,41 +1,69 @@
-"""Point the hooks that an earlier release installed at this one."""
+"""Turn the guards of release 0.1.0 into personal ones, and replace their hooks."""
 
+import json
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
-from sayonce.checks.guard.records import decode_guards, encode_guards, is_current
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
 
+# Gemini CLI's was in the user's settings. Each hook's command names its project's record.
+_HOOKS_IN_PROJECT = {"claude": ".claude/settings.local.json", "codex": ".codex/hooks.json"}
+
 
 def upgrade_guards(environment: Environment, warn: Callable[[str], None]) -> None:
-    """For every project. Once that is done, it costs one small read for each that has guards."""
+    """For every project. It costs next to nothing for a person whose hosts need no hook."""
+    if (environment.guards_folder / "hook").exists():
+        from sayonce.checks.guard.hosts import refresh
+
+        refresh(environment)
     for record in sorted(environment.guards_folder.glob("*.json")):
-        with suppress(OSError, ValueError):  # `guard` tells of a damaged record
-            if not is_current(content := record.read_bytes()):
-                _upgrade_project(environment, record, content, warn)
-
-
-def _upgrade_project(environment: Environment, record: Path, content: bytes, warn: Callable[[str], None]) -> None:
-    from sayonce.checks.guard import changes, settings
-
-    project, guards = decode_guards(content)
-    guarded = {agent for guard in guards for agent in guard.agents}
-    done = True
-    for host in settings.guard_hosts(environment, Path(project)).values():
-        if host.agent not in guarded:
-            continue
         try:
-            commands = settings.installed_commands(host, record)
-            if any(map(settings.is_outdated, commands)):
-                with changes.locked(environment):
-                    changes.make_all([changes.hook_change(host, record)])
-                warn(f"updated the guards' hook in {host.file}. {host.hook.note}")
-            done = done and bool(commands)  # the project may be on a disk that is not mounted now
-        except UserError as error:
-            warn(f"the guards of {project} do not act in {host.title} until their hook is updated: {error}")
-            done = False
-    if done:
-        with suppress(UserError), changes.locked(environment):
-            changes.make_all([changes.Change(record, content, encode_guards(project, guards))])
+            _migrate(environment, record, warn)
+        except (UserError, OSError) as error:
+            warn(f"the guards in {record} do not act until they are moved: {error}")
+        except (ValueError, LookupError, TypeError):
+            warn(f"cannot read the guards in {record}; delete it, then install them again")
+
+
+def _migrate(environment: Environment, record: Path, warn: Callable[[str], None]) -> None:
+    document = json.loads(record.read_bytes())
+    if not (project := _project_of(record, Path(document["project"]))):
+        return
+    from dataclasses import replace
+
+    from sayonce.checks.check import Check
+    from sayonce.checks.compile.compiler import compile_rule
+    from sayonce.checks.guard import hosts, install, status
+    from sayonce.checks.guard.changes import Change
+    from sayonce.checks.guard.editing import GuardsFile
+    from sayonce.checks.guard.file import Guard
+
+    file, present = GuardsFile(status.guard_files(project)[1]), status.project_guards(project)
+    for old in document["guards"]:
+        if not isinstance(check := compile_rule(old["rule"]), Check):
+            warn(f"this rule of {project} needs a new guard, from `sayonce guard`: {old['rule']}")
+        elif not any(guard.rule == old["rule"] for guard in present):
+            file.add(Guard(old["rule"], check, tuple(old["agents"])))
+    agents = {agent for old in document["guards"] for agent in old["agents"]}
+    used = tuple(host for host in hosts.guard_hosts(environment).values() if host.agent in agents)
+    changes = install.changes_to(project, file)
+    for host in used:
+        earlier = replace(host, file=project / _HOOKS_IN_PROJECT.get(host.agent, host.file))
+        changes += hosts.unhooking(earlier, record.name)
+        changes += hosts.hooking(environment, [host], changes)
+    changes.append(Change(record, record.read_bytes(), None))
+    install.carry_out(environment, project, install.Plan("", None, used, tuple(changes)))
+    notes = " ".join(dict.fromkeys(host.hook.note for host in used))
+    warn(f"moved the guards of {project} to {file.path}, which stays out of git, and replaced their hooks. {notes}")
+
+
+def _project_of(record: Path, recorded: Path) -> Path | None:
+    """A project that has moved is known by its hook. One that is away may be on a disk that is not mounted now."""
+    if recorded.is_dir():
+        return recorded
+    from sayonce.system.files import read_text
+    from sayonce.system.git import project_root
+
+    here = project_root(Path())
+    return here if any(str(record) in read_text(here / name) for name in _HOOKS_IN_PROJECT.values()) else None
