@@ -1,6 +1,7 @@
 import pytest
 
 from conversations import PNPM
+from uses import used
 from memory_desk import RULE, block, files_in
 
 
@@ -27,6 +28,21 @@ def test_scope_and_file_are_the_persons_to_choose(judge):
     [written] = judge("add", RULE, "--scope", "user", "--json").json["accepted"]
     assert written["changed"] and written["file"].startswith(str(judge.home))
     assert judge("add", RULE, "--to", "NOTES.md").status == 0 and RULE in judge.read("NOTES.md")
+
+
+def test_a_rule_that_one_agent_has_is_written_for_the_other_alone(judge):
+    judge.put(f"- {RULE}\n", "CLAUDE.md")
+    used(judge.project, "claude", "codex")
+    assert judge("add", RULE).status == 0 and "already says" in judge("add", RULE).words
+    assert (judge.read("CLAUDE.md"), judge.read()) == (f"- {RULE}\n", block(RULE))
+
+
+def test_undo_names_only_the_files_that_it_found(judge):
+    judge.put("# Shop\n", "CLAUDE.md")
+    used(judge.project, "claude", "codex")
+    judge("add", RULE)
+    (judge.project / "AGENTS.md").unlink()
+    assert judge("undo", "--json").json["undone"]["files"] == [str(judge.project / "CLAUDE.md")]
 
 
 def test_a_written_rule_that_it_contradicts_is_named_and_left(judge):

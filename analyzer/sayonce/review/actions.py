@@ -19,7 +19,7 @@ from sayonce.store.database import transaction
 from sayonce.store.projects import tenancies
 from sayonce.store.suggestions import Record
 from sayonce.system.errors import UserError
-from sayonce.system.files import FileChanged, read_text, real_path
+from sayonce.system.files import FileChanged, is_file, read_text, real_path
 from sayonce.system.git import git_folder
 
 AS_SUGGESTED = Choice()
@@ -93,8 +93,9 @@ def undo(workspace: Workspace, *, pin: bool = False, skip: bool = False, dry_run
             return Undone(step, "", pending=False)
         is_only_step = len(edits.edits_of(workspace.db, step[0].suggestion)) == len(step)
         was_suggested = bool(stored.find(workspace.db, step[0].suggestion).suggestion.evidence)
+        there = [edit for edit in step if is_file(edit.path)] or step  # a worktree may have gone since
         diff = journal.take_back(workspace, step, dry_run=dry_run)
-        return Undone(step, diff, is_only_step and was_suggested, not dry_run and _drop_guard(workspace, step[0]))
+        return Undone(there, diff, is_only_step and was_suggested, not dry_run and _drop_guard(workspace, step[0]))
 
 
 def _drop_guard(workspace: Workspace, edit: Edit) -> bool:

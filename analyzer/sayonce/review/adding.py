@@ -23,7 +23,11 @@ def add_rule(workspace: Workspace, choice: Choice, *, dry_run: bool = False) -> 
     plan = Planner(placer).plan(own, choice)
     related = list(project.in_files.related(plan.entry))
     same = (rule for verdict, rule in related if verdict == "same" and choice.scope in (None, "project", rule.scope))
-    if not choice.to and (written := next(same, None)):
+    # Where the rule's own files have these very words, the plan adds them only for the agents that lack them.
+    files = {target.path for target in placer.place(own, plan.scope).targets}
+    copies = (rule for rule in project.in_files.exactly(plan.entry) if rule.file in files)
+    is_missing = bool(plan.splice and any(all(rule.file != one.path for one in plan.writes) for rule in copies))
+    if not (choice.to or is_missing) and (written := next(same, None)):
         note = f"{_place(written)} already says “{written.text}”. To write it all the same, pass --to FILE."
         return Plan(own, plan.entry, written.file, written.scope, notes=(note,))
     pending = known_lines((item.text, item) for item in pending_suggestions(project) if item.adds_a_rule)
