@@ -1,8 +1,8 @@
 import pytest
 
 from conversations import PNPM
-from uses import used
 from memory_desk import RULE, block, files_in
+from uses import used
 
 
 def test_a_rule_is_written_once_and_undone(judge):

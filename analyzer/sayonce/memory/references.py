@@ -15,19 +15,27 @@ _LONGEST_PART = 2_000
 _TOKEN = re.compile(r"(?<![^\s`'\"(\[|,=*])(?<![^\s*(|]\*)@?([\w./-]+)(?=[.,;:!?]?(?:[\s`'\")|\]#]|\*\*|$)|:\w)")
 _FILE = re.compile(r"[^/]*/.*\w.*|[\w.-]*\w/|[\w.-]*\.[A-Za-z]\w*|[A-Z][a-z]+file")
 # Before a name, these make it something to avoid, an example, or something that is yet to be made.
-_BAN = re.compile(r"(?i)\b(?:not|no|never|avoid|without|instead of|rather than|forbidden|banned)\b|n['’]t\b")
+_BAN = re.compile(
+    r"(?i)\b(?:not|no|never|avoid|without|instead of|rather than|forbidden|banned|nunca|não|jamais|pas|nie|niemals"
+    r"|nicht|keine?)\b|n['’]t\b|不要|不得|禁止|勿|\b(?:delete|remove|ignore)\W*$"
+)
 _UNREAL = re.compile(
-    r"(?i)\b(?:e\.g|examples?|such as|like|creates|generates|produces|writes|written|saves|saved|outputs?|emits)\b"
+    r"(?i)\b(?:e\.g|examples?|for instance|say|such as|like"
+    r"|creates|generates|produces|writes|written|saves|saved|outputs?|emits)\b"
     r"|\b(?:if\b[^,]*|(?:create|generate|add)\W*)$"
 )
+_DESTINATION = re.compile(r"(?i)\b(?:write|put|save|copy|store|place|keep)\b[^.;]*\b(?:to|in|into|under|as)\W*$")
 _CLAUSE_BREAK = re.compile(r"(?i)^.*(?:;| [–—] |\b(?:not|never|n['’]t)\b.*\bwithout\b|, (?:use|run|see)\b)")
 _LONGEST_LEAD_IN = 60  # a longer one is a paragraph of its own, and no label
 # And these anywhere around it.
 _PAST = re.compile(
     r"(?i)\b(?:removed|deleted|deprecated|no longer|former(?:ly)?|previously|used to|renamed|moved|replaced|was|were"
-    r"|gone|obsolete|off[- ]limits|forbidden|must not be|should not be|do not (?:use|edit|touch|modify))\b"
+    r"|gone|obsolete|off[- ]limits|forbidden|must not be|should not be|do not (?:use|edit|touch|modify)|dropped"
+    r"|eliminad[oa]|removid[oa]|supprimée?|entfernt|gelöscht)\b|已删除|已移除|废弃|削除|廃止|ないで|ないこと|禁止"
 )
-_PASSING = re.compile(r"(?i)\b(?:generated|created|ignored|optional|temporary|if (?:it |they )?(?:exist|present))")
+_PASSING = re.compile(
+    r"(?i)\b(?:generated|created|ignored|untracked|upstream|optional|temporary|if (?:it |they )?(?:exist|present))"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +67,12 @@ class Claim:
         for start, code in self.code():
             found += [Reference(family, match[1], start + match.start(1)) for family, match in scripts_run(code)]
         return found
+
+    def is_destination(self, reference: Reference) -> bool:
+        """Whether things are to be put there, which makes the place anew."""
+        return reference.kind == PATH and bool(
+            _DESTINATION.search(CODE_SPAN.sub("", self.part.words[: reference.start]))
+        )
 
     def counts_on(self, reference: Reference) -> bool:
         """Whether it needs the thing to be there, as a ban, an example or a note on the past does not."""

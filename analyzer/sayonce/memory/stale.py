@@ -33,6 +33,7 @@ def lines_on_the_gone(file: Path, text: str, folder: Path, top: Path) -> list[St
     for claim, references in doubted.items():
         commit = commits.get(claim.part.words)
         gone = {one: fate for one in references if commit and (fate := _fate(one, repository, starts, commit))}
+        gone = {one: fate for one, fate in gone.items() if fate.successor or not claim.is_destination(one)}
         # A line that has the new name too is about the change itself.
         if gone and {fate.successor for fate in gone.values()}.isdisjoint(one.name for one in claim.references()):
             line = mend(text, claim, {reference: fate.successor for reference, fate in gone.items()})
