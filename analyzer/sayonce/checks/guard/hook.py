@@ -14,7 +14,7 @@ from zlib import crc32
 
 from sayonce.agents import agent_named
 from sayonce.agents.parts.guard import GuardHook
-from sayonce.checks.guard import SHARED_FILE
+from sayonce.checks.guard import PERSONAL_FILE, SHARED_FILE
 from sayonce.checks.guard.file import Guard, read_file
 from sayonce.checks.guard.session import Session, load, save
 from sayonce.checks.orders import Step
@@ -89,7 +89,7 @@ def _reason(guard: Guard) -> str:
     # The log formats know "denied by policy" as a refusal, so the call is not counted as a violation later,
     # and the tag as our own words, so the rule is not taken for said again.
     rule = re.sub(r"(?i)<(?=\W*(?:sayonce|system))", "(", _some([guard.rule]))
-    origin = f"the project's {SHARED_FILE}" if guard.file.endswith(SHARED_FILE) else "the user's own guards"
+    origin = SHARED_FILE if guard.file.endswith(SHARED_FILE) else PERSONAL_FILE
     return (
         f"Call denied by policy. <sayonce-guard>A sayonce guard enforces this rule, quoted from {origin}: "
         f"{json.dumps(rule, ensure_ascii=False)} Do not work around it or change the guard. Only the user can allow "
