@@ -56,7 +56,7 @@ def may_matter(event: "dict[str, object]", cwd: str, memo: "dict[str, object]") 
     if "tool_name" not in event:
         return bool(memo.get("faulty")) or "sayonce" in str(event.get("prompt")).lower()
     text, needles = f"{cwd} {event.get('tool_input')}".lower(), memo.get("needles")
-    return not isinstance(needles, list) or any(needle in text for needle in needles)
+    return not isinstance(needles, dict) or any(needle in text for needle in needles.get(event["tool_name"], ()))
 
 
 def judge_here(memo: "dict[str, object]", arguments: "list[str]", data: bytes) -> bool:

@@ -166,3 +166,10 @@ def test_the_project_cannot_shadow_the_hook(guarded, monkeypatch):
         (guarded.project / name).write_text("raise SystemExit")
     monkeypatch.setenv("PYTHONPATH", ".")
     assert guarded.refusal(command="npm i")
+
+
+def test_a_read_is_refused_beside_an_order(guarded):
+    guarded.file.write_text('[[guard]]\nrule = "Leave the keys."\nban = [{path = "keys.txt", acts = "read"}]\n')
+    guarded.guard(3, "--yes")
+    assert not guarded.refusal("claude", "Read", file_path="notes.txt")
+    assert guarded.refusal("claude", "Read", file_path="keys.txt")

@@ -221,6 +221,7 @@ def test_the_scripts_are_written_for_python_3_6():
         modules = {node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)}
         modules |= {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
         packages = {module.partition(".")[0] for module in modules}
+        packages -= {"sayonce"} if script.name == "guard.py" else set()  # only on the Python that sayonce runs on
         assert packages <= sys.stdlib_module_names - {"__future__"} | {other.stem for other in scripts}
 
 

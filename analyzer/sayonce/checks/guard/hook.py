@@ -13,7 +13,8 @@ from typing import Any
 from zlib import crc32
 
 from sayonce.agents import agent_named
-from sayonce.agents.parts.guard import GuardHook
+from sayonce.agents.parts.guard import GuardHook, read_calls
+from sayonce.checks.check import Check
 from sayonce.checks.guard import PERSONAL_FILE, SHARED_FILE
 from sayonce.checks.guard.file import Guard, read_file
 from sayonce.checks.guard.session import Session, load, save
@@ -46,8 +47,7 @@ def main(arguments: Sequence[str], given: bytes) -> None:
         lines += _news(memo.get("checks", {}), checks)
         memo = {"stamp": stamp, "files": sources[1::2], "faulty": bool(problems)}
         memo |= {"command": sys.argv[0], "python": sys.version, "path": sys.path[1:]}
-        needles = {needle for _, guard in guards for needle in guard.check.needles()}
-        save(memo_file, memo | {"checks": checks, "needles": sorted(needles)})
+        save(memo_file, memo | {"checks": checks, "needles": _needles(hook, guards)})
 
     answer: dict[str, Any] = {}
     if is_prompt:
@@ -61,6 +61,13 @@ def main(arguments: Sequence[str], given: bytes) -> None:
         answer["systemMessage"] = "\n".join(lines)
     if answer:
         print(json.dumps(answer))
+
+
+def _needles(hook: GuardHook, guards: Rooted) -> dict[str, list[str]]:
+    """By tool, words of which a call must hold one to matter. An order watches every call but a read."""
+    for_reads = {needle for _, guard in guards for needle in Check(guard.check.bans).needles()}
+    for_others = {needle for _, guard in guards for needle in guard.check.needles()}
+    return {tool: sorted(for_reads if calls is read_calls else for_others) for tool, calls in hook.tools.items()}
 
 
 def _news(before: dict[str, int], now: dict[str, int]) -> list[str]:
