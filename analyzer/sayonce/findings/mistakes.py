@@ -176,6 +176,8 @@ def _stands_for(head: str, subject: str, same_arguments: bool) -> bool:
         return False
     if {"install", "add", "get", "info", "show"} & {*new} - {*old} or new[0].startswith("/"):
         return False
+    if "ssh" in new or "://" in head:
+        return False  # it ran on another machine, which no lesson should send an agent to
     name, wanted = posixpath.basename(new[-1]), posixpath.basename(old[-1])
     return wanted in name or (name in wanted and len(name) > 2) or (same_arguments and len(new) == len(old) == 1)
 
