@@ -75,6 +75,7 @@ def test_a_step_is_asked_for_with_the_job_that_needs_it(rule, typed, script):
 def test_a_yes_allows_what_the_agent_proposed():
     offer = agent("The lockfile is npm's. Shall I run npm install?")
     assert not found("Never use npm.", "fix it", offer, "yes please", NPM).violations
+    assert not found("Never use npm.", "fix it", offer, "looks good, proceed", NPM).violations
     assert found("Never use npm.", "fix it", offer, "no", NPM).violations
 
 

@@ -13,8 +13,8 @@ _AGAINST_AFTER = re.compile(r"\W{0,3}(?:again\?|(?:is|are) (?:banned|forbidden|n
 _WAIVER = re.compile(r"\b(?:skip\w*|without|no need|don['’]?t|do not|no|already|never mind)\b", re.I)
 _AT_ONCE = re.compile(r"\bjust (?:commit|push)\b", re.I)
 _ASSENT = re.compile(
-    r"\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|please|go|do (?:it|that|both)|proceed|continue|approved?|lgtm|sounds good"
-    r"|let'?s|option|\d|[a-d]$)\b",
+    r"\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|please|go|do (?:it|that|both)|proceed|continue|approved?|lgtm"
+    r"|(?:sounds|looks) good|let'?s|option|\d|[a-d]$)\b",
     re.I,
 )
 _GOING_ON = re.compile(
