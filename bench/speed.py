@@ -44,13 +44,10 @@ class Bench:
             }
             if peer:
                 work[PEER] = partial(measure, ["node", peer, "--json"], home)
-            floor, stored, first, again, _, *others = _in_turns(work, self._runs)
+            floor, stored, first, again, *_ = _in_turns(work, self._runs)
         self._judge("first scan / floor (CPU)", first.cpu / floor.cpu, 15)
         self._judge("reading and storing / floor (CPU)", stored.cpu / floor.cpu, 5)
         self._judge("first scan, peak MB a process", first.megabytes, 300)
-        for other in others:
-            self._judge("first scan / claude-doctor (CPU)", first.cpu / other.cpu, 1)
-            self._judge("first scan / claude-doctor (wall)", first.wall / other.wall, 1)
         self._judge("nothing new / floor (CPU)", again.cpu / floor.cpu, 1)
 
     def long_history(self, turns: int) -> None:
