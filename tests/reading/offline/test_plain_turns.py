@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from conversations import agent, session
+from conversations import PNPM, agent, session
 from sayonce.reading.combine import analyse_session
-from second_stage import PNPM, SCHEMA
+from second_stage import SCHEMA
 
 ERRANDS = ["Add a signup form", "what is in the logs folder?", "show me the diff"]
 HIDING = "import sys; sys.modules[sys.argv.pop(1)] = None; from sayonce.cli.start import start; start()"
