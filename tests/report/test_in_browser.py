@@ -99,7 +99,7 @@ def test_the_demo_fills_every_section(sayonce, visit, tmp_path, home):
 @pytest.mark.slow
 def test_every_kind_says_what_it_is_and_only_typed_words_are_quoted(width, sayonce, visit, tmp_path):
     file = tmp_path / "demo.html"
-    document = sayonce("report", "--demo", "--out", file, "--json")
+    document = sayonce("report", "--demo", "--sensitivity", "high", "--out", file, "--json")
     page = visit(file, width)
     cards = page.locator("#suggestions article")
     assert [card.get_attribute("data-kind") for card in cards.all()] == [one["kind"] for one in document["suggestions"]]

@@ -144,8 +144,9 @@ def test_what_cannot_be_written_cannot_be_accepted(desk, review, home):
 
 @pytest.mark.slow
 def test_every_kind_in_the_demo_is_explained_written_and_undone(desk, monkeypatch):
-    offered = desk("analyze", "--demo", "--json").json["suggestions"]
+    offered = desk("analyze", "--demo", "--sensitivity", "high", "--json").json["suggestions"]
     assert {item["kind"] for item in offered} == {"stated", "decided", "failing", "lesson", "stale"}
+    offered = [item for item in offered if not item["needs_wording"]]
     demo = Path(offered[0]["project"])
     monkeypatch.chdir(demo)
     before = files_in(demo)
@@ -155,7 +156,7 @@ def test_every_kind_in_the_demo_is_explained_written_and_undone(desk, monkeypatc
         assert not re.search(r"(you: +|“)(python|edit|Run `tools)", explained)
     answers = ["s" if item["guard"] else "a" for item in offered[:-1]]
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join([*answers, *"b" * len(answers), *answers, "a"])))
-    result = desk("review")
+    result = desk("review", "--sensitivity", "high")
     assert "-- Run `tools/mailbox.sh`" in result.out and f"{len(offered) - 1} accepted" in result.out
     assert "mailbox" not in (demo / "AGENTS.md").read_text() and "`python3`" in (demo / "AGENTS.md").read_text()
     for _ in offered[1:]:

@@ -171,8 +171,8 @@ def _period_chart(period: Period, top: float) -> BarChart:
     for index, group in enumerate(groups):
         part = Period(tuple(group))
         broken = f"broken on {len(part.violations):,} of {counted(part.occasions, 'occasion')}, " * bool(part.occasions)
-        description = f"{_name(group)}: {broken}said {counted(len(part.restated), 'time')}"
         broken += f"{counted(len(part.refused), 'call')} refused, " * bool(part.refused)
+        description = f"{_name(group)}: {broken}said {counted(len(part.restated), 'time')}"
         blocks = _stack(_lapses(group), top, _RULE_HEIGHT, "kept" if part.occasions else "idle")
         bars.append(Bar(*_slot(index, len(groups), _WIDEST_RULE_BAR), blocks, description))
     return BarChart(_RULE_HEIGHT, tuple(bars), max(map(len, groups), default=1))

@@ -35,6 +35,8 @@ _FIRMER = (
 
 def suggest(project: Project) -> Iterator[Suggestion]:
     """The evidence must be firm: a call that broke the rule, or a remark that a language model took for it."""
+    if not project.sessions:
+        return
     workspace, written = project.workspace, project.written
     replays = replay_rules(workspace, project.sessions, written, with_occasions=False)
     calls = {id: [item for one in found.values() for item in one.violations] for id, found in replays.items()}
