@@ -39,7 +39,7 @@ def main(agent: str) -> None:
     if not files and not memo.get("files"):
         return
     stamp, is_installed = stamp_of(files), os.path.exists(str(memo.get("command")))
-    if memo.get("stamp") == stamp and is_installed and not may_matter(event, cwd, memo):
+    if memo.get("stamp") == stamp and is_installed and not may_matter(event, cwd, files, memo):
         return
     arguments = [agent, cwd, memo_file, stamp, *(part for pair in files for part in pair)]
     problem = "" if is_installed and judge_here(memo, arguments, data) else judge_apart(memo, arguments, data)
@@ -52,10 +52,12 @@ def stamp_of(files: "list[tuple[str, str]]") -> str:
     return " ".join(f"{status.st_ino}:{status.st_size}:{status.st_ctime_ns}" for status in statuses)
 
 
-def may_matter(event: "dict[str, object]", cwd: str, memo: "dict[str, object]") -> bool:
+def may_matter(event: "dict[str, object]", cwd: str, files: "list[tuple[str, str]]", memo: "dict[str, object]") -> bool:
     if "tool_name" not in event:
         return bool(memo.get("faulty")) or "sayonce" in str(event.get("prompt")).lower()
-    text, needles = f"{cwd} {event.get('tool_input')}".lower(), memo.get("needles")
+    text, needles = f"{cwd}/ {event.get('tool_input')}".lower(), memo.get("needles")
+    if files and ".." not in text:  # or a project in ~/github would have every call judged for a ban on `git push`
+        text = text.replace(min((root for root, _ in files), key=len).lower() + "/", "")
     return not isinstance(needles, dict) or any(needle in text for needle in needles.get(event["tool_name"], ()))
 
 

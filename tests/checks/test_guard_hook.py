@@ -173,3 +173,12 @@ def test_a_read_is_refused_beside_an_order(guarded):
     guarded.guard(3, "--yes")
     assert not guarded.refusal("claude", "Read", file_path="notes.txt")
     assert guarded.refusal("claude", "Read", file_path="keys.txt")
+
+
+def test_a_ban_may_name_the_folder_that_the_agent_is_in_or_the_one_above(guarded):
+    above = guarded.project.parent
+    guarded.file.write_text(f'[[guard]]\nrule = "No."\nban = [{{path = ["vendor", "{above}/a"]}}]\n')
+    guarded.run("guard", "--install", "--yes")
+    assert not guarded.refusal("claude", "Write", file_path="a", content="")
+    assert guarded.refusal("claude", "Write", cwd=guarded.project / "vendor", file_path="a", content="")
+    assert guarded.refusal("claude", "Write", file_path="../a", content="")
