@@ -148,6 +148,8 @@ def _other_objects(a: Sides, b: Sides) -> bool:
 
 def _names_more(a: Sides, b: Sides) -> bool:
     own = (a.subject - common_terms() | a.condition) - b.subject
+    if not own:
+        return False
     openings = {term[:5] for term in b.subject if term.isalpha()}  # "validate" and "validation" are one
     return any(not term.isalpha() or term[:5] not in openings for term in own)
 

@@ -38,7 +38,7 @@ class _Group:
 def find_topics(statements: Iterable[Statement], config: Config, least: float = 0.0) -> list[Topic]:
     """Oldest first. A rule that was taken back is left out; one that was reversed is in its successor's `replaces`.
 
-    In a long history, a remark with a standing under `least` starts no topic, and joins only one with its very terms.
+    In a long history, a remark with a standing under `least` counts only if it repeats or reverses a rule.
     """
     groups = _grouped(statements, least)
     reversed_groups, replaced = _reversals(groups)
@@ -57,6 +57,9 @@ def _grouped(statements: Iterable[Statement], least: float) -> list[_Group]:
     index = SubjectIndex[_Group](_REACH)
     seen: dict[Sides | str, _Group] = {}
     for statement in sorted(statements, key=_precedence):
+        is_weak = len(groups) >= _MANY_TOPICS and statement.standing < least and statement.worded_by != "llm"
+        if is_weak and not (statement.asks or statement.withdraws or _chooses(statement)):
+            continue
         said = sides(statement.directive)
         if _names_a_subject(statement):
             for meant in index.nearest(said):
@@ -66,10 +69,12 @@ def _grouped(statements: Iterable[Statement], least: float) -> list[_Group]:
         name = plain(statement.wording) if statement.worded_by == "llm" else said
         group = seen.get(name)
         if group is None:
-            if len(groups) >= _MANY_TOPICS and statement.standing < least and _is_remark(statement):
+            if is_weak and not (_chooses(statement) or Kind.REPETITION in statement.kinds):
                 continue
             group = _group_for(statement, said, index)
             if not group.members:
+                if is_weak and not group.opposites:
+                    continue
                 groups.append(group)
                 index.add(said, group)
             if said.subject or statement.worded_by == "llm":
@@ -91,10 +96,9 @@ def _names_a_subject(statement: Statement) -> bool:
     return statement.withdraws and not statement.wording
 
 
-def _is_remark(statement: Statement) -> bool:
-    """Whether it can neither show that a rule had to be repeated, nor reverse one."""
-    chooses = statement.directive.wanted and statement.directive.unwanted
-    return statement.worded_by != "llm" and not (chooses or (statement.asks and Kind.REPETITION in statement.kinds))
+def _chooses(statement: Statement) -> bool:
+    """However weak, "this, not that" can reverse a rule."""
+    return bool(statement.directive.wanted and statement.directive.unwanted)
 
 
 def _group_for(statement: Statement, said: Sides, index: SubjectIndex[_Group]) -> _Group:
