@@ -25,7 +25,8 @@ def tellings(statements):
 def test_weak_remarks_count_in_a_long_history_only_if_they_repeat_a_rule():
     again, remark = "Do not mock the database in the integration tests again.", "Rename the invoice page."
     insisting = replace(said(3, again, 0.1), kinds=(Kind.PROHIBITION, Kind.REPETITION))
-    few = [said(1, RULE, 0.9), said(2, RULE, 0.1), insisting, said(4, remark, 0.1)]
+    asking = replace(said(2, RULE, 0.1), kinds=(Kind.PROHIBITION,))
+    few = [said(1, RULE, 0.9), asking, insisting, said(4, remark, 0.1)]
     others = [said(number, f"Use tool{number}.", 0.5) for number in range(10, 2010)]
     assert tellings(few) == [[RULE, RULE, again], [remark]]
     assert tellings([*few, *others]) == [[RULE, RULE, again]]
