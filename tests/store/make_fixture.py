@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 from conversations import agent, claude_log, edit, shell
 from sayonce.store.database import SCHEMA_VERSION
+from stored_history import make_repository
 from unattended import SAYONCE
 
 PLACE = "/fixture"  # stands for the scratch folder
@@ -33,7 +34,7 @@ SESSIONS = {
 
 def make_store(root):
     project = root / "shop"
-    (project / ".git").mkdir(parents=True)
+    make_repository(project)
     (project / "AGENTS.md").write_text("# Shop\n")
     for day, (id, steps) in enumerate(SESSIONS.items()):
         log = claude_log(root, project, *steps, id=id, day=day)

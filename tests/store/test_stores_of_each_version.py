@@ -10,12 +10,12 @@ from conversations import claude_log
 from memory_desk import Desk, files_in
 from sayonce.store.database import SCHEMA_VERSION
 from sayonce.store.recovery import set_aside_stores
-from stored_history import is_whole, query, session_names, state, store_file, suggested, typed
+from stored_history import is_whole, make_repository, query, session_names, state, store_file, suggested, typed
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
 
-@pytest.fixture(params=range(1, SCHEMA_VERSION))
+@pytest.fixture(params=range(1, SCHEMA_VERSION + 1))
 def shop(request, tmp_path, monkeypatch, capsys):
     """The fixture's project, with its store and its memory file. Its logs are gone."""
     root = tmp_path.resolve()
@@ -26,7 +26,7 @@ def shop(request, tmp_path, monkeypatch, capsys):
     with closing(sqlite3.connect(store_file())) as db:
         db.executescript(sql)
     shop = Desk(root / "shop", capsys)
-    (shop.project / ".git").mkdir(parents=True)
+    make_repository(shop.project)
     [(inserted,)] = query("SELECT inserted FROM edits")
     shop.put(f"# Shop\n{inserted}")
     monkeypatch.chdir(shop.project)

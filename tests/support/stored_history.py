@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -56,3 +57,9 @@ def typed(desk, *options):
 def suggested(desk, word):
     """The ids of the pending suggestions that have the word."""
     return [item["id"] for item in desk("analyze", "--json").json["suggestions"] if word in item["text"].lower()]
+
+
+def make_repository(folder):
+    """With a remote, by which a store knows the project again in another run's folder."""
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    subprocess.run(["git", "-C", folder, "remote", "add", "origin", "https://example.com/shop.git"], check=True)
