@@ -24,6 +24,7 @@ from sayonce.findings.index import SubjectIndex
 from sayonce.model.readings import Statement
 from sayonce.model.signals import MEDIUM, Family
 from sayonce.model.suggestions import MemoryRule
+from sayonce.text.terms import comparable
 
 Item = TypeVar("Item")
 _REACH = 200
@@ -31,11 +32,6 @@ _LEAST_PART = 2  # terms; "no exceptions" is not the rule that it ends
 _LINES_SEARCHED = 20  # a long line ranks low for a short rule, though it may contain it
 _BLAMES = re.compile(r"(?i)\b(?:you(?! can| may)|again|i (?:\w+ )?(?:said|told))\b")
 _RULES_RESTATED_AT_ONCE = 8  # a rule can stand in several files, and in several parts of a line
-
-
-def plain(text: str) -> str:
-    """The text without the differences that never matter: case, spacing, backticks and a full stop."""
-    return " ".join(text.casefold().replace("`", "").split()).rstrip(".")
 
 
 def sides_of(text: str) -> Sides:
@@ -57,11 +53,11 @@ class KnownRules(Generic[Item]):
         self._exact: defaultdict[str, list[Item]] = defaultdict(list)
         self._index = SubjectIndex[Known[Item]](_REACH)
         for known in rules:
-            self._exact[plain(known.text)].append(known.item)
+            self._exact[comparable(known.text)].append(known.item)
             self._index.add(known.said, known)
 
     def exactly(self, text: str) -> list[Item]:
-        return self._exact.get(plain(text), []) if text else []
+        return self._exact.get(comparable(text), []) if text else []
 
     def same(self, text: str) -> Item | None:
         """The item whose rule this is, in whatever words."""

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from sayonce.findings.compare import LIKELY_RULE, Sides, is_swap, may_relate, relate, sides, similarity, takes_back
 from sayonce.findings.index import SubjectIndex
-from sayonce.findings.known import moment, plain
+from sayonce.findings.known import moment
 from sayonce.findings.temporal import topic_patterns
 from sayonce.model.readings import Statement
 from sayonce.model.signals import Kind
 from sayonce.model.topics import Topic
 from sayonce.system.config import Config
+from sayonce.text.terms import comparable
 
 # Two likely rules on one subject are more often one rule than two passing remarks are.
 _LIKELY_RULE_CREDIT = 0.2
@@ -66,7 +67,7 @@ def _grouped(statements: Iterable[Statement], least: float) -> list[_Group]:
                 if takes_back(said, meant.said):
                     meant.members.setdefault(statement.evidence.turn or statement.key, statement)
             continue
-        name = plain(statement.wording) if statement.worded_by == "llm" else said
+        name = comparable(statement.wording) if statement.worded_by == "llm" else said
         group = seen.get(name)
         if group is None:
             if is_weak and not (_chooses(statement) or Kind.REPETITION in statement.kinds):
@@ -81,7 +82,7 @@ def _grouped(statements: Iterable[Statement], least: float) -> list[_Group]:
                 seen[name] = group
         group.members.setdefault(statement.evidence.turn or statement.key, statement)
     for group in groups:
-        opposed = (seen.get(plain(item.opposes)) for item in group.members.values() if item.opposes)
+        opposed = (seen.get(comparable(item.opposes)) for item in group.members.values() if item.opposes)
         group.opposites += (other for other in opposed if other and other is not group)
     return groups
 
@@ -108,7 +109,8 @@ def _group_for(statement: Statement, said: Sides, index: SubjectIndex[_Group]) -
     for group in index.nearest(said) if is_likely else index.nearest(said, _REMARK_OVERLAP, 2):
         # A model says so itself when a rule is a repeat, and does not give one rule twice for one turn.
         if by_model and (
-            statement.evidence.turn in group.members or plain(statement.opposes) == plain(group.leader.wording)
+            statement.evidence.turn in group.members
+            or comparable(statement.opposes) == comparable(group.leader.wording)
         ):
             continue
         if not may_relate(said, group.said):

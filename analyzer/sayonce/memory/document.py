@@ -11,6 +11,7 @@ from sayonce.memory.sentences import RuleSpan, is_prohibition, rule_spans_in, ru
 from sayonce.model.edits import Splice
 from sayonce.system.errors import UserError
 from sayonce.text.redact import redact
+from sayonce.text.terms import comparable
 
 HEADING = "## Standing rules"
 
@@ -101,7 +102,3 @@ class Document:
                 break
         start = outline.offsets[first]
         return Splice(start, self.text[start : outline.offsets[last + 1]], "")
-
-
-def comparable(rule: str) -> str:
-    return " ".join(rule.replace("`", "").casefold().split()).rstrip(".")

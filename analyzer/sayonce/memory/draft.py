@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from sayonce.memory.document import HEADING, comparable
+from sayonce.memory.document import HEADING
 from sayonce.memory.headings import narrowed_to
 from sayonce.memory.loading import memory_places
 from sayonce.memory.outline import BEGIN, BOM, END, Outline, outline_of
@@ -16,6 +16,7 @@ from sayonce.memory.subjects import fitting_headings
 from sayonce.model.edits import Splice
 from sayonce.system.errors import UserError
 from sayonce.text.redact import redact
+from sayonce.text.terms import comparable
 
 _LINE_ENDING = re.compile(r"\r\n|\r|\n")
 _BULLET = re.compile(r"[-*+] +(?!\[[ xX]\])")

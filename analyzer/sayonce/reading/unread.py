@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 
-from sayonce.findings.known import moment, plain
+from sayonce.findings.known import moment
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.memory.rules import read_rules
 from sayonce.model.readings import turn_id
@@ -11,6 +11,7 @@ from sayonce.reading.base import KnownRule, Unread
 from sayonce.store.logs import load_session
 from sayonce.store.readings import kept_statements, load_readings
 from sayonce.store.sessions import SessionRow
+from sayonce.text.terms import comparable
 
 
 def unread_turns(workspace: Workspace, selection: Selection) -> Iterator[Unread]:
@@ -33,9 +34,9 @@ def unread_in(
 def known_rules(workspace: Workspace, rows: Sequence[SessionRow] | None = None) -> list[KnownRule]:
     """The written rules, then those that a reader has found. The offline reader's guesses would only mislead."""
     rules = read_rules(workspace.environment, workspace.project)
-    known = {plain(rule.text): KnownRule(rule.text, "written") for rule in rules}
+    known = {comparable(rule.text): KnownRule(rule.text, "written") for rule in rules}
     said = kept_statements(workspace.db, (row.name for row in (workspace.sessions() if rows is None else rows)))
     for statement in sorted(said, key=moment, reverse=True):
         state = KnownRule(statement.wording, "taken back" if statement.withdraws else "said")
-        known.setdefault(plain(statement.wording), state)
+        known.setdefault(comparable(statement.wording), state)
     return list(known.values())

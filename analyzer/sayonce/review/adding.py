@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sayonce.findings.known import known_lines, plain
+from sayonce.findings.known import known_lines
 from sayonce.history.workspace import Workspace
 from sayonce.memory.targets import Placer
 from sayonce.model.build import digest
@@ -12,12 +12,13 @@ from sayonce.review.plan import Choice, Plan, Planner
 from sayonce.store import suggestions as stored
 from sayonce.suggest.base import Project
 from sayonce.suggest.settle import pending_suggestions
+from sayonce.text.terms import comparable
 
 
 def add_rule(workspace: Workspace, choice: Choice, *, dry_run: bool = False) -> Plan:
     """Accept the pending suggestion that says the same as `choice.text`, or else one that is made for it."""
     project, text = Project(workspace, "high"), choice.text or ""
-    key = f"added:{digest(workspace.project, plain(text))}"
+    key = f"added:{digest(workspace.project, comparable(text))}"
     own = Suggestion(stored.new_id(workspace.db, key), text, 1.0, (), (key,), project=str(workspace.project))
     placer = Placer(workspace.environment, workspace.project, project.sessions, workspace.config.target)
     plan = Planner(placer).plan(own, choice)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from sayonce.checks.dates import with_dates
 from sayonce.checks.results import checks_of, replay_rules
 from sayonce.checks.tally import is_since
-from sayonce.findings.known import plain
 from sayonce.memory.document import Document
 from sayonce.model.events import Evidence
 from sayonce.model.readings import Statement
@@ -18,6 +17,7 @@ from sayonce.suggest.base import Project
 from sayonce.suggest.labels import how_often
 from sayonce.system.errors import UserError
 from sayonce.system.files import read_for_writing
+from sayonce.text.terms import comparable
 
 MAX_EVIDENCE = 20
 _SAID_BEFORE = (Kind.REPETITION, Kind.EXPLICIT_FRUSTRATION)
@@ -53,7 +53,7 @@ def suggest(project: Project) -> Iterator[Suggestion]:
     writable, texts = set(filter(_can_be_reworded, rules)), {rule.text for rule in written}
 
     def claim(rule: MemoryRule) -> tuple[bool, int, bool, bool]:
-        is_named = any(plain(item.wording) == plain(rule.text) for item in read.get(rule.id, ()))
+        is_named = any(comparable(item.wording) == comparable(rule.text) for item in read.get(rule.id, ()))
         return rule.id in guarded, len(calls.get(rule.id, ())), is_named, rule in writable
 
     signs = {rule: [*calls.get(rule.id, ()), *(item.evidence for item in read.get(rule.id, ()))] for rule in rules}

@@ -76,3 +76,8 @@ def rival_groups() -> dict[str, int]:
     """For each term that excludes others, a number that it shares with them."""
     rows = enumerate(groups("rivals"))
     return {term: number for number, row in rows for word in row for term in token_terms(word.replace(" ", "_"))}
+
+
+def comparable(rule: str) -> str:
+    """The rule without the differences that never matter: case, spacing, backticks and a full stop."""
+    return " ".join(rule.casefold().replace("`", "").split()).rstrip(".")

@@ -8,7 +8,6 @@ from itertools import count
 
 from sayonce.findings.compare import overlap
 from sayonce.findings.decisions.build import make_decision
-from sayonce.findings.known import plain
 from sayonce.memory.entries import make_entry
 from sayonce.model.events import Turn
 from sayonce.model.readings import Reading, Statement, turn_id
@@ -22,7 +21,7 @@ from sayonce.system.errors import UserError
 from sayonce.text.prose import normalise, sentences
 from sayonce.text.redact import redact
 from sayonce.text.terminal import one_line
-from sayonce.text.terms import terms
+from sayonce.text.terms import comparable, terms
 
 SURE, DOUBTFUL = 0.9, 0.3
 _REASONS = {
@@ -133,7 +132,7 @@ class Readings:
         settled = max(turns.values(), key=lambda turn: (turn.time or 0, turn.position))
         question, chosen, rationale = map(_field, (choice.question, choice.chosen, choice.rationale or ""))
         others = [name for name in map(_field, choice.alternatives[:_MOST_ALTERNATIVES]) if name]
-        if not (question and chosen) or plain(chosen) in map(plain, others):
+        if not (question and chosen) or comparable(chosen) in map(comparable, others):
             raise UserError("a decision needs a question, and a choice that is none of its alternatives")
         cited = settled.evidence(
             settled.text if len(settled.text) <= _LONGEST_QUOTE else _sentence_of(settled, about)[1]
@@ -184,7 +183,7 @@ def _sentence_of(turn: Turn, about: str) -> tuple[str, str]:
 
 def _rewords(new: Statement, old: Statement, is_from_an_earlier_answer: bool) -> bool:
     shared = overlap(set(terms(new.wording)), set(terms(old.wording))) if is_from_an_earlier_answer else 0.0
-    return plain(new.wording) == plain(old.wording) or shared >= _REWORDING_OVERLAP
+    return comparable(new.wording) == comparable(old.wording) or shared >= _REWORDING_OVERLAP
 
 
 def _folded(text: str) -> str:

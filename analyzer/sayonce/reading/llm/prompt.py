@@ -7,14 +7,13 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from sayonce.findings.compare import weight
-from sayonce.findings.known import plain
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MAX_ENTRY_LENGTH
 from sayonce.reading.base import KnownRule
 from sayonce.reading.llm.excerpts import Excerpt
 from sayonce.text.redact import mask_emails
 from sayonce.text.terminal import one_line
-from sayonce.text.terms import terms
+from sayonce.text.terms import comparable, terms
 
 INSTRUCTIONS = f"""\
 Below are numbered turns that a person typed to their coding agent, newest session first. Read each for rules and for
@@ -63,7 +62,7 @@ def log_name(source: str, session: str) -> str:
 
 
 def rule_id(text: str) -> str:
-    return f"r{digest(plain(text), size=3)}"
+    return f"r{digest(comparable(text), size=3)}"
 
 
 def render_page(page: Sequence[Excerpt], known: Sequence[KnownRule], closing: str, limit: int = _PAGE_BYTES) -> str:
