@@ -45,7 +45,9 @@ def _carried() -> dict[Path, bytes]:
 
 def _names(folder: Path) -> set[Path]:
     paths = (path for part in PARTS for path in (folder / part, *(folder / part).rglob("*")))
-    return {path.relative_to(folder) for path in paths if path.is_file() and not path.name.endswith(_LEFT_OUT)}
+    names = (path.relative_to(folder) for path in paths if path.is_file() and not path.name.endswith(_LEFT_OUT))
+    # A tool's cache or a .DS_Store would change the stamp, and so pass for an upgrade.
+    return {name for name in names if not any(part.startswith(".") for part in name.parts[1:])}
 
 
 def _stamp(files: dict[Path, bytes]) -> bytes:
