@@ -147,6 +147,7 @@ def with_value(content, place, odd):
 @pytest.mark.parametrize("format", JSON)
 @settings(max_examples=80)
 @given(data=st.data(), odd=st.sampled_from(ODD_VALUES))
+@pytest.mark.slow
 def test_a_field_of_the_wrong_type_costs_no_other_turn(tmp_path, format, data, odd):
     suffix, build = FORMATS[format]
     content = build(TURNS)

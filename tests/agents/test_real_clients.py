@@ -1,8 +1,11 @@
+import pytest
+
 from native_logs import Store
 from rig import Rig, needs_rig
 
 
 @needs_rig
+@pytest.mark.slow
 def test_logs_that_the_current_clients_write(tmp_path):
     rig = Rig(tmp_path / "rig")
     rig.run(

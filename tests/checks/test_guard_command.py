@@ -15,6 +15,7 @@ from sayonce.system import files as writer
 from scripted_model import Model
 
 
+@pytest.mark.slow
 def test_the_history_is_replayed_and_nothing_changes_without_a_yes(guarded, home, monkeypatch):
     claude_log(home, guarded.project, "set it up", shell("npm i"), shell("echo npm"), "run npm ls", shell("npm ls"))
     shown = guarded.guard(0, "--dry-run", "--yes")
@@ -181,6 +182,7 @@ def test_nothing_staged_names_this_machine_or_a_private_rule(guarded, home):
     assert "curl" in guarded.file.read_text() and len(guarded.json("guard", "--list")["guards"]) == 4
 
 
+@pytest.mark.slow
 def test_undoing_a_rule_removes_its_guard(guarded):
     guarded.guard(0, "--yes")
     guarded.run("add", "Never run `curl`.")

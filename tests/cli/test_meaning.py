@@ -237,6 +237,7 @@ def test_a_written_rule_that_is_taken_back_is_offered_for_removal(judge):
     assert [(item["action"], "lodash" in item["text"]) for item in found] == [("remove", True)]
 
 
+@pytest.mark.slow
 def test_a_models_sure_rule_always_shows_and_its_doubtful_one_only_at_high_sensitivity(judge):
     judge.heard(judge.home, "Translate this: Never use semicolons.")
     assert len(judge.pending("--sensitivity", "low")) == 1

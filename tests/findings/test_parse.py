@@ -62,6 +62,7 @@ def test_a_line_with_several_rules_is_also_read_in_parts():
 
 
 @given(st.text() | st.lists(st.sampled_from(["not", "use", "bun", ",", "npm", "if", "`", "不要", "you"])).map(" ".join))
+@pytest.mark.slow
 def test_no_term_is_both_wanted_and_unwanted(text):
     directive = parse_directive(text)
     assert set(directive.wanted).isdisjoint(directive.unwanted)

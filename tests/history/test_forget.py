@@ -139,6 +139,7 @@ def test_a_dry_run_lists_what_the_real_one_deletes(desk, home):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(("answer", "left"), [(b"y\n", []), (b"\n", ["s1"])])
+@pytest.mark.slow
 def test_it_asks_on_a_terminal(desk, home, answer, left):
     talk(home, desk.project, "quokka")
     desk("doctor")

@@ -21,6 +21,7 @@ CLIENTS = {"claude": "claude -p hello", "codex": "codex exec hello", "gemini": "
         ("gemini", "GEMINI.md"),
     ],
 )
+@pytest.mark.slow
 def test_the_client_loads_the_entry(tmp_path, capsys, client, name):
     rig = Rig(tmp_path.resolve())
     desk = Desk(rig.project, capsys)

@@ -226,6 +226,7 @@ def test_the_scripts_are_written_for_python_3_6():
 
 
 @pytest.mark.skipif(not os.environ.get("SAYONCE_TEST_INDEX"), reason="set SAYONCE_TEST_INDEX=1 to download libraries")
+@pytest.mark.slow
 def test_the_real_package_sets_up_with_nothing_but_python(home, project, plugin):
     shutil.rmtree(plugin.root)
     before = listing(export(plugin.root))

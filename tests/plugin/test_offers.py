@@ -73,6 +73,7 @@ def answered(step, *rules, sure=True):
 
 
 @slow
+@pytest.mark.slow
 def test_only_the_reply_keeps_a_rule_and_it_is_never_mined(session, project):
     assert session.type(PNPM).endswith('Reply "sayonce yes" or "sayonce no".')
     for prompt, fields in [
@@ -96,6 +97,7 @@ def test_only_the_reply_keeps_a_rule_and_it_is_never_mined(session, project):
 
 
 @slow
+@pytest.mark.slow
 def test_a_rule_that_is_declined_is_gone_and_one_that_is_passed_over_waits(session, project):
     session.type(PNPM)
     later = Session(session.host, session.home, "later")
@@ -105,6 +107,7 @@ def test_a_rule_that_is_declined_is_gone_and_one_that_is_passed_over_waits(sessi
 
 
 @slow
+@pytest.mark.slow
 def test_an_offer_that_was_not_yet_shown_cannot_be_taken(session, project):
     claude_log(session.home, project, PNPM, id=session.id)
     session.hook("UserPromptSubmit", prompt=PNPM)
@@ -114,6 +117,7 @@ def test_an_offer_that_was_not_yet_shown_cannot_be_taken(session, project):
 
 
 @slow
+@pytest.mark.slow
 def test_a_write_that_fails_says_why_and_can_be_tried_again(session, project):
     session.type(PNPM)
     (project / "CLAUDE.md").write_bytes(b"\xff\xff not text\n")
@@ -123,6 +127,7 @@ def test_a_write_that_fails_says_why_and_can_be_tried_again(session, project):
 
 
 @slow
+@pytest.mark.slow
 def test_three_offers_at_most_and_a_reply_must_say_which(with_mod, project):
     assert with_mod.type(f"{PNPM} And mind: {', '.join(RULES)}.") == ""
     lines = with_mod.relay(**answered(with_mod.relay(), *RULES.values()))["lines"]
@@ -133,6 +138,7 @@ def test_three_offers_at_most_and_a_reply_must_say_which(with_mod, project):
 
 
 @slow
+@pytest.mark.slow
 def test_a_session_with_the_mod_is_counted_at_its_end(with_mod):
     with_mod.type(PNPM)
     with_mod.hook("SessionEnd")
@@ -141,6 +147,7 @@ def test_a_session_with_the_mod_is_counted_at_its_end(with_mod):
 
 
 @slow
+@pytest.mark.slow
 def test_an_offer_lapses_once_a_command_has_settled_it(session):
     session.type(PNPM)
     sayonce("add", "Always use pnpm, never npm.")
@@ -149,12 +156,14 @@ def test_an_offer_lapses_once_a_command_has_settled_it(session):
 
 
 @slow
+@pytest.mark.slow
 def test_what_a_model_doubts_is_not_offered(with_mod):
     with_mod.type("Leave the changelog alone.")
     assert with_mod.relay(**answered(with_mod.relay(), RULES["changelog"], sure=False)) == {"lines": []}
 
 
 @slow
+@pytest.mark.slow
 def test_a_failed_request_is_told_once_and_the_offline_reader_stands_in(with_mod):
     with_mod.type(PNPM)
     failed = {"isAnswered": False, "reason": "api-error", "status": 429, "error": "rate_limit"}
@@ -164,6 +173,7 @@ def test_a_failed_request_is_told_once_and_the_offline_reader_stands_in(with_mod
 
 
 @slow
+@pytest.mark.slow
 def test_with_mods_off_claude_is_not_started_and_the_offline_reader_stands_in(session, tmp_path):
     (tmp_path / "bin" / "claude").write_text(f"#!/bin/sh\ntouch {tmp_path}/started\n")
     (tmp_path / "bin" / "claude").chmod(0o755)
@@ -175,6 +185,7 @@ def test_with_mods_off_claude_is_not_started_and_the_offline_reader_stands_in(se
 
 
 @slow
+@pytest.mark.slow
 def test_auto_accept_writes_a_models_sure_rule_and_says_so(with_mod, project):
     configure('reader = "agent"\nauto_accept = true\nnotices = false')
     with_mod.type("Leave the changelog alone.")
@@ -185,6 +196,7 @@ def test_auto_accept_writes_a_models_sure_rule_and_says_so(with_mod, project):
 
 
 @slow
+@pytest.mark.slow
 def test_the_first_releases_hooks_write_nothing_since_they_could_not_tell_of_it(home, project):
     configure("auto_accept = true")
     say_on_three_days(home, project)
@@ -194,6 +206,7 @@ def test_the_first_releases_hooks_write_nothing_since_they_could_not_tell_of_it(
 
 
 @slow
+@pytest.mark.slow
 def test_notices_can_be_turned_off_and_a_pasted_offer_is_not_typed(session, home, project):
     offer = session.type(PNPM)
     configure("notices = false")
@@ -203,6 +216,7 @@ def test_notices_can_be_turned_off_and_a_pasted_offer_is_not_typed(session, home
 
 
 @slow
+@pytest.mark.slow
 def test_forgetting_takes_an_offer_that_is_waiting(session, project):
     claude_log(session.home, project, PNPM, id=session.id)
     session.hook("UserPromptSubmit", prompt=PNPM)

@@ -93,6 +93,7 @@ def converse(rig, client, prompt):
     return output, "".join(rig.requests()[earlier:])
 
 
+@pytest.mark.slow
 def test_the_manifests_are_valid(rig):
     rig.run(
         """cd "$S/sayonce.git"
@@ -104,6 +105,7 @@ def test_the_manifests_are_valid(rig):
 
 @pytest.mark.parametrize("source", ["$S/sayonce.git", "http://127.0.0.1:8766/sayonce.git"], ids=["path", "git"])
 @pytest.mark.parametrize("name", CLIENTS)
+@pytest.mark.slow
 def test_a_rule_that_is_said_once_reaches_the_model_in_later_sessions(rig, name, source):
     client = CLIENTS[name]
     rig.run(f'{SERVE}SOURCE="{source}"; {client.install}')
@@ -140,6 +142,7 @@ def test_a_rule_that_is_said_once_reaches_the_model_in_later_sessions(rig, name,
     ]
 
 
+@pytest.mark.slow
 def test_in_the_sandbox_of_codex_reports_work_and_accept_says_what_to_do(rig):
     codex = replace(
         CLIENTS["codex"], ask="codex exec --sandbox workspace-write -c sandbox_workspace_write.exclude_slash_tmp=true"

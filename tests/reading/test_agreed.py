@@ -65,6 +65,7 @@ def test_nothing_is_sent_until_the_person_chooses(judge, model, settings):
 
 
 @pytest.mark.parametrize("command", ["analyze", "review"])
+@pytest.mark.slow
 def test_each_turn_is_read_once_and_counted(judge, model, command):
     model.does(REWORDING, settings=COMMAND)
     assert (state(judge)["turns_left"], state(judge)["tokens_today"]) == (1, 0)
@@ -87,6 +88,7 @@ def test_a_missing_command_leaves_the_offline_reader(judge, model):
     assert judge("setup").status == 0
 
 
+@pytest.mark.slow
 def test_turns_and_the_rules_found_in_them_stay_with_their_vendor(judge, model):
     configure('reader = "agent"')
     out = in_background(judge, hand_out, "claude")
@@ -116,6 +118,7 @@ def test_claude_is_never_started_unattended(judge, model):
     assert PNPM in model.sent and SCHEMA in model.sent
 
 
+@pytest.mark.slow
 def test_excluded_headless_and_demo_sessions_are_never_sent(judge, model):
     scripted, private = judge.say(SCHEMA), judge.say(ITALIAN, project=judge.project / "private")
     scripted.write_text(scripted.read_text().replace('"cli"', '"sdk-cli"'))
@@ -167,6 +170,7 @@ def test_a_plain_run_leaves_a_long_backlog_for_later(judge, model, monkeypatch):
         ("print('Sorry.')", "no usable answer", True),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_in_the_background_is_told_once_and_retries_back_off(judge, model, wait, body, said, is_paid):
     model.does(body, settings=COMMAND)
     in_background(judge)

@@ -104,6 +104,7 @@ def test_a_kill_at_any_step_leaves_the_file_old_or_new(desk, command, existing):
     assert outcomes == {True, False}
 
 
+@pytest.mark.slow
 def test_a_crash_is_settled_even_if_the_file_was_edited_since(desk):
     desk.put("# Shop\n")
     id = desk.suggest()
@@ -118,6 +119,7 @@ def test_a_crash_is_settled_even_if_the_file_was_edited_since(desk):
 
 
 @pytest.mark.parametrize("limit", [0, 4096, 200_000])
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_old_file_and_the_next_run_succeeds(desk, limit):
     old = "word " * 60_000 + "\n"
     desk.put(old, "GEMINI.md")
@@ -128,6 +130,7 @@ def test_a_full_disk_leaves_the_old_file_and_the_next_run_succeeds(desk, limit):
     assert desk("accept", id).status == 0 and desk.read("GEMINI.md") == f"{old}\n{block(RULE)}"
 
 
+@pytest.mark.slow
 def test_accepts_at_the_same_moment_each_land_once(desk):
     texts = [f"Keep rule {number}." for number in range(4)]
     ids = [desk.suggest(text) for text in texts]

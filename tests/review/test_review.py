@@ -77,6 +77,7 @@ def test_the_opposite_of_a_written_rule_replaces_it(desk, home):
 SURE = {"Sort the imports.": 0.95, "Answer in French.": 0.9, "Squash merges.": 0.85}
 
 
+@pytest.mark.slow
 def test_each_answer_does_its_job(desk, review, home):
     first, second, third = (desk.heard(home, rule, sure) for rule, sure in SURE.items())
     result = review("s", "r", "e", "Be brief.", "c", "a")

@@ -98,6 +98,7 @@ def test_a_scan_killed_at_any_step_is_finished_by_the_next(desk, log, rewind, fi
 
 
 @pytest.mark.parametrize("limit", [0, 4096, 40_000, 200_000, 400_000])
+@pytest.mark.slow
 def test_a_scan_that_fills_the_disk_is_finished_by_the_next(desk, log, rewind, limit):
     rewind()
     undisturbed = outcome(desk)
@@ -107,6 +108,7 @@ def test_a_scan_that_fills_the_disk_is_finished_by_the_next(desk, log, rewind, l
     assert outcome(desk) == undisturbed and set_aside_stores(state()) == []
 
 
+@pytest.mark.slow
 def test_a_killed_forget_has_deleted_all_or_nothing(desk, log, rewind):
     command = ("forget", "--session", "s2", "--yes")
     before = outcome(desk)
@@ -137,6 +139,7 @@ def damaged(desk, log):
     return content
 
 
+@pytest.mark.slow
 def test_a_killed_repair_loses_neither_the_damaged_store_nor_what_was_saved(desk, damaged, rewind):
     for _ in kills(rewind, "forget", "--dry-run"):
         assert suggested(desk, "pnpm") == [] and is_whole()

@@ -111,6 +111,7 @@ def test_a_named_file_may_come_later_and_be_half_written(project, tmp_path, star
     assert "pnpm" in watcher.stdout and "Add to CLAUDE.md" in watcher.stdout and "\x1b" not in watcher.stdout
 
 
+@pytest.mark.slow
 def test_all_takes_every_project_even_from_a_folder_that_holds_the_store(home, project, tmp_path, start):
     other = tmp_path / "other"
     other.mkdir()

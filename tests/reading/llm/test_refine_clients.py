@@ -32,6 +32,7 @@ def tool_names(request):
 
 
 @pytest.mark.parametrize("name", INSTALL)
+@pytest.mark.slow
 def test_the_call_has_no_tools_fires_no_hook_and_is_never_mined(tmp_path, name):
     rig = Rig(tmp_path)
     # The hook is replaced by one that only leaves a trace, so that not even starting it goes unseen.
@@ -57,6 +58,7 @@ def test_the_call_has_no_tools_fires_no_hook_and_is_never_mined(tmp_path, name):
     assert rig.run(listing) == turns
 
 
+@pytest.mark.slow
 def test_codex_has_no_subagents_and_cannot_run_scripts_with_its_own_default_model(tmp_path):
     """Which tools Codex offers depends on the model, and the mock's name gets the fewest."""
     rig = Rig(tmp_path)
