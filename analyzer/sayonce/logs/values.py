@@ -9,6 +9,7 @@ from typing import Any
 
 from sayonce.logs.decoding import parse_json
 
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _LAST_SECOND = 32_503_680_000  # the year 3000
 
 

@@ -15,11 +15,10 @@ from sayonce.logs.outline import outline
 from sayonce.logs.prompts import Prompts
 from sayonce.logs.recorder import Recorder
 from sayonce.logs.typed import command_name, is_command, is_interrupt, typed_text
-from sayonce.logs.values import as_dict, as_text, content_text, dig, first_string, parse_time, record_type
+from sayonce.logs.values import UUID, as_dict, as_text, content_text, dig, first_string, parse_time, record_type
 from sayonce.model.events import Event, EventKind, Via
 from sayonce.system.environment import Environment
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _OWN_TYPES = ("file-history-snapshot", "queue-operation", "permission-mode", "last-prompt", "api-request-route")
 _OWN_KEYS = frozenset({"parentUuid", "isSidechain", "leafUuid"})
 _BOOKKEEPING = re.compile(rb'\{(?:"\w+":(?:"[^"\\]*+"|\w+),)*?"type":"(?:progress|file-history-snapshot)"')
@@ -56,7 +55,7 @@ class ClaudeFormat:
             conversation.take(line, record)
         stem = log.path.name.partition(".")[0]
         # A resumed session starts with records that carry the id of the old one.
-        name = stem if _UUID.fullmatch(stem) else log.state.get("id") or stem
+        name = stem if UUID.fullmatch(stem) else log.state.get("id") or stem
         transcript = conversation.prompts.transcript(name, log.state.get("cwd", ""))
         transcript.client = conversation.client
         yield transcript

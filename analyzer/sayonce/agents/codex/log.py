@@ -16,6 +16,7 @@ from sayonce.logs.outline import outline
 from sayonce.logs.prompts import Prompts
 from sayonce.logs.recorder import Recorder
 from sayonce.logs.values import (
+    UUID,
     as_dict,
     as_list,
     as_text,
@@ -32,7 +33,6 @@ from sayonce.system.environment import Environment
 
 _ENVELOPES = ("response_item", "event_msg", "session_meta", "turn_context")
 _CWD = re.compile(r"<cwd>([^<\n]+)</cwd>|Current working directory: ([^<\n]+)")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _IMPORTED_TURN = "external-import-turn-"
 _IMPORTED_TOOL_USE = re.compile(
     r"\[external_agent_tool_(call|result)\b.*?(?:\[/external_agent_tool_\1\]|\Z)|<EXTERNAL SESSION IMPORTED>", re.DOTALL
@@ -123,7 +123,7 @@ class _Rollout:
         self._dialogs = Dialogs(log.state, self._recorder)
 
     def transcript(self) -> Transcript:
-        in_name = _UUID.search(self._log.path.name)
+        in_name = UUID.search(self._log.path.name)
         id = self._state.get("id") or (in_name[0] if in_name else self._log.path.name.partition(".")[0])
         transcript = self._prompts.transcript(id, self._state.get("cwd", ""))
         transcript.rendering = "imported" in self._state  # so the original counts, where it is known too
