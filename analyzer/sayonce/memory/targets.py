@@ -231,8 +231,9 @@ class Placer:
 
     def _lost(self, path: Path, loaders: Iterable[Loader]) -> Iterator[tuple[Loader, Path]]:
         """What each would stop loading once the new or empty file is written."""
+        real = real_path(path)
         for loader in loaders:
-            if (real := real_path(path)) in (after := loader.loaded([real_path(path)])):
+            if real in (after := loader.loaded([real])):
                 yield from ((loader, file) for file in loader.loaded() if file not in after and file != real)
 
     def _target(self, path: Path, loaders: Collection[Loader]) -> Target:
@@ -246,10 +247,12 @@ class Placer:
 
     def _hidden_by(self, real: Path) -> list[Path]:
         """The shared files that a new one would hide from whoever else works here, and that it can import."""
+        if has_content(real):
+            return []
         levels = (files for loader in (*self.in_use, *self._usual) for files in loader.levels.values())
         hiding = (files for files in levels if files.fallback and real in map(real_path, files.main))
         shared = (file for files in hiding for file in files.fallback if has_content(file))
-        return [] if has_content(real) else [file for file in dict.fromkeys(shared) if real_path(file) != real]
+        return [file for file in dict.fromkeys(shared) if real_path(file) != real]
 
     def _displaced(self, real: Path) -> list[str]:
         """Only a file that the person names can switch another off."""

@@ -30,10 +30,11 @@ def loaders_in_use(environment: Environment, project: Path, sessions: Sequence[S
             folders[_subfolder(cwd, project, linked)] += count
         if not folders and places.has_plugin and places.has_plugin(environment):
             folders[Path()] = 1
+        version = _version(recent)
         # The project's own files get every rule too, as they outlast a worktree.
         for top in filter(None, (worktree, project)):
             for folder, count in folders.items():
-                start = Start(environment, top, top / folder if os.path.isdir(top / folder) else top, _version(recent))
+                start = Start(environment, top, top / folder if os.path.isdir(top / folder) else top, version)
                 loaders[Loader(name, places, start)] = count
     return loaders
 
