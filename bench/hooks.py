@@ -32,10 +32,10 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def scratch_variables(folder: Path) -> dict[str, str]:
+def scratch_variables(folder: Path, python: str) -> dict[str, str]:
     """An empty home, and a PATH on which `python3` is the interpreter itself, with no environment to load."""
     (folder / "bin").mkdir()
-    (folder / "bin" / "python3").symlink_to(os.path.realpath(sys.executable))
+    (folder / "bin" / "python3").symlink_to(os.path.realpath(python))
     (folder / "bin" / "sayonce").symlink_to(Path(sys.executable).with_name("sayonce"))
     return {
         "PATH": f"{folder / 'bin'}:/usr/bin:/bin",
@@ -76,7 +76,8 @@ def hook_command(host: str, event: str) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=20)
-    runs = parser.parse_args().runs
+    parser.add_argument("--python", default=sys.executable, help="the hooks' python3, if it is not sayonce's own")
+    options = parser.parse_args()
     cases = {
         "python3 -c pass": (["python3", "-c", "pass"], ""),
         "python3 -I -S -c pass": (["python3", "-I", "-S", "-c", "pass"], ""),
@@ -88,7 +89,8 @@ def main() -> None:
     }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
-        variables, project, log = scratch_variables(folder), folder / "project", folder / "log.jsonl"
+        variables = scratch_variables(folder, options.python)
+        project, log = folder / "project", folder / "log.jsonl"
         project.mkdir()
         log.write_text(json.dumps({"role": "user", "content": RULE, "cwd": str(project)}) + "\n")
         session = {"cwd": str(project), "transcript_path": str(log), "session_id": "bench", "prompt": RULE}
@@ -102,23 +104,26 @@ def main() -> None:
                 sys.exit(f"The {event} hook showed no line, so its slowest path would go unmeasured.")
             return cost
 
-        def call(cwd: Path, script: str, is_refused: bool = False) -> Cost:
-            event = {"session_id": "bench", "cwd": str(cwd), "tool_name": "Bash", "tool_input": {"command": script}}
+        def call(cwd: Path, tool: str, is_refused: bool = False, **given: str) -> Cost:
+            event = {"session_id": "bench", "cwd": str(cwd), "tool_name": tool, "tool_input": given}
             cost, shown = run(hook_command("claude", "PreToolUse"), event, variables)
             if ("deny" in shown) != is_refused or "not act" in shown.lower():
-                sys.exit(f"The guards misjudged `{script}`: {shown}")
+                sys.exit(f"The guards misjudged {given}: {shown}")
             return cost
 
         guarded = guarded_project(folder / "guarded")
         timed: dict[str, Callable[[], Cost]] = {name: partial(fire, *case) for name, case in cases.items()}
-        timed["Call, no guard"] = partial(call, project, "git push")
-        timed["Call, 20 guards, unrelated"] = partial(call, guarded, "make build")
-        timed["Call, 20 guards, judged"] = partial(call, guarded, "git add -A && git commit -m 'Mend it'")
-        timed["Call, 20 guards, refused"] = partial(call, guarded, "git push", is_refused=True)
+        edit = partial(call, guarded, "Edit", file_path="src/app.js", old_string="f()")
+        timed["Call, no guard"] = partial(call, project, "Bash", command="git push")
+        timed["Call, 20 guards, unrelated"] = partial(call, guarded, "Bash", command="make build")
+        timed["Command, judged"] = partial(call, guarded, "Bash", command="git add -A && git commit -m 'Mend it'")
+        timed["Command, refused"] = partial(call, guarded, "Bash", is_refused=True, command="git push")
+        timed["Edit, judged"] = partial(edit, new_string="f() // no console.log")
+        timed["Edit, refused"] = partial(edit, is_refused=True, new_string="console.log(f())")
         timed["End, through a shell"]()
         # In turns, so that a busy spell slows all alike.
-        rounds = [{name: once() for name, once in timed.items()} for _ in range(runs)]
-    print(f"{'ms, ' + str(runs) + ' runs':<28}{'median':>8}{'fastest':>9}{'median CPU':>12}")
+        rounds = [{name: once() for name, once in timed.items()} for _ in range(options.runs)]
+    print(f"{'ms, ' + str(options.runs) + ' runs':<28}{'median':>8}{'fastest':>9}{'median CPU':>12}")
     for name in timed:
         wall, cpu = zip(*(one[name] for one in rounds), strict=True)
         print(f"{name:<28}{statistics.median(wall):>8.1f}{min(wall):>9.1f}{statistics.median(cpu):>12.1f}")

@@ -14,7 +14,7 @@ from unattended import ROOT
 
 MODULE = """
 from sayonce.agents.base import Agent
-from sayonce.agents.parts.guard import GuardHook, shell_calls
+from sayonce.agents.parts.guard import GuardHook
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces
 from sayonce.agents.parts.model import Invocation, ModelCommand, Reply
 from sayonce.logs.format import Transcript
@@ -49,7 +49,7 @@ AGENT = Agent(
         lambda environment: environment.home / ".wren" / "hooks.json",
         "Before",
         "Prompt",
-        {"sh": shell_calls},
+        {"sh": "shell"},
         lambda reason, line: {"no": reason},
     ),
     model=ModelCommand("wren ask", "Wren", True, lambda request: Invocation(["ask"]), Reply, lambda out, err: err),

@@ -2,8 +2,8 @@
 
 import pytest
 
-from sayonce.agents import agent_named
 from sayonce.agents.codex.tools import Calls
+from sayonce.agents.parts.calls import calls_in
 from sayonce.checks.compile.compiler import compile_rule
 from sayonce.checks.place import Place
 from sayonce.logs.prompts import Prompts
@@ -27,7 +27,7 @@ def by_codex(patch):
 
 
 READINGS = {
-    "hook": lambda patch: list(agent_named("codex").guard.tools["apply_patch"]({"tool_input": {"command": patch}})),
+    "hook": lambda patch: list(calls_in("patch", {"command": patch}, "/shop")),
     "codex": by_codex,
     "others": lambda patch: recorded("apply_patch", {"patchText": patch}),
 }

@@ -18,10 +18,10 @@ from sayonce.logs.recorder import Recorder
 from sayonce.logs.sidecars import sidecar_lines
 from sayonce.logs.toolcalls import added_lines, new_lines
 from sayonce.model.build import digest
+from sayonce.model.calls import Call
 from sayonce.model.events import Event, EventKind, Tool, Via
 from sayonce.system.environment import Environment
 from sayonce.system.files import read_text
-from sayonce.text.patches import Call
 from sayonce.text.yaml import yaml_settings
 
 _HISTORY = ".aider.chat.history.md"

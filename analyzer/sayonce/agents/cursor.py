@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent
-from sayonce.agents.parts.guard import GuardHook, delete_calls, read_calls, shell_calls, write_calls
+from sayonce.agents.parts.guard import GuardHook
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, Start
 from sayonce.logs.content import user_prose
 from sayonce.logs.editors import editor_text, without_spans
@@ -219,7 +219,7 @@ AGENT = Agent(
         settings_file=lambda environment: environment.home / ".cursor" / "hooks.json",
         event="preToolUse",
         prompt_event="beforeSubmitPrompt",
-        tools={"Shell": shell_calls, "Write": write_calls, "Read": read_calls, "Delete": delete_calls},
+        tools={"Shell": "shell", "Write": "write", "Read": "read", "Delete": "delete"},
         refusal=lambda reason, line: {"permission": "deny", "agent_message": reason, "user_message": line},
         folder_key="working_directory",
         flat=True,

@@ -7,8 +7,9 @@ from sayonce.logs.editors import without_spans
 from sayonce.logs.places import path_of_uri
 from sayonce.logs.recorder import Recorder
 from sayonce.logs.toolcalls import added_lines, deletes, tool_named
+from sayonce.model.calls import Call
 from sayonce.model.events import EventKind, Tool
-from sayonce.text.patches import Call, deletion
+from sayonce.text.patches import deletion
 
 _NAME = re.compile(r'data-tool-name="([^"\n]{1,200})"|Tool use: \*\*([^*\n]{1,200})\*\*')
 _FENCE = re.compile(r"^```(\w*)\n(.*?)(?:^```$|\Z)", re.MULTILINE | re.DOTALL)

@@ -1,9 +1,12 @@
-"""The things that a rule can forbid, and how each ban judges one tool call. The fields are the keys of the form."""
+"""The things that a rule can forbid, and how each ban judges one tool call. The fields are the keys of the form.
+
+Nothing that judges a call is a dataclass: making those would add half to the time of a guard's hook.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from sayonce.checks.commands import CommandPattern, invocation_of, parse_pattern, pushed_branches, spelling
 from sayonce.checks.files import Act, act_of, effects
@@ -18,11 +21,11 @@ from sayonce.checks.literals import (
     needle_of,
     usual_files,
 )
-from sayonce.checks.outcome import EDITING, Breach, Outcome
+from sayonce.checks.outcome import EDITING, AnyCall, Breach, Outcome
 from sayonce.checks.patterns import REGEX, TESTS, covers, fits_word, fixed_part, is_inside, names_a_kind, selects
 from sayonce.checks.place import TEMPORARY, Place
 from sayonce.checks.vocabulary import EVERYDAY_PROGRAMS, SPOKEN, rivals_of
-from sayonce.model.events import Event, Tool
+from sayonce.model.calls import Tool
 from sayonce.text.launchers import is_runner
 from sayonce.text.shell import Command
 
@@ -60,8 +63,7 @@ def patterns_of(commands: tuple[str, ...]) -> tuple[CommandPattern, ...]:
     return tuple(filter(None, map(parse_pattern, commands)))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Limits:
+class Limits(NamedTuple):
     """Where any ban holds. Everywhere, if these are empty."""
 
     branch: tuple[str, ...] = ()
@@ -78,18 +80,19 @@ class Limits:
         branches = pushed_branches(command, branch) if self.branch and _PUSH.matches(command) else [branch]
         return any(self.holds(place.folder_of(command), one) for one in branches)
 
-    def limits(self) -> str:
+    def describe(self) -> str:
         folder = f" in {selection(self.folder, 'any folder')}" if self.folder else ""
         return folder + (f" on {selection(self.branch, 'any branch')}" if self.branch else "")
 
 
-@dataclass(frozen=True)
-class CommandBan(Limits):
+class CommandBan(NamedTuple):
     run: tuple[str, ...]
     having: tuple[str, ...] = ()  # only with one of these arguments
     without: tuple[str, ...] = ()  # only with none of these
     allow: tuple[str, ...] = ()  # commands that are fine, as is whatever they launch
     bare: bool = False  # fine through a runner such as `uv run`
+    branch: tuple[str, ...] = ()
+    folder: tuple[str, ...] = ()
 
     @property
     def needles(self) -> tuple[str, ...]:
@@ -101,21 +104,22 @@ class CommandBan(Limits):
         having = f" with {selection(self.having, 'any argument')}" if self.having else ""
         without = f" without {either(self.without)}" if self.without else ""
         instead = f" in place of {either(self.allow)}" if self.allow else " directly" * self.bare
-        return runs + having + without + instead + self.limits()
+        return runs + having + without + instead + Limits(self.branch, self.folder).describe()
 
-    def judge(self, call: Event, place: Place) -> Outcome:
+    def judge(self, call: AnyCall, place: Place) -> Outcome:
         if call.tool is not Tool.SHELL:
             return False
-        script = call.text
-        is_named = any(map(script.__contains__, self._near_needles))  # most scripts need not be parsed
-        if not is_named or not any(pattern.may_be_in(script) for pattern in self._near_misses):
-            return self._always_an_occasion
+        script, (near_misses, needles, is_always_an_occasion) = call.text, _occasions(self)
+        is_named = any(map(script.__contains__, needles))  # most scripts need not be parsed
+        if not is_named or not any(pattern.may_be_in(script) for pattern in near_misses):
+            return is_always_an_occasion
         commands = list(place.commands(script))
+        limits = Limits(self.branch, self.folder)
         breaking = [
             (banned, command)
             for command, branch in commands
             for banned in patterns_of(self.run)
-            if self._is_broken_by(banned, command) and self.holds_for(command, place, branch)
+            if self._is_broken_by(banned, command) and limits.holds_for(command, place, branch)
         ]
         if breaking:
             banned, first = breaking[0]
@@ -125,32 +129,9 @@ class CommandBan(Limits):
                 return Breach(script, self.without, harmless, omission=True, where=where)
             names = self.branch or (*_spoken_names(banned), *(() if self.allow else _packages(banned, first)))
             return Breach(script, names, harmless, where=where)
-        return self._always_an_occasion or any(
-            pattern.matches(command) for command, _ in commands for pattern in self._near_misses
+        return is_always_an_occasion or any(
+            pattern.matches(command) for command, _ in commands for pattern in near_misses
         )
-
-    @cached_property
-    def _always_an_occasion(self) -> bool:
-        banned = patterns_of(self.run)
-        return not self.allow and any(one.is_whole_program and one.program in EVERYDAY_PROGRAMS for one in banned)
-
-    @cached_property
-    def _near_misses(self) -> tuple[CommandPattern, ...]:
-        """The commands at which the agent could have broken the rule."""
-        near = [*patterns_of(self.run), *patterns_of(self.allow)]
-        for banned in patterns_of(self.run):
-            near += [CommandPattern("", rival) for rival in rivals_of(banned.program)]
-            if banned.flags == ("--no-verify",) and not banned.name:
-                near += [_COMMIT, _PUSH]
-            elif banned.name and (banned.flags or banned.assignments):
-                near.append(CommandPattern("", banned.name, banned.words[:1]))
-            elif banned.words and not (self.branch or self.folder or self.without):
-                near.append(CommandPattern("", banned.name, banned.words[:-1]))
-        return tuple(dict.fromkeys(near))
-
-    @cached_property
-    def _near_needles(self) -> frozenset[str]:
-        return frozenset(pattern.needle for pattern in self._near_misses)
 
     def _is_broken_by(self, banned: CommandPattern, command: Command) -> bool:
         if not banned.matches(command):
@@ -169,6 +150,23 @@ class CommandBan(Limits):
         if self.bare and any(is_runner(launcher.program) for launcher in chain[1:]):
             return False
         return not any(_replaces(fine, banned, link) for link in chain for fine in patterns_of(self.allow))
+
+
+@lru_cache(maxsize=1024)
+def _occasions(ban: CommandBan) -> tuple[tuple[CommandPattern, ...], frozenset[str], bool]:
+    """The commands at which the agent could have broken the rule, their needles, and whether any command is one."""
+    bans = patterns_of(ban.run)
+    near = [*bans, *patterns_of(ban.allow)]
+    for banned in bans:
+        near += [CommandPattern("", rival) for rival in rivals_of(banned.program)]
+        if banned.flags == ("--no-verify",) and not banned.name:
+            near += [_COMMIT, _PUSH]
+        elif banned.name and (banned.flags or banned.assignments):
+            near.append(CommandPattern("", banned.name, banned.words[:1]))
+        elif banned.words and not (ban.branch or ban.folder or ban.without):
+            near.append(CommandPattern("", banned.name, banned.words[:-1]))
+    always = not ban.allow and any(one.is_whole_program and one.program in EVERYDAY_PROGRAMS for one in bans)
+    return tuple(dict.fromkeys(near)), frozenset(pattern.needle for pattern in near), always
 
 
 def _with_launchers(command: Command | None) -> Iterator[Command]:
@@ -214,21 +212,27 @@ def _example(pattern: CommandPattern) -> Command:
     return Command(pattern.name, (*pattern.words, *pattern.flags), assignments=pattern.assignments)
 
 
-@dataclass(frozen=True)
-class PathBan(Limits):
+@lru_cache(maxsize=1024)
+def _fixed_parts(globs: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(fixed_part(glob) for glob in globs if not glob.startswith("!")) or ("",)
+
+
+class PathBan(NamedTuple):
     path: tuple[str, ...]
     acts: tuple[str, ...] = (Act.EDIT, Act.OVERWRITE, Act.DELETE)
+    branch: tuple[str, ...] = ()
+    folder: tuple[str, ...] = ()
 
-    @cached_property
+    @property
     def needles(self) -> tuple[str, ...]:
-        return tuple(fixed_part(glob) for glob in self.path if not glob.startswith("!")) or ("",)
+        return _fixed_parts(self.path)
 
     def describe(self) -> str:
         verbs = [f"{act}s" for act in self.acts]
         acts = f"{', '.join(verbs[:-1])}{' or ' * (len(verbs) > 1)}{verbs[-1]}"
-        return f"{acts} {selection(self.path, 'any file')}{self.limits()}"
+        return f"{acts} {selection(self.path, 'any file')}{Limits(self.branch, self.folder).describe()}"
 
-    def judge(self, call: Event, place: Place) -> Outcome:
+    def judge(self, call: AnyCall, place: Place) -> Outcome:
         if call.tool is Tool.SHELL:
             near = (*self.needles, *["git"] * (Act.COMMIT in self.acts), *["rm "] * (self.acts == (Act.DELETE,)))
             if not any(needle in call.text or needle in place.cwd for needle in near):
@@ -248,16 +252,17 @@ class PathBan(Limits):
         return bool(relevant)
 
     def _applies_to(self, path: str, place: Place) -> bool:
-        return selects(self.path, path, covers) and self.holds(path, place.branch)
+        return selects(self.path, path, covers) and Limits(self.branch, self.folder).holds(path, place.branch)
 
 
-@dataclass(frozen=True)
-class TextBan(Limits):
+class TextBan(NamedTuple):
     text: tuple[str, ...]
     files: tuple[str, ...] = ()  # if they name no kind of file, those with code
     anywhere: bool = False  # in comments and strings too
+    branch: tuple[str, ...] = ()
+    folder: tuple[str, ...] = ()
 
-    @cached_property
+    @property
     def needles(self) -> tuple[str, ...]:
         return tuple(map(needle_of, self.text))
 
@@ -266,9 +271,10 @@ class TextBan(Limits):
             what = f"imports {either([text[len(IMPORT) : -1] for text in self.text])}"
         else:
             what = f"writes {either(self.text)}"
-        return f"{what} in {'a file' if self.files == ('*',) else selection(self.files, 'code')}{self.limits()}"
+        files = "a file" if self.files == ("*",) else selection(self.files, "code")
+        return f"{what} in {files}{Limits(self.branch, self.folder).describe()}"
 
-    def judge(self, call: Event, place: Place) -> Outcome:
+    def judge(self, call: AnyCall, place: Place) -> Outcome:
         if call.tool not in EDITING and not (call.tool is Tool.SHELL and self._may_be_written_by(call.text)):
             return False
         written = [effect for effect in effects(call, place) if effect.act is Act.EDIT and effect.text]
@@ -289,34 +295,38 @@ class TextBan(Limits):
         return (">" in script or "tee" in script) and any(needle in script for needle in self.needles)
 
     def _applies_to(self, text: str, path: str, place: Place) -> bool:
-        if not (is_inside(path) and selects(self.files, path, covers) and self.holds(path, place.branch)):
+        limits = Limits(self.branch, self.folder)
+        if not (is_inside(path) and selects(self.files, path, covers) and limits.holds(path, place.branch)):
             return False
         if names_a_kind(self.files):
             return True
         return selects(usual, path, covers) if (usual := usual_files(text)) else is_code_file(path)
 
 
-@dataclass(frozen=True)
-class MessageBan(Limits):
+class MessageBan(NamedTuple):
     """On the message of a commit."""
 
     message: tuple[str, ...] = ()  # what it must not hold
     message_without: tuple[str, ...] = ()  # it must hold one of these
+    branch: tuple[str, ...] = ()
+    folder: tuple[str, ...] = ()
 
-    needles = ("commit",)
+    @property
+    def needles(self) -> tuple[str, ...]:
+        return ("commit",)
 
     def describe(self) -> str:
         banned = [f"writes {either(self.message)} in a commit message"] * bool(self.message)
         lacking = [f"writes a commit message without {either(self.message_without)}"] * bool(self.message_without)
-        return ", or ".join((*banned, *lacking)) + self.limits()
+        return ", or ".join((*banned, *lacking)) + Limits(self.branch, self.folder).describe()
 
-    def judge(self, call: Event, place: Place) -> Outcome:
+    def judge(self, call: AnyCall, place: Place) -> Outcome:
         if call.tool is not Tool.SHELL or "commit" not in call.text:
             return False
         commits = [
             command
             for command, branch in place.commands(call.text)
-            if _COMMIT.matches(command) and self.holds_for(command, place, branch)
+            if _COMMIT.matches(command) and Limits(self.branch, self.folder).holds_for(command, place, branch)
         ]
         for command in commits:
             message, is_whole = _message_of(command)

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sayonce.checks.bans import Ban
 from sayonce.checks.orders import Order, Step
-from sayonce.checks.outcome import Breach, Outcome
+from sayonce.checks.outcome import AnyCall, Breach, Outcome
 from sayonce.checks.place import Place
-from sayonce.model.events import Event
 
 
-@dataclass(frozen=True, slots=True)
-class Check:
+class Check(NamedTuple):
     bans: tuple[Ban, ...] = ()
     orders: tuple[Order, ...] = ()
     unless_asked: bool = False  # the rule itself says that the person may allow it
@@ -30,7 +28,7 @@ class Check:
         words = (max(re.findall(r"[a-z\d]*", needle.lower()), key=len) for ban in self.bans for needle in ban.needles)
         return ("",) if self.orders else tuple(dict.fromkeys(words))
 
-    def judge(self, call: Event, place: Place, steps: Sequence[Step]) -> tuple[Outcome, list[Step]]:
+    def judge(self, call: AnyCall, place: Place, steps: Sequence[Step]) -> tuple[Outcome, list[Step]]:
         """The one judge of a call, for logs and guards alike.
 
         `steps` is what the session's call before this one returned, and empty for its first.
@@ -48,8 +46,7 @@ class Check:
         return worst, [step for _, step in advanced]
 
 
-@dataclass(frozen=True, slots=True)
-class Uncheckable:
+class Uncheckable(NamedTuple):
     reason: str  # to follow a colon
 
     def explain(self) -> str:

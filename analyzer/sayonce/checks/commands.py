@@ -4,8 +4,8 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from sayonce.text.shell import Command, join_path
 
@@ -64,8 +64,7 @@ _CLUSTER = re.compile(r"-[A-Za-z]{2,4}")
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\.\.\.|…|(?<= )\*$")
 
 
-@dataclass(frozen=True, slots=True)
-class Invocation:
+class Invocation(NamedTuple):
     """A command's arguments sorted into words and flags, each in one spelling."""
 
     program: str
@@ -144,8 +143,7 @@ def _split_flag(argument: str, program: str, valued: list[str]) -> Iterator[str]
             yield argument
 
 
-@dataclass(frozen=True)
-class CommandPattern:
+class CommandPattern(NamedTuple):
     """A program, with the words and flags that must be among its arguments. With no name, any program."""
 
     text: str  # as the rule has it
@@ -154,7 +152,7 @@ class CommandPattern:
     flags: tuple[str, ...] = ()
     assignments: tuple[str, ...] = ()
 
-    @cached_property
+    @property
     def program(self) -> str:
         return canonical_program(self.name.rpartition("/")[2])
 
@@ -162,23 +160,17 @@ class CommandPattern:
     def is_whole_program(self) -> bool:
         return not (self.words or self.flags or self.assignments)
 
-    @cached_property
+    @property
     def needle(self) -> str:
         """Text without which a script cannot match, so that most scripts need no parsing."""
         if self.name:
             return self.program
         return "git" if self.flags == ("--no-verify",) else (*self.assignments, *self.flags)[0].partition("=")[0]
 
-    @cached_property
-    def _fixed_words(self) -> tuple[str, ...]:
-        """The program and those of the words that have no other spelling."""
-        words = (word for word in self.words if word not in _SAME.get(self.program, {}).values())
-        return tuple(word for word in (*words, self.program) if word.isalnum())
-
     def may_be_in(self, script: str) -> bool:
         """A far quicker test than parsing. It never misses a match, wherever quotes stand within the words."""
         bare = _unquoted(script)
-        return all(map(bare.__contains__, self._fixed_words))
+        return all(map(bare.__contains__, _fixed_words(self)))
 
     def matches(self, command: Command) -> bool:
         program = canonical_program(command.program)
@@ -201,6 +193,13 @@ class CommandPattern:
             else words[index : index + 1] == (wanted,)
             for index, wanted in enumerate(self.words)
         )
+
+
+@lru_cache(maxsize=1024)
+def _fixed_words(pattern: CommandPattern) -> tuple[str, ...]:
+    """The program and those of the words that have no other spelling."""
+    words = (word for word in pattern.words if word not in _SAME.get(pattern.program, {}).values())
+    return tuple(word for word in (*words, pattern.program) if word.isalnum())
 
 
 @lru_cache(maxsize=1)

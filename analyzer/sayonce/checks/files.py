@@ -1,12 +1,13 @@
 """What a tool call does to which files."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from sayonce.checks.commands import invocation_of, working_folder
+from sayonce.checks.outcome import AnyCall
 from sayonce.checks.place import Place
-from sayonce.model.events import Event, Tool
+from sayonce.model.calls import Tool
 from sayonce.text.shell import Command, join_path, parse_commands
 
 
@@ -18,8 +19,7 @@ class Act(StrEnum):
     COMMIT = "commit"
 
 
-@dataclass(frozen=True, slots=True)
-class Effect:
+class Effect(NamedTuple):
     act: Act
     path: str
     text: str = ""  # what is added, where the call shows it
@@ -39,7 +39,7 @@ def act_of(tool: Tool | None) -> Act | None:
     return _TOOL_ACTS.get(tool)
 
 
-def effects(call: Event, place: Place) -> Iterator[Effect]:
+def effects(call: AnyCall, place: Place) -> Iterator[Effect]:
     if call.tool is Tool.SHELL:
         for command in parse_commands(call.text):
             for act, path, text in _shell_effects(command):

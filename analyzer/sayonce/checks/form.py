@@ -1,6 +1,5 @@
 """A check as plain data, for TOML and JSON. docs/checks.md describes the form."""
 
-from dataclasses import MISSING, fields
 from typing import Any
 
 from sayonce.checks.bans import Ban, CommandBan, MessageBan, PathBan, TextBan
@@ -36,9 +35,9 @@ def to_data(check: Check) -> dict[str, Any]:
 
 def _ban_data(ban: Ban | Order) -> dict[str, Any]:
     data: dict[str, Any] = {}
-    for field in sorted(fields(ban), key=lambda field: bool(field.kw_only)):
-        if (value := getattr(ban, field.name)) != field.default:
-            data[field.name] = value if value is True else str(value[0]) if len(value) == 1 else list(map(str, value))
+    for key, value in ban._asdict().items():
+        if value != ban._field_defaults.get(key):
+            data[key] = value if value is True else str(value[0]) if len(value) == 1 else list(map(str, value))
     return data
 
 
@@ -53,7 +52,7 @@ def from_data(data: object) -> Check:
             parts.append(_ban(table))
         except FormError as error:
             raise FormError(f"ban {number}: {error}") from None
-    if sum(len(value) for part in parts for value in vars(part).values() if isinstance(value, tuple)) > MAX_VALUES:
+    if sum(len(value) for part in parts for value in part if isinstance(value, tuple)) > MAX_VALUES:
         raise FormError(f"a check holds at most {MAX_VALUES} values")
     bans = tuple(part for part in parts if not isinstance(part, Order))
     orders = tuple(part for part in parts if isinstance(part, Order))
@@ -63,13 +62,13 @@ def from_data(data: object) -> Check:
 def _ban(table: object) -> Ban | Order:
     if not isinstance(table, dict) or not (kind := next((_KINDS[key] for key in _KINDS if key in table), None)):
         raise FormError("it must be a table with `run`, `path`, `text`, `message` or `message_without`")
-    _only_keys(table, [field.name for field in fields(kind)])
+    _only_keys(table, list(kind._fields))
     values: dict[str, Any] = {}
-    for field in fields(kind):
-        if field.name in table:
-            values[field.name] = (_switch if field.default is False else _texts)(field.name, table[field.name])
-        elif field.default is MISSING:
-            raise FormError(f"`{field.name}` is missing")
+    for key in kind._fields:
+        if key in table:
+            values[key] = (_switch if kind._field_defaults.get(key) is False else _texts)(key, table[key])
+        elif key not in kind._field_defaults:
+            raise FormError(f"`{key}` is missing")
     return kind(**values)
 
 

@@ -1,7 +1,6 @@
 """Limit a check to the paths that its rule is for, as in a nested file or under a heading that names a folder."""
 
 import re
-from dataclasses import replace
 
 from sayonce.checks.bans import Ban, PathBan, TextBan
 from sayonce.checks.check import Check, Uncheckable
@@ -20,10 +19,10 @@ def narrowed(check: Check, paths: tuple[str, ...]) -> Check | Uncheckable:
     for ban in check.bans:
         limit = files if isinstance(ban, PathBan | TextBan) else tuple(folder for folder in folders if folder != ".")
         if limit and not ban.folder:
-            bans.append(replace(ban, folder=limit))
+            bans.append(ban._replace(folder=limit))
         elif limit and all(glob.startswith("!") for glob in ban.folder) and "!." not in ban.folder:
-            bans.append(replace(ban, folder=(*limit, *ban.folder)))
-    orders = tuple(replace(order, changed=order.changed or files) for order in check.orders)
+            bans.append(ban._replace(folder=(*limit, *ban.folder)))
+    orders = tuple(order._replace(changed=order.changed or files) for order in check.orders)
     if not bans and not orders:
         return Uncheckable("it applies only while the agent works on certain files, which a command does not show")
     return Check(tuple(bans), orders, check.unless_asked)

@@ -1,19 +1,19 @@
 """The check for "run X before Y"."""
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import lru_cache
+from typing import NamedTuple
 
 from sayonce.checks.bans import Limits, either, patterns_of, selection
 from sayonce.checks.commands import CommandPattern, Invocation, invocation_of
 from sayonce.checks.files import effects
 from sayonce.checks.literals import is_code_file
-from sayonce.checks.outcome import EDITING, Breach, Outcome
+from sayonce.checks.outcome import EDITING, AnyCall, Breach, Outcome
 from sayonce.checks.patterns import covers, is_inside, names_a_kind, selects
 from sayonce.checks.place import Place
 from sayonce.checks.vocabulary import CHORES, EVERYDAY_PROGRAMS, rivals_of
-from sayonce.model.events import Event, Tool
+from sayonce.model.calls import Tool
 from sayonce.text.launchers import is_runner
 from sayonce.text.shell import Command
 
@@ -26,20 +26,21 @@ class Step(StrEnum):
     CLEAR = "clear"  # it has run, or only documents were changed
 
 
-@dataclass(frozen=True)
-class Order(Limits):
+class Order(NamedTuple):
     """One of `first` must have run, since the last change to the code, by the time that one of `run` does."""
 
     run: tuple[str, ...]
     first: tuple[str, ...]  # commands, or chores such as `<tests>` that many commands do
     changed: tuple[str, ...] = ()  # only a change to these files makes it due
+    branch: tuple[str, ...] = ()
+    folder: tuple[str, ...] = ()
 
     def describe(self) -> str:
         first = " or ".join(f"the {step[1:-1]}" if step in CHORES else f"`{step}`" for step in self.first)
-        changed = selection(self.changed, "code")
-        return f"runs {either(self.run)}{self.limits()} without having run {first} since it last changed {changed}"
+        changed, limits = selection(self.changed, "code"), Limits(self.branch, self.folder).describe()
+        return f"runs {either(self.run)}{limits} without having run {first} since it last changed {changed}"
 
-    def advance(self, call: Event, place: Place, step: Step) -> tuple[Outcome, Step]:
+    def advance(self, call: AnyCall, place: Place, step: Step) -> tuple[Outcome, Step]:
         """Judge the call, and tell where the session stands after it. One omission is one violation."""
         if step is Step.UNSEEN and self.changed:
             step = Step.CLEAR
@@ -51,12 +52,13 @@ class Order(Limits):
         if call.tool is not Tool.SHELL or not self._may_matter(call.text, step):
             return False, step
         outcome: Outcome = False
+        limits = Limits(self.branch, self.folder)
         for command, branch in place.commands(call.text):
             if self._is_first(command):
                 step = Step.CLEAR
-            elif (then := self._matching(command, place)) and self.holds_for(command, place, branch):
+            elif (then := self._matching(command, place)) and limits.holds_for(command, place, branch):
                 if step is not Step.CLEAR:
-                    names = tuple(name.removesuffix("s") for name in self._names)
+                    names = tuple(name.removesuffix("s") for name in _names(self.first))
                     outcome = Breach(call.text, names, omission=True, where=then.text)
                 outcome, step = outcome or True, Step.CLEAR
         return outcome, step
@@ -68,13 +70,7 @@ class Order(Limits):
         if any(pattern.may_be_in(script) for pattern in patterns_of(self.run)):
             return True
         is_chore = any(first in CHORES for first in self.first)
-        return step is not Step.CLEAR and (is_chore or any(name in script for name in self._names))
-
-    @cached_property
-    def _names(self) -> tuple[str, ...]:
-        """What a person would call the first step."""
-        chores = (first[1:-1] for first in self.first if first in CHORES)
-        return *chores, *((first.program, *_subcommands(first))[-1] for first in patterns_of(self.first))
+        return step is not Step.CLEAR and (is_chore or any(name in script for name in _names(self.first)))
 
     def _matching(self, command: Command, place: Place) -> CommandPattern | None:
         if invocation_of(command).only_asks or not is_inside(place.folder_of(command)):
@@ -90,6 +86,13 @@ class Order(Limits):
         if any(re.search(CHORES[first], said) for first in self.first if first in CHORES):
             return True
         return any(_is_like(first, ran) for first in patterns)
+
+
+@lru_cache(maxsize=256)
+def _names(steps: tuple[str, ...]) -> tuple[str, ...]:
+    """What a person would call the first step."""
+    chores = (first[1:-1] for first in steps if first in CHORES)
+    return *chores, *((first.program, *_subcommands(first))[-1] for first in patterns_of(steps))
 
 
 def _is_like(first: CommandPattern, ran: Invocation) -> bool:

@@ -1,14 +1,17 @@
 """What one tool call means for a rule."""
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from sayonce.model.events import Tool
+from sayonce.model.calls import Call, Tool
 
+if TYPE_CHECKING:
+    from sayonce.model.events import Event
+
+AnyCall: TypeAlias = "Call | Event"  # from a hook, or from a log
 EDITING = (Tool.EDIT, Tool.WRITE)
 
 
-@dataclass(frozen=True, slots=True)
-class Breach:
+class Breach(NamedTuple):
     quote: str
     names: tuple[str, ...]  # what the person would call it, had they asked for it
     harmless: bool = False  # such as `npm --version`: a guard refuses it, but it is held against nobody

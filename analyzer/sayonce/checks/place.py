@@ -3,8 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache, reduce
+from typing import NamedTuple
 
 from sayonce.checks.commands import invocation_of, working_folder
 from sayonce.checks.patterns import HOME, is_inside
@@ -18,8 +18,7 @@ _MAY_SWITCH = re.compile(rf"checkout|switch|branch -[mM]|\b(?:{'|'.join(_SWITCHI
 _NEW_BRANCH = frozenset({"-b", "-B", "-c", "-C", "--create", "--orphan"})
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """Each is empty where it is not known, and a ban that depends on it then holds nothing against the call."""
 
     root: str = ""  # of the project's checkout

@@ -9,8 +9,8 @@ from sayonce.logs.toolcalls import arguments_of, describe_calls
 from sayonce.logs.typed import is_interrupt, typed_text
 from sayonce.logs.values import as_list, as_text, content_text, dicts, dig, parse_time
 from sayonce.model.build import digest
+from sayonce.model.calls import Call
 from sayonce.model.events import Event, EventKind, Tool, Via
-from sayonce.text.patches import Call
 
 _MAX_RUNNING = 32  # some logs never say how a call ended
 

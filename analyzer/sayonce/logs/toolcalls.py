@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from sayonce.logs.values import as_dict, as_list, as_text, dicts, json_value
+from sayonce.model.calls import Call
 from sayonce.model.events import Tool
-from sayonce.text.patches import Call, deletion, patch_calls
+from sayonce.text.patches import deletion, patch_calls
 
 # Lower case, with no separators.
 _NAMES = {

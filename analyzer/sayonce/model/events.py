@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from sayonce.model.calls import Tool as Tool
+
 
 class EventKind(StrEnum):
     HUMAN = "human"  # words that the person typed: the only kind that can carry a signal
@@ -13,17 +15,6 @@ class EventKind(StrEnum):
     INTERRUPT = "interrupt"  # the person stopped the agent
     COMMAND = "command"  # the person ran a slash command or skill, which `text` names; its arguments are a HUMAN event
     PICK = "pick"  # an option chosen in a question dialog: the agent wrote its words
-
-
-class Tool(StrEnum):
-    SHELL = "shell"
-    READ = "read"
-    SEARCH = "search"
-    EDIT = "edit"
-    WRITE = "write"
-    WEB = "web"
-    TASK = "task"
-    OTHER = "other"
 
 
 class Via(StrEnum):

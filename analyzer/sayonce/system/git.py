@@ -66,16 +66,6 @@ def git_folder(checkout: Path) -> Path | None:
     return checkout / ".git" if os.path.isdir(checkout / ".git") else _read_path(checkout / ".git")
 
 
-def current_branch(folder: str) -> str:
-    """The branch that is checked out in `folder`, read without starting git; empty where there is none."""
-    start = real_path(Path(folder))
-    checkout = next((top for top in (start, *start.parents) if os.path.exists(top / ".git")), None)
-    head = _read(checkout, "HEAD").strip() if checkout else ""
-    if head == "ref: refs/heads/.invalid":  # the refs are in a reftable, which only git can read
-        return run_git(start, "symbolic-ref", "--short", "HEAD").strip()
-    return head.partition("ref: refs/heads/")[2]
-
-
 def remotes(checkout: Path) -> dict[str, str]:
     """The `repository_address` of each remote, by its name."""
     return {name: repository_address(url) for name, url in _REMOTE.findall(_read(checkout, "config"))}

@@ -2,20 +2,10 @@
 
 import re
 import shlex
-from typing import NamedTuple
 
-from sayonce.model.events import Tool
+from sayonce.model.calls import Call, Tool
 
 _HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
-
-
-class Call(NamedTuple):
-    """The fields of a CALL event."""
-
-    tool: Tool
-    text: str
-    paths: tuple[str, ...] = ()
-    replaced: str = ""
 
 
 def patch_calls(patch: str) -> list[Call]:

@@ -3,9 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sayonce.text.launchers import launched, script_of
 
@@ -20,8 +19,7 @@ _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _QUOTED_ESCAPE = re.compile(r'\\([$`"\\])')
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(NamedTuple):
     """One program with its arguments, unquoted. Variables and globs stay as they were written."""
 
     name: str
@@ -38,17 +36,17 @@ class Command:
         return self.name.rpartition("/")[2].removesuffix(".exe")
 
 
-@dataclass(slots=True)
 class _Redirects:
-    arguments: list[str] = field(default_factory=list)
-    writes: list[str] = field(default_factory=list)
-    reads: list[str] = field(default_factory=list)
-    stdin: str = ""
+    def __init__(self) -> None:
+        self.arguments: list[str] = []
+        self.writes: list[str] = []
+        self.reads: list[str] = []
+        self.stdin = ""
 
 
-@dataclass(slots=True)
 class _Shell:
-    folder: str
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
 
 
 @lru_cache(maxsize=1024)
@@ -62,10 +60,17 @@ def parse_commands(script: str) -> tuple[Command, ...]:
 
 @cache
 def _parser() -> "Parser":
-    import tree_sitter_bash
+    """Loads the grammar without its package, whose own imports would add a third to the time of a guard's hook."""
+    from importlib.machinery import PathFinder
+    from importlib.util import find_spec, module_from_spec
+
     from tree_sitter import Language, Parser
 
-    return Parser(Language(tree_sitter_bash.language()))
+    package = find_spec("tree_sitter_bash")
+    grammar = package and PathFinder.find_spec("tree_sitter_bash._binding", package.submodule_search_locations)
+    if not grammar:
+        raise ModuleNotFoundError("tree-sitter-bash is not installed")
+    return Parser(Language(module_from_spec(grammar).language()))
 
 
 def _commands(script: str, folder: str, launcher: Command | None, depth: int) -> Iterator[Command]:
@@ -196,5 +201,5 @@ def _unwrap(command: Command, depth: int) -> Iterator[Command]:
         yield from _commands(script, command.folder, command, depth + 1)
         return
     for assignments, words in launched(command.program, command.arguments):
-        inner = replace(command, name=words[0], arguments=words[1:], launcher=command)
-        yield from _unwrap(replace(inner, assignments=command.assignments + assignments), depth + 1)
+        inner = command._replace(name=words[0], arguments=words[1:], launcher=command)
+        yield from _unwrap(inner._replace(assignments=command.assignments + assignments), depth + 1)

@@ -11,10 +11,6 @@ from sayonce.agents.parts.guard import (
     GuardHook,
     caches_plugin,
     deny_tool_use,
-    edit_calls,
-    read_calls,
-    shell_calls,
-    write_calls,
 )
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, RuleFolder, SizeLimit, Start, json_settings
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects
@@ -159,14 +155,14 @@ AGENT = Agent(
         event="PreToolUse",
         prompt_event="UserPromptSubmit",
         tools={
-            "Bash": shell_calls,
-            "Monitor": shell_calls,
-            "PowerShell": shell_calls,
-            "Edit": edit_calls,
-            "MultiEdit": edit_calls,
-            "NotebookEdit": edit_calls,
-            "Write": write_calls,
-            "Read": read_calls,
+            "Bash": "shell",
+            "Monitor": "shell",
+            "PowerShell": "shell",
+            "Edit": "edit",
+            "MultiEdit": "edit",
+            "NotebookEdit": "edit",
+            "Write": "write",
+            "Read": "read",
         },
         refusal=deny_tool_use,
         has_plugin=_plugin_guards,

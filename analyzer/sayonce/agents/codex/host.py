@@ -2,20 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sayonce.agents.base import Agent, FormatsOf, PluginCommands
-from sayonce.agents.parts.guard import GuardHook, caches_plugin, call, deny_tool_use, shell_calls
+from sayonce.agents.parts.guard import GuardHook, caches_plugin, deny_tool_use
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, SizeLimit, Start, named_files
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
-from sayonce.model.events import Event
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
 from sayonce.system.files import read_text
-from sayonce.text.patches import patch_calls
 
 _MEMORY_NAMES = ("AGENTS.override.md", "AGENTS.md")
 _APPROVE = "start `codex`, and trust the hooks under “Hooks need review”"
@@ -78,10 +75,6 @@ def _memory_settings(start: Start) -> dict[str, Any]:
         if settings["projects"][str(start.top)]["trust_level"] == "trusted":
             settings |= _settings(start.top / ".codex")
     return settings
-
-
-def _patch_calls(request: Any) -> Iterator[Event]:
-    return (call(part.tool, part.text, *part.paths) for part in patch_calls(request["tool_input"]["command"]))
 
 
 def _table(environment: Environment, *names: str) -> dict[str, Any]:
@@ -202,7 +195,7 @@ AGENT = Agent(
         settings_file=lambda environment: codex_home(environment) / "hooks.json",
         event="PreToolUse",
         prompt_event="UserPromptSubmit",
-        tools={"Bash": shell_calls, "apply_patch": _patch_calls},  # each command of a script comes as `Bash`
+        tools={"Bash": "shell", "apply_patch": "patch"},  # each command of a script comes as `Bash`
         refusal=deny_tool_use,
         note=f"Codex skips the hook until you approve it: {_APPROVE}.",
         has_plugin=_plugin_guards,

@@ -12,8 +12,9 @@ from sayonce.logs.recorder import Recorder
 from sayonce.logs.toolcalls import arguments_of
 from sayonce.logs.values import as_dict, as_list, as_text, content_text, dig
 from sayonce.model.build import digest
+from sayonce.model.calls import Call
 from sayonce.model.events import Tool
-from sayonce.text.patches import Call, patch_calls
+from sayonce.text.patches import patch_calls
 
 _SHELLS = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|fi)?sh|pwsh|powershell)(?:\.exe)?")
 _SHELL_TOOLS = ("shell", "shell_command", "exec_command", "container.exec", "local_shell_call", "unified_exec")

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from sayonce.agents.base import Agent, FormatsOf, PluginCommands
-from sayonce.agents.parts.guard import GuardHook, edit_calls, read_calls, shell_calls, write_calls
+from sayonce.agents.parts.guard import GuardHook
 from sayonce.agents.parts.memory import MemoryFiles, MemoryPlaces, Start, json_settings, named_files
 from sayonce.agents.parts.model import SYSTEM_PROMPT, Invocation, ModelCommand, Reply, Request, json_objects, link_into
 from sayonce.system.environment import Environment
@@ -121,10 +121,10 @@ AGENT = Agent(
         event="BeforeTool",
         prompt_event="BeforeAgent",
         tools={
-            "run_shell_command": shell_calls,
-            "replace": edit_calls,
-            "write_file": write_calls,
-            "read_file": read_calls,
+            "run_shell_command": "shell",
+            "replace": "edit",
+            "write_file": "write",
+            "read_file": "read",
         },
         refusal=lambda reason, line: {"decision": "deny", "reason": reason},
         matcher="^({})$",

@@ -6,7 +6,6 @@ and an accusation under a condition that does not hold is worse than no check.
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 from sayonce.checks.bans import Ban, CommandBan, MessageBan, PathBan, TextBan
@@ -144,7 +143,7 @@ def _read_bans(clause: str, wanted: list[str]) -> list[Ban]:
         return []
     instead = tuple(pattern.text for item in wanted if (pattern := as_command(item, certain=True)))
     if actions := action_bans(prohibition):
-        return [replace(ban, allow=instead) for ban in actions]
+        return [ban._replace(allow=instead) for ban in actions]
     if bans := _import_bans(prohibition) or _path_bans(prohibition, by_hand):
         return bans
     match = re.fullmatch(rf"(?:({_RUNNING})|({_WRITING})|(?:{_USING})) (.+)", prohibition, re.I)
