@@ -24,6 +24,7 @@ from sayonce.suggest.base import Project
 from sayonce.suggest.confidence import rank
 from sayonce.suggest.settle import pending_suggestions
 from sayonce.system.errors import UserError
+from sayonce.system.glance import at_one_glance
 
 Found = TypeVar("Found", Suggestion, Pattern, Decision)
 
@@ -57,6 +58,7 @@ def sync(workspace: Workspace, selection: Selection) -> None:
     read_changed(workspace, everywhere=selection.spans_projects)
 
 
+@at_one_glance()
 def analyse(workspace: Workspace, selection: Selection) -> Analysis:
     """Judge each selected project on its whole stored history, and keep what has evidence in the selection."""
     analysis = Analysis(totals(workspace, selection))

@@ -95,3 +95,12 @@ def test_only_the_rule_and_complaints_about_it_restate_it(judge):
         judge.say("Tidy up.", agent("Done."), typed)
     rules = judge("rules", "--json").json["rules"]
     assert [[item["quote"] for item in rule["restated"]] for rule in rules] == [again[:2], again[2:]]
+
+
+def test_each_analysis_in_one_process_sees_the_files_as_they_are_then(judge, project):
+    judge.say(PNPM)
+    assert fields(judge.pending(), "target") == [(str(project / "CLAUDE.md"),)]
+    (project / "AGENTS.md").write_text("# Notes\n")
+    assert fields(judge.pending(), "target") == [(str(project / "AGENTS.md"),)]
+    (project / "AGENTS.md").write_text("- Always use pnpm, never npm.\n")
+    assert judge.pending() == []

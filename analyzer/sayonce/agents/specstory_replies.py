@@ -10,10 +10,11 @@ from sayonce.logs.toolcalls import added_lines, deletes, tool_named
 from sayonce.model.calls import Call
 from sayonce.model.events import EventKind, Tool
 from sayonce.text.patches import deletion
+from sayonce.text.regex import lazy_regex
 
-_NAME = re.compile(r'data-tool-name="([^"\n]{1,200})"|Tool use: \*\*([^*\n]{1,200})\*\*')
-_FENCE = re.compile(r"^```(\w*)\n(.*?)(?:^```$|\Z)", re.MULTILINE | re.DOTALL)
-_PATH = re.compile(
+_NAME = lazy_regex(r'data-tool-name="([^"\n]{1,200})"|Tool use: \*\*([^*\n]{1,200})\*\*')
+_FENCE = lazy_regex(r"^```(\w*)\n(.*?)(?:^```$|\Z)", re.MULTILINE | re.DOTALL)
+_PATH = lazy_regex(
     r"(?:Edit|Read|Write|Create|Delete) file: ([^<\n]+)"
     r"|Apply patch for ([^<\n]+)"
     r"|^\*\*(?:Add|Update|Delete): `([^`\n]+)`"
@@ -24,15 +25,15 @@ _PATH = re.compile(
     r"|\]\((file://[^)#\n]+)",
     re.MULTILINE,
 )
-_INLINE_COMMAND = re.compile(r"^(?:- command: |(?:<summary>)?Tool use: \S+ )?`([^`].*)`(?:</summary>)?$", re.MULTILINE)
-_JSON_COMMAND = re.compile(r'"(?:original|command)": "((?:[^"\\\n]|\\.)+)"')
-_FAILED = re.compile(
+_INLINE_COMMAND = lazy_regex(r"^(?:- command: |(?:<summary>)?Tool use: \S+ )?`([^`].*)`(?:</summary>)?$", re.MULTILINE)
+_JSON_COMMAND = lazy_regex(r'"(?:original|command)": "((?:[^"\\\n]|\\.)+)"')
+_FAILED = lazy_regex(
     r"\n(?:(?:(?:Error: )?Exit code:?|Process exited with code) ([1-9]\d{0,9})|<tool_use_error>|\*\*Error:\*\*)"
 )
-_REFUSED = re.compile(r"\nThe user doesn't want to (?:proceed with this tool use|take this action)")
-_OPTION = re.compile(r"^- \*\*(.+?)\*\*(?: - (.*))?", re.MULTILINE)
-_QUESTION = re.compile(r"^\*\*(.+?)(?:\*\*)?\n\nOptions:\n((?:- .*\n)+)", re.MULTILINE)
-_ANSWER_TRAILER = re.compile(r'"(?:\. Read the answers|\. You can now continue| selected preview:| user notes:)')
+_REFUSED = lazy_regex(r"\nThe user doesn't want to (?:proceed with this tool use|take this action)")
+_OPTION = lazy_regex(r"^- \*\*(.+?)\*\*(?: - (.*))?", re.MULTILINE)
+_QUESTION = lazy_regex(r"^\*\*(.+?)(?:\*\*)?\n\nOptions:\n((?:- .*\n)+)", re.MULTILINE)
+_ANSWER_TRAILER = lazy_regex(r'"(?:\. Read the answers|\. You can now continue| selected preview:| user notes:)')
 _SHELL_FENCES = ("bash", "sh", "shell", "powershell")
 _UNNAMED_TOOLS = (
     ("Edit file:", "edit_file"),

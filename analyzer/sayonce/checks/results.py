@@ -33,20 +33,24 @@ def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> "dict[str, C
     from sayonce.checks.check import Uncheckable
     from sayonce.checks.form import from_data
 
-    forms = _forms(workspace, rules)
+    forms = forms_of(workspace, rules)
     return {id: Uncheckable(form) if isinstance(form, str) else from_data(form) for id, form in forms.items()}
 
 
-def _forms(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Form | str]:
+def forms_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Form | str]:
     """By a rule's id, its check as data, or the reason why it has none."""
     asked = {rule.id: codec.encode((rule.text, rule.paths)).decode() for rule in rules}
     compiled = cached(workspace.db, _VERSION, asked.values(), Answer, _compile)
     return {id: compiled[rule].form or compiled[rule].reason for id, rule in asked.items()} | _guards(workspace, rules)
 
 
+def has_guards(workspace: Workspace) -> bool:
+    return any((workspace.project / name).exists() for name in (SHARED_FILE, PERSONAL_FILE))
+
+
 def _guards(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Form]:
     """A guard's check comes first, since the person may have written or edited it."""
-    if not any((workspace.project / name).exists() for name in (SHARED_FILE, PERSONAL_FILE)):
+    if not has_guards(workspace):
         return {}
     from sayonce.checks.form import to_data
     from sayonce.checks.guard.status import project_guards
@@ -68,7 +72,7 @@ def replay_rules(
     workspace: Workspace, sessions: Sequence[SessionRow], rules: Sequence[MemoryRule], *, with_occasions: bool
 ) -> dict[str, dict[int, Replay]]:
     """For each checkable rule's id, what was found in each session where anything was, in the sessions' order."""
-    db, forms = workspace.db, {id: form for id, form in _forms(workspace, rules).items() if not isinstance(form, str)}
+    db, forms = workspace.db, {id: form for id, form in forms_of(workspace, rules).items() if not isinstance(form, str)}
     keys = {id: digest(_VERSION, form) for id, form in forms.items()}  # rules with the same check share one
     if not (by_key := {keys[id]: form for id, form in forms.items()}):
         return {}

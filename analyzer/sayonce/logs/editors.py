@@ -2,8 +2,10 @@
 
 import re
 
+from sayonce.text.regex import lazy_regex
+
 # Editors name their context as no markup language does, with underscores or in capitals.
-_CONTEXT = re.compile(
+_CONTEXT = lazy_regex(
     r"\s*(?:\[Image\]\s*)*<(?!user_query|user_input|USER_REQUEST)(timestamp|rules|[a-zA-Z]+(?:_[a-zA-Z]+)+)(?:\s[^<>]*)?>"
 )
 _BUTTON_OPENINGS = (
@@ -23,9 +25,9 @@ _BUTTON_OPENINGS = (
     "[Previous conversation summary]",
     "[Terminal ",
 )
-_COPILOT_BUTTON = re.compile(r"(?:@\w+ )?(?:Start [iI]mplementation|#createFile the plan as is into .*)")
-_PLAN_BUTTON = re.compile(r"[^\n]{0,200}\n\s{0,4}Implement the (?:plan as specified|following to-dos from the plan)")
-_PICKED_ELEMENT = re.compile(
+_COPILOT_BUTTON = lazy_regex(r"(?:@\w+ )?(?:Start [iI]mplementation|#createFile the plan as is into .*)")
+_PLAN_BUTTON = lazy_regex(r"[^\n]{0,200}\n\s{0,4}Implement the (?:plan as specified|following to-dos from the plan)")
+_PICKED_ELEMENT = lazy_regex(
     r"DOM Path: [^\n]*(?:\n(?:Position|React Component): [^\n]*){0,2}"
     r"(?:\nHTML Element: <(?P<tag>[\w-]+)[^\n>]{0,2000}>(?:[^\n]{0,2000}?</(?P=tag)>)?)?"
 )

@@ -4,31 +4,32 @@ import re
 
 from sayonce.logs.limits import MAX_ERROR_CHARS, MAX_ERROR_LINE_CHARS, OUTPUT_END_CHARS
 from sayonce.text.redact import redact
+from sayonce.text.regex import lazy_regex
 from sayonce.text.shell import Command, parse_commands
 
 _MAX_LINES = 4
 _FRAME_CHARS = 400  # how near an end of the output a host writes the exit code
 _CODE = r"(-?\d{1,10})"
-_CODE_IN_HEADER = re.compile(
+_CODE_IN_HEADER = lazy_regex(
     rf"(?:(?:Chunk ID|Wall time|Command): .*\n)*(?:Process exited with code|Exit code:) {_CODE}\n(?:.*\n){{0,3}}Output:"
 )
-_CODE_FIRST = re.compile(
+_CODE_FIRST = lazy_regex(
     rf"(?:Error: |\[)?(?:Exit|(?:The c|C)ommand (?:failed with exit|exited with)) code:? {_CODE}\b"
 )
-_CODE_OF_SANDBOX = re.compile(rf"failed in sandbox .*?exit code: {_CODE}")
-_CODE_LAST = re.compile(
+_CODE_OF_SANDBOX = lazy_regex(rf"failed in sandbox .*?exit code: {_CODE}")
+_CODE_LAST = lazy_regex(
     rf"^(?:Exit [Cc]ode:|Command exited with code|<(?:exited|shellId: \S+ completed) with exit code) {_CODE}>?"
     r"(?:\s*\n(?:Signal: .*|Background PIDs: .*|Process Group PGID: .*|</\w+>))*\s*\Z",
     re.MULTILINE,
 )
-_HOST_LINE = re.compile(
+_HOST_LINE = lazy_regex(
     r"(?:Chunk ID|Wall time|Original token count|Total output lines|Command|Directory|Signal|Background PIDs"
     r"|Process Group PGID): |(?:Error: )?(?:Exit [Cc]ode:?|(?:Process|Command) exited with code) -?\d+$"
     r"|<(?:exited|shellId:) .*>$|</?\w+>$|\w+: \((?:empty|none)\)$|Output:$|Shell cwd was reset"
     r"|\[?(?:The c|C)ommand (?:failed with exit|exited with) code:? -?\d+[].]?$"
 )
-_OUTPUT_LABEL = re.compile(r"^(?:Output|Stdout|Stderr): ", re.MULTILINE)
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_OUTPUT_LABEL = lazy_regex(r"^(?:Output|Stdout|Stderr): ", re.MULTILINE)
+_COLOUR = lazy_regex(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 # What is said of a command that could not run as it was written.
 _COMPLAINTS = (
@@ -37,17 +38,17 @@ _COMPLAINTS = (
     *("unrecognized", "not recognized", "invalid option", "illegal option", "invalid choice", "no such option"),
     *("no such command", "no rule to make target", "not a git repository", "is not a git command"),
 )
-_SPEAKER = re.compile(r"(?:\S*/)?([\w.()+-]+)(?::\w+)?(?:: ?(?:line )?\d+)? ?: ")  # "bash: line 1: ", "(eval):cd:1: "
+_SPEAKER = lazy_regex(r"(?:\S*/)?([\w.()+-]+)(?::\w+)?(?:: ?(?:line )?\d+)? ?: ")  # "bash: line 1: ", "(eval):cd:1: "
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash", "fish", "(eval)"})
-_USAGE_ERROR = re.compile(
+_USAGE_ERROR = lazy_regex(
     r"(?i)(?:npm )?(?:error|err!|fatal)\W+(?:unknown|unrecognized|unexpected argument|no such (?:option|command)"
     r"|missing script)|unknown (?:flag|option|command)|'\S+' is not recognized"
 )
-_ERROR = re.compile(
+_ERROR = lazy_regex(
     r"(?i)(?:error|exception)\b(?!s)|\b(?:fatal|panic|fail|failed|cannot|can't|could not|unable to|denied|refused"
     r"|timed out|invalid)\b|ERR[!_]|^\S+\.\w+:\d+:\d+: "
 )
-_WORD = re.compile(r"[^\s'\"`‘’:,()]+")
+_WORD = lazy_regex(r"[^\s'\"`‘’:,()]+")
 _VIEWERS = (
     *("cat", "bat", "head", "tail", "less", "more", "grep", "egrep", "rg", "ag", "sed", "awk", "jq", "cut", "sort"),
     *("uniq", "nl", "tac", "strings", "diff", "echo", "printf", "printenv"),

@@ -2,22 +2,24 @@
 
 import re
 
+from sayonce.text.regex import lazy_regex
+
 OWN_MARKER = "<sayonce-"  # in every prompt and every piece of context that this tool hands to an agent
 # The answer to a rule that the plugin offered. The plugin's hook knows it by the same form.
-REPLY = re.compile(r"[\s\"'`]*sayonce\s+(yes|no)(?:\s+([0-9]))?[\s\"'`.!]*", re.IGNORECASE | re.ASCII)
+REPLY = lazy_regex(r"[\s\"'`]*sayonce\s+(yes|no)(?:\s+([0-9]))?[\s\"'`.!]*", re.IGNORECASE | re.ASCII)
 
-_MEMORY_BLOCK = re.compile(
+_MEMORY_BLOCK = lazy_regex(
     r"<!-- sayonce:begin -->(?:(?:(?!<!-- sayonce:).)*+<!-- sayonce:end -->|(?:\n[+ ]?(?:[#*-][^\n]*|(?=\n)))*)",
     re.DOTALL,
 )
-_SURELY_OURS = re.compile(
+_SURELY_OURS = lazy_regex(
     r"(?:critical|high|normal) priority, confidence \d\.\d\d, "
     r"|Read [\d,]+ typed turns? in [\d,]+ session|Next: `sayonce |[\d,]+ decisions? found: `sayonce"
     r"|.{0,40}sayonce: \d+ suggested rules? (?:is|are) waiting\.|.{0,40}sayonce could not analyse your sessions: "
     r"|.{0,60}sayonce: (?:keep|kept|dropped|auto_accept wrote) “"
     r"|\{.{0,9}\"source\".*\"signals\": ?\["
 )
-_LIKELY_OURS = re.compile(
+_LIKELY_OURS = lazy_regex(
     r"[0-9a-f]{6,8}  \S|[\d,]+ (?:suggestion|pattern)s?$|No suggestions$|Why$|`sayonce "
     r"|(?:agent said|agent did|you): |→ |[$%>❯] sayonce\b"
 )

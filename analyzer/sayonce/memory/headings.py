@@ -7,19 +7,20 @@ from pathlib import Path
 
 from sayonce.memory.folders import is_package
 from sayonce.model.suggestions import UNNAMED_PATHS
+from sayonce.text.regex import lazy_regex
 
 _PAST = r"(?:deprecated|obsolete|retired|archived?|superseded|outdated)"
-_RETIRED = re.compile(
+_RETIRED = lazy_regex(
     rf"\b(?:{_PAST}|old|former|previous|removed) (?:rules|instructions|conventions|guidelines|notes|workflow)\b"
     rf"|(?:^\W*|[(\[]|[-–—:] ){_PAST}\W*$|^\W*{_PAST}[:\]]|^~~.*~~$"
     r"|\bno longer (?:appl|valid|in (?:force|effect)|enforced|followed)|\b(?:do not|don['’]t) (?:follow|apply)\W*$",
     re.IGNORECASE,
 )
-_FEATURES = re.compile(r"\W*(?:\w+ )?(?:features|highlights|capabilities|roadmap)\W*", re.IGNORECASE)
-_RULES = re.compile(r"\b(?:rules|conventions?|guidelines|standards|style|contribut\w+|agents?)\b", re.IGNORECASE)
-_PART = re.compile(r"\bonly\W*$|\bonly \(|^\W*only (?:for|in)\b|-specific\b|\b(?:front|back)[- ]?end\b", re.IGNORECASE)
-_WHOLE = re.compile(r"\b(?:project|repo|repository|codebase|claude|codex|agent)-specific|\bread.only", re.IGNORECASE)
-_NAME = re.compile(r"[\w.*@/-]+")
+_FEATURES = lazy_regex(r"\W*(?:\w+ )?(?:features|highlights|capabilities|roadmap)\W*", re.IGNORECASE)
+_RULES = lazy_regex(r"\b(?:rules|conventions?|guidelines|standards|style|contribut\w+|agents?)\b", re.IGNORECASE)
+_PART = lazy_regex(r"\bonly\W*$|\bonly \(|^\W*only (?:for|in)\b|-specific\b|\b(?:front|back)[- ]?end\b", re.IGNORECASE)
+_WHOLE = lazy_regex(r"\b(?:project|repo|repository|codebase|claude|codex|agent)-specific|\bread.only", re.IGNORECASE)
+_NAME = lazy_regex(r"[\w.*@/-]+")
 _PACKAGE_FOLDERS = ("", "apps/", "packages/", "services/", "crates/", "libs/")
 
 

@@ -26,7 +26,7 @@ class Cut(NamedTuple):
 
 def cuts_on(path: Path, loaders: Iterable[Loader]) -> set[Cut]:
     limited = ((loader, limit) for loader in loaders for limit in _limits(loader) if limit.cuts)
-    return {Cut(limit, tuple(loader.loaded([path]))) for loader, limit in limited if loader.would_load(path)}
+    return {Cut(limit, loader.loaded(path)) for loader, limit in limited if loader.would_load(path)}
 
 
 def size_warnings(environment: Environment, project: Path) -> list[str]:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,7 @@ from sayonce.model.suggestions import UNNAMED_PATHS, Scope
 from sayonce.system.environment import Environment
 from sayonce.system.files import is_file, read_text, real_path
 from sayonce.system.git import project_root
+from sayonce.system.glance import once_a_glance
 from sayonce.text.yaml import yaml_settings
 
 
@@ -30,7 +31,7 @@ class Loader:
     scope: Scope = "project"
 
     def in_folder(self, folder: Path) -> "Loader":
-        return Loader(self.agent, self.places, self.start._replace(folder=folder))
+        return self if folder == self.start.folder else replace(self, start=self.start._replace(folder=folder))
 
     @cached_property
     def levels(self) -> dict[Path, MemoryFiles]:
@@ -39,7 +40,8 @@ class Loader:
             return {self.start.top: self.places.user(self.start)} if self.places.user else {}
         return {folder: self.places.project(self.start, folder) for folder in reversed(self._folders())}
 
-    def loaded(self, assuming: Collection[Path] = ()) -> list[Path]:
+    @once_a_glance
+    def loaded(self, *assuming: Path) -> tuple[Path, ...]:
         """The real paths that it loads in every session, in order, once those in `assuming` have been written."""
         levels = self.levels.values()
         mains = [self._present(files, files.main, assuming)[: 1 if files.first_only else None] for files in levels]
@@ -50,10 +52,10 @@ class Loader:
             own += (path for path in rule_files(files) if not rule_paths(files, path) and is_on(files, path))
             own += (path for path in assuming if not is_file(path) and _is_rule_file(files, path))
             found += with_imports(own, self.start.environment.home, files.imports, files.imports_within)
-        return list(dict.fromkeys(found))
+        return tuple(dict.fromkeys(found))
 
     def would_load(self, real: Path) -> bool:
-        return real in self.loaded([real])
+        return real in self.loaded(real)
 
     def candidates(self, folder: Path) -> Iterator[Path]:
         """The files of a folder that a rule for this agent could be written to."""
@@ -83,6 +85,7 @@ def memory_places() -> dict[str, MemoryPlaces]:
     return {agent.name: agent.memory for agent in all_agents() if agent.memory}
 
 
+@once_a_glance
 def usual_loaders(environment: Environment, project: Path) -> list[Loader]:
     """Every agent, in its newest version, started at the project's top."""
     start = Start(environment, project, project)

@@ -155,7 +155,7 @@ class Placer:
         targets: list[Target] = []
         while path:
             written = [real_path(one) for one in (*(target.path for target in targets), path)]
-            reached = [loader for loader in waiting if written[-1] in loader.loaded(written)]
+            reached = [loader for loader in waiting if written[-1] in loader.loaded(*written)]
             targets.append(self._target(path, reached))
             waiting = {loader: count for loader, count in waiting.items() if loader not in reached}
             path = self._best(scope, package, waiting, written) if waiting else None
@@ -194,7 +194,7 @@ class Placer:
 
         def merit(path: Path) -> tuple[int, int, bool, bool, int]:
             real = real_path(path)
-            reach = sum(count for loader, count in waiting.items() if real in loader.loaded([*written, real]))
+            reach = sum(count for loader, count in waiting.items() if real in loader.loaded(*written, real))
             is_usual = not (path.name in last_resort or path.name.startswith(OWN_RULE_FILE) or self._hidden_by(real))
             loaders = sum(one.would_load(real) for one in self._usual if one.scope == scope) if is_file(path) else 0
             return -ranks[path], reach, is_usual, is_file(path), loaders
@@ -227,20 +227,20 @@ class Placer:
         firsts = {(loader.agent, loader.start.top): loader for loader in self.in_use}.values()
         elsewhere = [one.in_folder(one.start.top / package) for one in firsts for package in ("", *self._packages)]
         unknown = [] if self.in_use else [loader for loader in self._usual if loader.places.default_for]
-        return [*self.in_use, *elsewhere, *self._wanted("user"), *unknown]
+        return list(dict.fromkeys((*self.in_use, *elsewhere, *self._wanted("user"), *unknown)))
 
     def _lost(self, path: Path, loaders: Iterable[Loader]) -> Iterator[tuple[Loader, Path]]:
         """What each would stop loading once the new or empty file is written."""
         real = real_path(path)
         for loader in loaders:
-            if real in (after := loader.loaded([real])):
+            if real in (after := loader.loaded(real)):
                 yield from ((loader, file) for file in loader.loaded() if file not in after and file != real)
 
     def _target(self, path: Path, loaders: Collection[Loader]) -> Target:
         real = real_path(path)
         imports = self._hidden_by(real)
         warnings = [] if imports or has_content(path) else self._displaced(real)
-        beside = [{*loader.loaded([real]), *(file for file in imports if _imports(loader, file))} for loader in loaders]
+        beside = [{*loader.loaded(real), *(file for file in imports if _imports(loader, file))} for loader in loaders]
         scope: Scope = next((loader.scope for loader in loaders), "project")
         shared = sorted(file for file in set.intersection(*beside or [set()]) if self.is_within(scope, file))
         return Target(path, tuple(loaders), tuple(shared), tuple(imports), tuple(warnings))

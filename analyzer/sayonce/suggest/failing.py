@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from sayonce.checks.dates import with_dates
-from sayonce.checks.results import checks_of, replay_rules
+from sayonce.checks.results import forms_of, has_guards, replay_rules
 from sayonce.checks.tally import is_since
+from sayonce.history.workspace import Workspace
 from sayonce.memory.document import Document
 from sayonce.model.events import Evidence
 from sayonce.model.readings import Statement
@@ -44,12 +45,9 @@ def suggest(project: Project) -> Iterator[Suggestion]:
     doubted = {rule.id for rule in written if calls.get(rule.id) or read.get(rule.id)}
     if not doubted:
         return
-    from sayonce.checks.check import Check  # these load the checks, which a usual run does without
-    from sayonce.checks.guard.status import guarded_agents
-
     files = {rule.file for rule in written if rule.id in doubted}
     rules = [rule for rule in with_dates(workspace, [r for r in written if r.file in files]) if rule.id in doubted]
-    checks, guarded = checks_of(workspace, rules), guarded_agents(workspace, rules)
+    forms, guarded = forms_of(workspace, rules), _guarded(workspace, rules)
     writable, texts = set(filter(_can_be_reworded, rules)), {rule.text for rule in written}
 
     def claim(rule: MemoryRule) -> tuple[bool, int, bool, bool]:
@@ -61,11 +59,19 @@ def suggest(project: Project) -> Iterator[Suggestion]:
         if rule.id in guarded or rule not in writable:
             continue
         said = [item for item in project.restated.get(rule.id, ()) if is_since(item.evidence.time, rule.written)]
-        suggestion, check = _strengthening(rule, [item for item in own if not item.turn], said), checks[rule.id]
-        if suggestion and isinstance(check, Check) and not check.unless_asked:
+        suggestion, form = _strengthening(rule, [item for item in own if not item.turn], said), forms[rule.id]
+        if suggestion and not isinstance(form, str) and not form.get("unless_asked"):
             yield replace(suggestion, guardable=True)
         elif suggestion and suggestion.text not in texts:
             yield suggestion
+
+
+def _guarded(workspace: Workspace, rules: Sequence[MemoryRule]) -> set[str]:
+    if not has_guards(workspace):
+        return set()
+    from sayonce.checks.guard.status import guarded_agents  # which loads the checks
+
+    return set(guarded_agents(workspace, rules))
 
 
 def _shared_out(

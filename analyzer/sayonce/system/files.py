@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sayonce.system.errors import UserError
+from sayonce.system.glance import once_a_glance
 
 MAX_FILE_SIZE = 2_000_000
 TEMPORARY_ENDING = ".sayonce-tmp"
@@ -20,6 +21,7 @@ class FileChanged(UserError):
     """Someone else changed the file after it was read. Nothing was written."""
 
 
+@once_a_glance
 def real_path(path: Path) -> Path:
     """The path with links followed. Unlike `Path.resolve`, a loop of links or an impossible name is no error."""
     try:
@@ -28,6 +30,7 @@ def real_path(path: Path) -> Path:
         return path
 
 
+@once_a_glance
 def is_file(path: Path) -> bool:
     """Unlike `Path.is_file`, a name that is too long or a closed folder is no error."""
     return os.path.isfile(path)
@@ -40,6 +43,7 @@ def decode(content: bytes, errors: str = "replace") -> str:
     return text
 
 
+@once_a_glance
 def read_text(path: Path) -> str:
     """The text of a memory or settings file; empty where there is none to read. Refuses one that is too large."""
     if not is_file(path):

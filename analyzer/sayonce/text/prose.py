@@ -3,16 +3,18 @@
 import re
 from functools import lru_cache
 
+from sayonce.text.regex import lazy_regex
+
 Span = tuple[int, int]
 
 _PLAIN = {"‘": "'", "’": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "\xa0": " ", "\r": "\n"}
 _LONGEST_TYPED_LINE = 4000
 _LONGEST_SENTENCE = 600
 
-_PASTE_TAG = re.compile(r'<(/?)pasted_content( id="[^"<>\n]{0,80}")?>')
-_FENCE = re.compile(r"```|^[ \t]{0,8}~~~", re.MULTILINE)
-_LINE = re.compile(r"[^\n]+")
-_OUTPUT_LINE = re.compile(
+_PASTE_TAG = lazy_regex(r'<(/?)pasted_content( id="[^"<>\n]{0,80}")?>')
+_FENCE = lazy_regex(r"```|^[ \t]{0,8}~~~", re.MULTILINE)
+_LINE = lazy_regex(r"[^\n]+")
+_OUTPUT_LINE = lazy_regex(
     r"""[ \t]{0,40}(?:
         >(?!=) | \$[ ] | [➜│┃║┌└├╭╰⎿⏺●✓✔✗✘×⚠|] | @@\ | \+\+\+\ | ---\ [ab/] | diff\ --git | //\ | /\* | \#include | \#!
       | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d\d: | \[?\d\d:\d\d:\d\d | \d{1,5}\ {0,3}[|│→]
@@ -25,16 +27,16 @@ _OUTPUT_LINE = re.compile(
     )""",
     re.VERBOSE,
 )
-_ERROR_WITHIN_LINE = re.compile(r"\b(?:ERROR|FATAL|WARNING|Error|[A-Z][A-Za-z]{1,40}(?:Error|Exception|Warning)): ")
+_ERROR_WITHIN_LINE = lazy_regex(r"\b(?:ERROR|FATAL|WARNING|Error|[A-Z][A-Za-z]{1,40}(?:Error|Exception|Warning)): ")
 _CODE_ENDINGS = ("{", "}", "};", ");", "},", "],", "=>", "):{")
-_SYMBOL = re.compile(r"[{}\[\]<>=;|\\$#^~─━═]")
-_INLINE_CODE = re.compile(r"`([^`\n]{1,400})`")
-_QUOTATION = re.compile(r'(?<!\w)"([^"\n]{1,600})"')
+_SYMBOL = lazy_regex(r"[{}\[\]<>=;|\\$#^~─━═]")
+_INLINE_CODE = lazy_regex(r"`([^`\n]{1,400})`")
+_QUOTATION = lazy_regex(r'(?<!\w)"([^"\n]{1,600})"')
 # One class of characters in front lets the engine pass over all others at speed.
-_BOUNDARY = re.compile(r"[.!?…。！？\n](?:(?<=\n)|(?<=[。！？])[。！？]*|(?<![.!?…]{2})[.!?…]*+[\"')]{0,2}(?=\s|$))")
+_BOUNDARY = lazy_regex(r"[.!?…。！？\n](?:(?<=\n)|(?<=[。！？])[。！？]*|(?<![.!?…]{2})[.!?…]*+[\"')]{0,2}(?=\s|$))")
 _NO_BOUNDARY = ("e.g.", "i.e.", " vs.", " eg.", " ie.", " ex.", " cf.", " z.b.")
-_BULLET = re.compile(r"\s*(?:(?:[-*•+]|#{1,6}|\(?\d{1,2}[.)])\s+)?")
-_LETTER = re.compile(r"[^\W_]")
+_BULLET = lazy_regex(r"\s*(?:(?:[-*•+]|#{1,6}|\(?\d{1,2}[.)])\s+)?")
+_LETTER = lazy_regex(r"[^\W_]")
 
 
 def normalise(text: str) -> str:

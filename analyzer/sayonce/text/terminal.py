@@ -3,19 +3,21 @@
 import re
 import string
 
+from sayonce.text.regex import lazy_regex
+
 # Whole sequences: a colour or a cursor move, a title or a link, and the short ones such as a change of character set.
-_ESCAPE_SEQUENCE = re.compile(
+_ESCAPE_SEQUENCE = lazy_regex(
     r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]|\x1b[\]PX^_][^\x07\x1b\x9c]*+(?:\x07|\x1b\\|\x9c)|\x1b[ -/]*+[0-~]"
 )
 # Control characters, the marks that reorder text, and tags and selectors, which can spell a hidden message.
 _UNSAFE_CHARACTERS = "\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e0fff"
 _BLANK_CHARACTERS = "\xad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u2060-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb"
 _PLAIN = string.printable.encode()
-_UNSAFE = re.compile(f"[{_UNSAFE_CHARACTERS}\v\f]")
-_INVISIBLE = re.compile(f"[{_UNSAFE_CHARACTERS}{_BLANK_CHARACTERS}]")
+_UNSAFE = lazy_regex(f"[{_UNSAFE_CHARACTERS}\v\f]")
+_INVISIBLE = lazy_regex(f"[{_UNSAFE_CHARACTERS}{_BLANK_CHARACTERS}]")
 # Persian, Indic scripts and emoji need joiners, and one selector at a time. Plain letters need neither.
 _JOINER = "[\u200c\u200d\ufe00-\ufe0f]"
-_IDLE_JOINERS = re.compile(rf"(?s){_JOINER}(?:(?<![^\x00-\x7f].)(?!\u20e3)|(?<=[\ufe00-\ufe0f]{{2}})){_JOINER}*")
+_IDLE_JOINERS = lazy_regex(rf"(?s){_JOINER}(?:(?<![^\x00-\x7f].)(?!\u20e3)|(?<=[\ufe00-\ufe0f]{{2}})){_JOINER}*")
 
 
 def visible(text: str) -> str:

@@ -12,18 +12,19 @@ from sayonce.logs.recorder import Recorder
 from sayonce.logs.typed import is_typed_command, typed_command
 from sayonce.model.build import digest
 from sayonce.model.events import Via
+from sayonce.text.regex import lazy_regex
 
-_BANNER = re.compile(r"[^\w#<>\"'`]*[▐█╭✻][^\w]*(?:Welcome to Claude Code|Claude Code v\d)")
-_FOLDER = re.compile(r"[^\w/~]*\s(?:cwd: )?(~?/[^\s│…]+)\s*(?:│|$)")
+_BANNER = lazy_regex(r"[^\w#<>\"'`]*[▐█╭✻][^\w]*(?:Welcome to Claude Code|Claude Code v\d)")
+_FOLDER = lazy_regex(r"[^\w/~]*\s(?:cwd: )?(~?/[^\s│…]+)\s*(?:│|$)")
 _PERSON = ("❯", ">")  # in newer versions, and in older
 _AGENT = ("⏺", "●")
 _RESULT = "⎿"
 _FOLDED = "(ctrl+o to expand)"
-_MARGIN = re.compile(r"^[❯>⏺● ]\ufe0f? ?")
-_CALL = re.compile(r"([A-Z]\w*(?: [A-Z]\w*)?)\((.*)\)", re.DOTALL)
+_MARGIN = lazy_regex(r"^[❯>⏺● ]\ufe0f? ?")
+_CALL = lazy_regex(r"([A-Z]\w*(?: [A-Z]\w*)?)\((.*)\)", re.DOTALL)
 _TOOLS = {"Update": "Edit"}
-_ANSWER = re.compile(r"· (.*?) → (.*?)(?= · |\Z)")
-_LIST_ITEM = re.compile(r"\s*(?:[-*•#]|\d+[.)])")
+_ANSWER = lazy_regex(r"· (.*?) → (.*?)(?= · |\Z)")
+_LIST_ITEM = lazy_regex(r"\s*(?:[-*•#]|\d+[.)])")
 _USUAL_WIDTH = 80
 _NARROWEST = 60  # a shorter line was not wrapped
 

@@ -4,8 +4,9 @@ import re
 
 from sayonce.logs.typed import typed_text, without_client_elements
 from sayonce.logs.values import as_list, as_text, content_text, dicts, json_value
+from sayonce.text.regex import lazy_regex
 
-_INJECTED = re.compile(
+_INJECTED = lazy_regex(
     r"</?image\b[^<>]{0,500}>\s*\Z|The next image shows .{0,200}\bComment \d"
     r"|# AGENTS\.md instructions"
     r"|Warning: (?:apply_patch was requested|The maximum number of unified exec)"
@@ -19,21 +20,21 @@ _INJECTED = re.compile(
     r"|A previous agent produced the plan below"
     r"|Automation: .{0,200}\nAutomation ID:"
 )
-_REQUEST = re.compile(r"^#+ My request( for Codex)?:", re.MULTILINE)
-_CONTEXT = re.compile(
+_REQUEST = lazy_regex(r"^#+ My request( for Codex)?:", re.MULTILINE)
+_CONTEXT = lazy_regex(
     r"# (?:Context from my IDE setup|Files \w+ by the user|Response annotations|(?:Diff|Browser) comments"
     r"|Selected text|In app browser):"
 )
 # A comment ends at the next one, or at the next block of context.
-_COMMENT = re.compile(
+_COMMENT = lazy_regex(
     r"^Comment:(.*?)(?=^## (?:User Comment|Comment|Requested annotation) \d|^# [^\n]{1,80}:$|^<[a-z]+-[\w-]+[ >]|\Z)",
     re.MULTILINE | re.DOTALL,
 )
 _ANNOTATIONS = "response-annotations"
 _REPLY = "send_user_message_question_reply"
-_NOT_IMPORTED = re.compile(r"\[external unsupported block[^\]\n]{0,80}\]")
+_NOT_IMPORTED = lazy_regex(r"\[external unsupported block[^\]\n]{0,80}\]")
 # A saved prompt arrives expanded and unmarked. This common template shows where the typed arguments went.
-_TEMPLATE_INPUT = re.compile(r"^## User Input\s+```(?:text)?\n", re.MULTILINE)
+_TEMPLATE_INPUT = lazy_regex(r"^## User Input\s+```(?:text)?\n", re.MULTILINE)
 
 
 def typed_words(content: object) -> str:

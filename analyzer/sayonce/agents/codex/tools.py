@@ -15,8 +15,9 @@ from sayonce.model.build import digest
 from sayonce.model.calls import Call
 from sayonce.model.events import Tool
 from sayonce.text.patches import patch_calls
+from sayonce.text.regex import lazy_regex
 
-_SHELLS = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|fi)?sh|pwsh|powershell)(?:\.exe)?")
+_SHELLS = lazy_regex(r"(?:.*[/\\])?(?:(?:ba|z|da|fi)?sh|pwsh|powershell)(?:\.exe)?")
 _SHELL_TOOLS = ("shell", "shell_command", "exec_command", "container.exec", "local_shell_call", "unified_exec")
 _TOOLS = {
     **dict.fromkeys(("read_file", "view_image"), Tool.READ),
@@ -25,10 +26,10 @@ _TOOLS = {
     "spawn_agent": Tool.TASK,
 }
 _PATCH_START = "*** Begin Patch"
-_SCRIPT_STRING = re.compile(r"""(\b(?:cmd|command)["']?\s*:\s*)?(["'`])((?:(?!\2)[^\\]|\\.)*+)\2?""", re.DOTALL)
-_SCRIPT_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
-_EXIT_CODE = re.compile(r'(?<!\\)"exit_code": ?(-?[1-9]\d{0,9})')
-_REFUSED = re.compile(
+_SCRIPT_STRING = lazy_regex(r"""(\b(?:cmd|command)["']?\s*:\s*)?(["'`])((?:(?!\2)[^\\]|\\.)*+)\2?""", re.DOTALL)
+_SCRIPT_ESCAPE = lazy_regex(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
+_EXIT_CODE = lazy_regex(r'(?<!\\)"exit_code": ?(-?[1-9]\d{0,9})')
+_REFUSED = lazy_regex(
     r"[^\n]{0,80}\b(?:rejected by (?:the )?user|blocked by PreToolUse)"
     r"|Script failed\n(?s:.*)^(?:Script error: ?)?[^\n{]{0,80}\b(?:rejected by (?:the )?user|blocked by PreToolUse)",
     re.MULTILINE,

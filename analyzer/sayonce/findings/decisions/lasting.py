@@ -7,27 +7,28 @@ from sayonce.findings.lasting import is_one_off
 from sayonce.model.decisions import Decision
 from sayonce.text.lexicon import words
 from sayonce.text.options import fold, is_name, kinds_of, known_names, option_terms, specific_terms
+from sayonce.text.regex import lazy_regex
 
 _MOST_OTHER_TERMS = 1
 _LONGEST_QUOTE = 400
-_PLACE = re.compile(r"/|\w\.(?!js\b)[a-z]")
-_ADOPTING_VERB = re.compile(
+_PLACE = lazy_regex(r"/|\w\.(?!js\b)[a-z]")
+_ADOPTING_VERB = lazy_regex(
     r"^(?:use|using|adopt|keep|(?:switch|migrate|move) to|(?:stay|stick|go) with|(?:stay|standardi[sz]e) on) ",
     re.IGNORECASE,
 )
-_WHICH_TO_USE = re.compile(r"\b(?:should|shall|do|would|whether)\b.{0,20}\b(?:use|adopt|(?:switch|migrate) to)\b")
+_WHICH_TO_USE = lazy_regex(r"\b(?:should|shall|do|would|whether)\b.{0,20}\b(?:use|adopt|(?:switch|migrate) to)\b")
 _REFUSING = frozenset(("no", "not", "never", "neither", "don't", "without", "avoid", "ditch", "scrap"))
-_FOR_ONE_TASK = re.compile(
+_FOR_ONE_TASK = lazy_regex(
     r"\b(?:today|hoy|hoje|aujourd'hui|heute|for starters|temporary|one-off|throwaway|here"
     r"|(?:this|the) (?:pr|task|branch|commit|ticket|bug|demo|spike|experiment|prototype)"
     r"|this (?:one|test|file|script|function|run|migration|fix|change))\b|今天|今日|先用"
 )
-_SUBJECT = re.compile(
+_SUBJECT = lazy_regex(
     r"\b(?:for(?! (?:now|me|us|this|that|it|its|their|today|sure|the moment)\b)|para|pour|fur) "
     r"(?P<subject>.+?)(?=[.,;:!?](?: |$)|[\n—–，。(]| - |$"
     r"| (?:because|since|as|so|instead|rather|not|or|vs|versus|porque|parce|weil|o|ou|oder)\b)"
 )
-_A_REASON = re.compile(r"\b(?:support|performance|simplicity|ecosystem|speed|safety|consistency|reliability|reasons)\b")
+_A_REASON = lazy_regex(r"\b(?:support|performance|simplicity|ecosystem|speed|safety|consistency|reliability|reasons)\b")
 _WHOLE_PROJECT = "project app repo codebase everything new"
 
 

@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from sayonce.text.redact import commands, named, shapes, web
 from sayonce.text.redact.search import Rules, Span
 from sayonce.text.redact.values import REDACTED, is_odd
+from sayonce.text.regex import lazy_regex
 from sayonce.text.terminal import visible
 
 __all__ = ["REDACTED", "holds_secret", "mask_emails", "redact", "secrets_in"]
 
 # The wording of a rule may have taken the first half of an address for code, and a cut may have taken its end.
-_EMAIL = re.compile(
+_EMAIL = lazy_regex(
     r"(?i)(?<![a-zà-ÿ\d_.+'-])(?!git@)(?P<before>['.]*+)(?:`[\w.+-]++`|[a-zà-ÿ\d_.+'-]++)(?:@|%40)"
     r"(?!\dx\.)(?:(?:[a-zà-ÿ\d-]++\.)+[a-z]{2,}|[a-z][a-z\d.-]*+(?=…))"
 )
 _RULES = Rules(*shapes.RULES, *named.RULES, *commands.RULES, *web.RULES)
-_FULL_WIDTH = re.compile("[！-～](?<![，：；！？（）])")  # but for the punctuation of Chinese and Japanese prose
+_FULL_WIDTH = lazy_regex("[！-～](?<![，：；！？（）])")  # but for the punctuation of Chinese and Japanese prose
 _HALF_WIDTH = {0x3000: 0x20} | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _MOST_ECHOES = 20  # each costs a pass over the text
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sayonce.text.redact.search import Rule, Span, secret_if
 from sayonce.text.redact.values import VALUE, is_literal, is_odd, is_strong
 from sayonce.text.redact.words import is_ordinary
+from sayonce.text.regex import lazy_regex
 
 _PROGRAMS = {
     "-p": r"sshpass|mongo\w*|login|cqlsh|twine|rabbitmqadmin|ssh-keygen|useradd|winrm|crackmapexec|nxc|hydra",
@@ -20,8 +21,8 @@ _PROGRAMS = {
 _JOINED_PROGRAMS = r"mysql\w*|mariadb[\w-]*|7z[az]?|(?:un)?rar|sshpass|mongo\w*"  # these take `-pPASSWORD`
 _LOGIN_PROGRAMS = r"curl|wget|https?|xh|lftp|smbclient|rpcclient|etcdctl|httpie"  # these take `-u user:password`
 _LOGIN_FLAGS = ("-u", "-U", "-a", "--user", "--proxy-user", "--auth")
-_ARGUMENT = re.compile(VALUE)
-_LOGIN = re.compile(r"[\"']?[\w.@\\/${}-]{0,100}[:%,](?P<secret>[^\s\"'`]{3,200})")
+_ARGUMENT = lazy_regex(VALUE)
+_LOGIN = lazy_regex(r"[\"']?[\w.@\\/${}-]{0,100}[:%,](?P<secret>[^\s\"'`]{3,200})")
 _WORD = r"(?:-\S{1,50} +){0,5}[\"']?[\w./@$~-]{1,100}[\"']? +"
 
 

@@ -13,6 +13,7 @@ from sayonce.text.redact.words import (
     SMALL_WORDS,
     is_ordinary,
 )
+from sayonce.text.regex import lazy_regex
 
 _GAP = r"[^\S\n]{0,40}"
 # What leads from a name to its value: a sign, the end of a tag, or the next field of a record of a name and a value.
@@ -23,28 +24,28 @@ _SIGN = (
     r"|(?: [^<>\n]{1,60})?>\s{0,40}(?:<!\[CDATA\[)?(?=[^<\n]{1,300}\s{0,40}</)|</key>\s{0,40}<string>"
     r"|[\"']?,?\s{1,40}[\"']?value[\"']? ?[:=] ?|[\"']\)?(?:, ?|\)?\.(?:fill|type)\()(?=[\"'])|\((?=[\"'])"
 )
-_ASSIGNED = re.compile(rf"(?P<suffix>(?:[_-][A-Za-z\d]{{1,20}}|[A-Z\d][a-z]{{0,15}}){{0,3}}+)(?P<sign>{_SIGN})")
-_BELOW = re.compile(r"[^\n]{0,40}\n\s{0,40}(?:```\w{0,10}\s{1,40}|[-*>] )?")
-_VALUE = re.compile(VALUE)
-_ENDS_CLAUSE = re.compile(r"[.!]?[^\S\n]*(?:\n|$|#|</|\\n|[\"'`])|[.,;] |[。，、]|です")
-_ENDS_LINE = re.compile(r"[\"'`*]{0,2}[^\S\n]{0,40}(?:\n|$)")
-_PHRASE = re.compile(r"(?:[a-z]{3,12} ){3,23}[a-z]{3,12}(?=\.? ?(?:\n|$)|[.,] )")
-_SENTENCE = re.compile(r"(?:[^\n.。;]|[.;](?=\S)){0,100}\S{0,40}")
-_WORD = re.compile(r"[\"'`“«「]?(?P<secret>[A-Za-z\d$@#!%][!#-&*+\--9<-Z^_a-z~À-ÿ]*[A-Za-z\d!@#$%^&À-ÿ])")
-_PAIR = re.compile(
+_ASSIGNED = lazy_regex(rf"(?P<suffix>(?:[_-][A-Za-z\d]{{1,20}}|[A-Z\d][a-z]{{0,15}}){{0,3}}+)(?P<sign>{_SIGN})")
+_BELOW = lazy_regex(r"[^\n]{0,40}\n\s{0,40}(?:```\w{0,10}\s{1,40}|[-*>] )?")
+_VALUE = lazy_regex(VALUE)
+_ENDS_CLAUSE = lazy_regex(r"[.!]?[^\S\n]*(?:\n|$|#|</|\\n|[\"'`])|[.,;] |[。，、]|です")
+_ENDS_LINE = lazy_regex(r"[\"'`*]{0,2}[^\S\n]{0,40}(?:\n|$)")
+_PHRASE = lazy_regex(r"(?:[a-z]{3,12} ){3,23}[a-z]{3,12}(?=\.? ?(?:\n|$)|[.,] )")
+_SENTENCE = lazy_regex(r"(?:[^\n.。;]|[.;](?=\S)){0,100}\S{0,40}")
+_WORD = lazy_regex(r"[\"'`“«「]?(?P<secret>[A-Za-z\d$@#!%][!#-&*+\--9<-Z^_a-z~À-ÿ]*[A-Za-z\d!@#$%^&À-ÿ])")
+_PAIR = lazy_regex(
     r"(?<=[\w\"'`])(?: ?/ ?|:| \| | (?:and|und|et|y|e|p:) |@[\w.-]+,? )[\"'`]?"
     r"(?P<secret>[!#-&*+\-.\d?-Z^_a-z~]*[A-Za-z\d!@#$%^&])(?![\w/(])"
 )
-_LONG_WORD = re.compile(r"(?<![\w/.+-])[\w+-]{12,}+=*(?![/(]|\.\w)", re.ASCII)
+_LONG_WORD = lazy_regex(r"(?<![\w/.+-])[\w+-]{12,}+=*(?![/(]|\.\w)", re.ASCII)
 # A flag, a variable that is set without a sign, or a line of `.netrc`.
-_TAKES_A_VALUE = re.compile(r"(?:(?:^|[\s`])-[\w-]*|\b(?:ENV|setx|setenv|set -\w?x) \w*|\bmachine \S+ login \S+ )$")
-_GIVING = re.compile(r"(?i)\b(?:use|with|and)(?: the)? $")
-_SETTING = re.compile(r"(?i)\b(?:(?:re)?set|changed?|updated?) (?:\w+ ){0,2}$")
-_NO_KEY = re.compile(r"(?i)commit|sha|hash|(?<![a-z])(?:uu)?ids?\b|session|digest|checksum|\|")
-_HARMLESS_KEY = re.compile(
+_TAKES_A_VALUE = lazy_regex(r"(?:(?:^|[\s`])-[\w-]*|\b(?:ENV|setx|setenv|set -\w?x) \w*|\bmachine \S+ login \S+ )$")
+_GIVING = lazy_regex(r"(?i)\b(?:use|with|and)(?: the)? $")
+_SETTING = lazy_regex(r"(?i)\b(?:(?:re)?set|changed?|updated?) (?:\w+ ){0,2}$")
+_NO_KEY = lazy_regex(r"(?i)commit|sha|hash|(?<![a-z])(?:uu)?ids?\b|session|digest|checksum|\|")
+_HARMLESS_KEY = lazy_regex(
     r"(?i)(?:pub|public|publishable|primary|foreign|cache.{0,20}|idempotency|sort|partition|row)[ _-]?$"
 )
-_KEY_QUALIFIER = re.compile(r"(?i)(?:api|access|auth|private|secret|master|encryption|signing|license|app)[_ -]?$")
+_KEY_QUALIFIER = lazy_regex(r"(?i)(?:api|access|auth|private|secret|master|encryption|signing|license|app)[_ -]?$")
 
 
 def _named_by(name: re.Match[str]) -> Iterator[Span]:

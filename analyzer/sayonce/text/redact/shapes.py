@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from sayonce.text.redact.search import Rule, Span, line_before, secret_if
 from sayonce.text.redact.values import is_hex, is_random, is_strong
+from sayonce.text.regex import lazy_regex
 
 # Most keys are found as random runs. These can be too short or too regular for that.
-_PREFIXED = re.compile(
+_PREFIXED = lazy_regex(
     r"""(?x)(?<![A-Za-z\d])(?:
       (?:sk-ant-|sk-proj-|[sr]k_live_|[sr]k_test_|whsec_|xox[a-z]-|xapp-)[\w-]{10,}
     | (?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|AIza|GOCSPX-|ya29\.|ATATT|AGE-SECRET-KEY-|dckr_pat_
@@ -25,30 +26,30 @@ _PREFIXED = re.compile(
 _RUN_BYTES = bytes(ord("x" if bytes([byte]).isalnum() or byte in b"_-+/." else " ") for byte in range(256))
 _SHORTEST_RUN = b"x" * 15
 _UNTELLING = (string.ascii_lowercase + "_-./").encode()
-_PART = re.compile(r"[\w+/-]{16,}=*", re.ASCII)
-_ID = re.compile(
+_PART = lazy_regex(r"[\w+/-]{16,}=*", re.ASCII)
+_ID = lazy_regex(
     r"""(?x) (?:srv)?(?:toolu|tooluse|msg|call|req|resp|rs|fc|run|asst|thread|chatcmpl|file|ses|session|prt|evt|user|org
         |cus|sub|price|prod|pi|pm|ch|in|acct|prj|proj|dpl|team|wrun|task|pk|sha\d+|[A-Z]{1,5}(?=_kw))[-_](?!.*secret)
     | (?:\w+[-_])?0[\dA-HJKMNP-TV-Z]{25}$ | c[a-z\d]{24}$ | Qm\w{44}$ | (?:baf|k51|12D3Koo)\w+$ | AAAA[BCE]"""
 )
-_NAMED_AS_ID = re.compile(
+_NAMED_AS_ID = lazy_regex(
     r"(?:(?i:\b(?:id|uid|sha\d*|hash|digest|checksum|integrity|etag|commit|h1|base64|list)|[_-]id)|Id|ID)"
     r"s?(?: is)?\W{1,6}$"
 )
 # Forty digits are a commit's hash. Within a path, or before a file's name, any number is an id or a checksum.
-_HEX_KEY = re.compile(
+_HEX_KEY = lazy_regex(
     r"(?<![\w/\\.@#-])(?:[a-z]{2,8}[-_]){0,2}+(?:0x)?+(?=\d*[a-fA-F])(?![\da-fA-F]{40}\b)(?P<digits>[\da-fA-F]{32,}+)"
     r"(?![\w/-]|\.[a-z\d]{1,15}\b| [ *][\w./])",
     re.ASCII,
 )
-_NAMED_AS_DIGEST = re.compile(
+_NAMED_AS_DIGEST = lazy_regex(
     r"(?:(?i:(?<![a-z])(?:u?u?ids?|sha-?\d*|md5|rev|tx|trace|span|image|container)(?![a-z])|hash|sum\b|digest|etag"
     r"|commit|revision|fingerprint|transaction)|Id|ID)\w{0,4}(?:[^\w,.;]++[^\W_]++){0,2}[^a-zA-Z\d,.;]*+(?:0x)?$"
 )
-_PATH = re.compile(r"[_-]|(?:^|/)[a-z]{3,}/.*/")
-_BOT_NUMBER = re.compile(r"(?<!\d)\d{6,12}:$")
-_WORD = re.compile(r"(?<![^\s\"'`(=:\x80-\U0010ffff])[A-Za-z\d!@#$%^&*_?-]{8,64}+(?![.:]?[\w/=+({\[\\])", re.ASCII)
-_CARD = re.compile(
+_PATH = lazy_regex(r"[_-]|(?:^|/)[a-z]{3,}/.*/")
+_BOT_NUMBER = lazy_regex(r"(?<!\d)\d{6,12}:$")
+_WORD = lazy_regex(r"(?<![^\s\"'`(=:\x80-\U0010ffff])[A-Za-z\d!@#$%^&*_?-]{8,64}+(?![.:]?[\w/=+({\[\\])", re.ASCII)
+_CARD = lazy_regex(
     r"(?<![\w./-])(?:4\d|5[1-5]|2[2-7]|3[04-8]|6[0245])\d\d([ \xa0-]?)"
     r"(?:\d{4}\1\d{4}\1\d{4}(?:\1\d{3})??|\d{6}\1\d{4,5})"
     r"(?![\w-]|\.\d)",

@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from sayonce.text.regex import lazy_regex
+
 REDACTED = "[redacted]"
 
 _QUOTED = r"(?:(?!(?P=quote))(?:\\.|[^\n\\])){1,5000}+(?=(?P=quote))"
@@ -25,21 +27,21 @@ _LETTER_PAIRS = [entry[0] + letter for entry in _FOLLOWERS.split() for letter in
 _NATURAL_PAIRS = {tuple(spelled) for pair in _LETTER_PAIRS for spelled in (pair, pair.title(), pair.upper())}
 _NATURAL_PAIRS |= {(first, second) for first in "0123456789" for second in "0123456789"}
 
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_regex(
     r"""(?x) \W*$ | \[redacted | <[^>]*>?$ | \{[^}]*\}$ | \[[^\]]*\]$ | [\w-]*(?:\.\.\.|…)$
     | (?i:[\w.-]{0,8}your[-_ ]|[\w*]*redacted|[\w-]*x{3,}$|[\w-]*[-_]here$)
     | \$[{(] | \{\{ | \#\{ | %[s(] | %\w+%$ | [\"']\$ | [A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+(?:_\d)?$
     | \$(?:env:\w+ | \d | [A-Z_]+\d*[A-Z_]* | [a-z]{1,9} | [a-z]+(?:_[a-z]+)+ | [a-z]+(?:Pass|Token|Key)[A-Za-z]*)
         (?:$|[-.:/\[@])"""
 )
-_CODE = re.compile(
+_CODE = lazy_regex(
     r"""(?x) [(\[{<);] | --?[A-Za-z] | [&*!@][A-Za-z_]+$ | [A-Za-z_.:!?]+(?:\d{2,3}\w*)?[(\[<]
     | [&*!@]?[A-Za-z_$]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+!?$(?:(?<!\d\d)|(?<=32|64|56))
     | (?:~|\.{0,2})/[\w.-]+(?:/|$) | (?:[a-z]+:)?//
     | [\w./@-]+\.[a-z]{1,5}(?:[:\#][L\d:-]+)?$ | (?:[a-z\d_.@-]+/)+[a-z\d_.-]*$"""
 )
 # Versions, amounts, tickets and the names of technologies.
-_TECHNICAL = re.compile(
+_TECHNICAL = lazy_regex(
     r"""(?xi) v?\d+(?:[.:-]\d+)+\w{0,8}$ | \d+(?:[-+][a-z]+|[a-z]{1,5})$ | (?-i:[A-Z]+)-\d+$ | \#\d
     | .*(?:@[v^~]?\d+(?:\.[\w-]+)+|@\d\d?x?|\$\d)$
     | (?:argon|sha|md|pbkdf|aes|rsa|base|utf|o?auth|ed|ecdsa|secp|x|[her]s|u?int|float|bytes|varchar|https?|ipv|chacha
@@ -47,8 +49,8 @@ _TECHNICAL = re.compile(
         |angular|next|postgres|mysql|sqlite|web|log|line|step|phase|issue)
         [-\#]?\d{1,3}(?:[a-z]{1,2}\d*|array|url)?(?:[-_/]\w+)*!?$"""
 )
-_SYMBOL = re.compile(r"[!@#$%^&*+=?~](?!$)|[@#$%^&]$")
-_HEX = re.compile(r"(?:0x)?[\da-fA-F-]+")
+_SYMBOL = lazy_regex(r"[!@#$%^&*+=?~](?!$)|[@#$%^&]$")
+_HEX = lazy_regex(r"(?:0x)?[\da-fA-F-]+")
 
 
 def is_literal(value: str) -> bool:

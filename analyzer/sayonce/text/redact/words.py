@@ -1,6 +1,6 @@
 """The words that announce a secret, in English, Spanish, Portuguese, French, German, Chinese and Japanese."""
 
-import re
+from sayonce.text.regex import lazy_regex
 
 _PASSWORD = "密码|密碼|口令|パスワード|パスフレーズ|暗証番号|пароль|비밀번호"
 _KEY = "密钥|秘钥|密鑰|金鑰|私钥|凭证|令牌|キー|トークン|シークレット|鍵|ключ|токен|clé|schlüssel|chave|jeton|key|token"
@@ -18,12 +18,12 @@ NAME = rf"""(?xim)
     | (?P<key>auth(?!or)|{_KEY})
     | (?P<login>cred(?:s|entials?|enciales|enciais)|(?:log|logged|sign).?[io]n\b|account\b|user(?:name)?\b
         |(?:admin|root)(?=.?[/:])|anmeld\w*|zugang\w*|benutzer\w*|connecte[rz]?\b|entre.com|(?:{_LOGIN})s?)"""
-MENTION = re.compile(
+MENTION = lazy_regex(
     r"(?i)(?:(?<![a-z])|(?-i:(?=[A-Z])))"
     r"(?:pass(?:w\w{1,3}|e?$|phrase)|pwd?$|secret$|token|key$|contraseña|senha)"
 )
 # What leads to the value in a sentence.
-IS = re.compile(
+IS = lazy_regex(
     r"(?i)(?:(?P<is>(?:\b(?:is|was|es|era|é|est|ist|lautet)|'s)(?: (?:now|still|just|ahora|agora|jetzt))?:?\s|[是は])"
     r"|\b(?:to|as|be|use|with|a|por|para|en|auf|zu)\s|[:：=为為成を→]|->)[^\S\n]{0,9}"
 )
@@ -45,7 +45,7 @@ _DESCRIBING_WORDS = """
     falsch korrekt leer sicher unsicher schwach abgelaufen mauvais garbage"""
 _ORDINARY = SMALL_WORDS.union(_DESCRIBING_WORDS.split())
 # The endings of participles, adjectives and abstract nouns.
-_ORDINARY_ENDING = re.compile(
+_ORDINARY_ENDING = lazy_regex(
     r"(?:ed|ing|ly|[ai]ble|ive|[ao]ry|[cnrst]al|less|ous|ful|[ts]ion|[ae]nte?|[aiá]d[ao]|[aáoó]ri[ao]|óne[ao]|ée?|aire"
     r"|lich|ig|iert)s?$|^(?:un)?[bg]e\w+t$"
 )
