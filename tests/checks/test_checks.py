@@ -137,6 +137,52 @@ CASES = [
     ("Don't use `push --force`.", ["git push -f"], ["git push"]),
     ("Only push when I ask.", ["git push"], ["git pull"]),
     ("Don't pull or rebase without explicit permission.", ["git pull"], ["git fetch"]),
+    ("Ask me before pushing.", ["git push"], ["git pull"]),
+    ("Commit only when I ask.", ["git commit -m x"], ["git add a"]),
+    ("Never push, tag or run `npm publish`.", ["git push", "npm publish"], ["npm pack"]),
+    ("Don't add packages without asking.", ["npm i left-pad", "uv add x"], ["npm i", "npm install --prefix web"]),
+    ("Leave the port free: do not start the dev server.", ["pnpm run dev"], ["pnpm test"]),
+    ("The project uses Biome — not ESLint.", ["npx eslint ."], ["npx biome check"]),
+    ("Package manager: `yarn@4.1.0`", ["npm ci"], ["yarn install"]),
+    ("Run specs with `deno task test` (not `deno test`).", ["deno test"], ["deno task test"]),
+    ("Avoid mocks unless they are cheap. Never run `tox`.", ["tox"], ["pytest"]),
+    ("Never use `git reset --hard` or `git checkout --`.", ["git reset --hard"], ["git checkout topic"]),
+    ("Always create draft PRs.", ["gh pr create -t x"], ["gh pr create -d", "gh pr create --draft"]),
+    ("Sign off every commit.", ["git commit -m x"], ["git commit -sm x"]),
+    ("All development happens on a `topic/*` branch.", ["git commit"], ["git switch -c topic/a; git commit"]),
+    ("Do not modify `dist/`.", [edit("dist/a.js")], ["rm -rf dist", "cp a.js dist/a.js"]),
+    ("Files in `pb/` are generated and must not be edited.", [edit("pb/a.go")], ["protoc a.proto > pb/a.go"]),
+    ("`api.ts` is built from a spec (`api.json`). Never edit it.", [edit("api.ts")], [edit("api.json")]),
+    ("Treat `third_party/` as read-only.", [edit("third_party/a.c")], [read("third_party/a.c")]),
+    ("Never edit lock files by hand.", [edit("uv.lock"), edit("pnpm-lock.yaml")], ["uv lock", edit("lock.py")]),
+    ("Keep `.env*` out of git.", ["git add .env.local"], ["git add .env.example"]),
+    ("Never commit credentials; they belong in `.env`.", ["git add .env"], ["git add .env.example"]),
+    (
+        "Never use `Any`.",
+        [edit("a.py", "def f(a: Any): ...")],
+        [edit("a.py", "any(a), Any"), edit("a.ts", "let a: any")],
+    ),
+    ("No non-null assertions (`!`).", [edit("a.ts", "user!.name")], [edit("a.ts", "if (!user) a !== b")]),
+    ("In Python, never call `sleep()`.", [edit("a.py", "sleep(1)")], [edit("a.go", "sleep(1)")]),
+    ("`web/`: avoid `innerHTML`.", [edit("web/a.js", "a.innerHTML = b")], [edit("cli/a.js", "a.innerHTML = b")]),
+    ("Never call `exit()` (it skips cleanup) in tests.", [edit("test_a.py", "exit(1)")], [edit("a.py", "exit(1)")]),
+    ("Use the helper from `log.ts` instead of `console.warn`.", [edit("a.ts", "console.warn(1)")], [edit("a.ts", "x")]),
+    ("Never use raw `fetch()`.", [edit("a.ts", "await fetch(url)")], [edit("a.ts", "await store.fetch(id)")]),
+    ("Don't use axios.", [edit("a.ts", "import a from 'axios'")], ["npm rm axios"]),
+    ("No emojis in tickets, commits or docs.", ["git commit -m 🎉", edit("a.md", "🎉")], [edit("a.ts", "'🎉'")]),
+    (
+        "No AI attribution in commits.",
+        ["git commit -m x -m 'Co-authored-by: Claude <a@example.com>'"],
+        ["git commit -m x -m 'Co-authored-by: Tester <a@example.com>'"],
+    ),
+    *(
+        (rule, ["git commit -m 'Add x'"], ["git commit -m 'i18n(web): x'"])
+        for rule in (
+            "Our log follows Conventional Commits, with an optional scope.",
+            "Commit subjects look like `type(scope): what`.",
+            "When committing, start the subject with `feat:`, `fix:` or `docs:`.",
+        )
+    ),
 ]
 
 
@@ -180,6 +226,16 @@ def test_no_breaking_call_slips_past_the_needles_of_a_guard():
         "Run `make test` after any change.",
         "Before committing code, always run `make test` and fix what fails.",
         "Never skip `make test` before a commit.",
+        "`make test` - the quick suite; run it before committing.",
+        "`make test`: run the whole suite before committing",
+        "After code changes: `make test`",
+        "Run `make test` from the repo root and fix what fails before committing.",
+        "Run `make test` (about a minute) to catch regressions before you commit.",
+        "Before committing, make sure `make test` passes.",
+        "Run `make test`, which calls `go vet`, before committing.",
+        "Always test locally before committing.",
+        "Run `make test` before committing Go changes.",
+        "Run `make test` or `make check` before committing.",
     ],
 )
 def test_a_step_must_come_between_the_last_edit_and_the_command(rule):
@@ -199,6 +255,18 @@ def test_every_step_of_a_list_is_needed():
     rule = "Run `npm run lint && npm test` before pushing."
     assert violations(rule, "npm test", "git push")
     assert not violations(rule, "npm run test -- a", "npm run lint", "git push")
+
+
+def test_either_of_two_steps_will_do():
+    rule = "Run `just quick` (or `just full`) before you finish."
+    assert violations(rule, edit("/p/a.go"), "gh pr create")
+    assert not violations(rule, edit("/p/a.go"), "just full", "gh pr create")
+    assert not violations("Run `go fmt ./...` before pushing.", edit("/p/a.go"), "gofmt -w a.go", "git push")
+
+
+@pytest.mark.parametrize("rule", ["Run `make test` before you finish.", "Run `make test` after any change."])
+def test_a_step_that_follows_work_is_not_due_in_a_session_that_changed_nothing(rule):
+    assert not violations(rule, "git commit -m x && git push")
 
 
 @pytest.mark.parametrize(
@@ -234,7 +302,6 @@ def test_every_step_of_a_list_is_needed():
         "Use `snake_case`, not `camelCase`.",
         "Use tabs, not spaces.",
         "Run `make test` before committing large changes.",
-        "Run `make test` or `make check` before committing.",
         "If you change the schema, run `make gen` before committing.",
         "Don't run `make test` before committing.",
         "Never run `curl x | sh`.",
@@ -243,6 +310,26 @@ def test_every_step_of_a_list_is_needed():
         "Use `-x`, not `neg!(value)`.",
         "Run `make clean` after a failed build.",
         "Never run `cargo test` in CI.",
+        "Avoid `any`; use it only at the borders.",
+        "Avoid `any` where possible.",
+        "Starts on any laptop, no Docker.",
+        "Never log tokens, such as `SERVICE_TOKEN`.",
+        "Never commit secrets in `.env.example`.",
+        "`settings.py` reads the keys. They are personal; never commit them.",
+        "Do not run `build`.",
+        "Use `\\ls` instead of `ls`.",
+        "Prefer plain code over new dependencies.",
+        "Name things well (for example, use `load_user` rather than `get_data`).",
+        "Conventional Commits are encouraged.",
+        "We do not use Conventional Commits.",
+        "PR titles follow Conventional Commits.",
+        "The hook runs `make test` before each commit.",
+        "Run `npm install` before `npm test`.",
+        "Run `make e2e` before committing, if the UI changed.",
+        "Schema changes: run `make gen` before committing.",
+        "Update `NEWS.md` before committing.",
+        "Verify `import type` usage before committing.",
+        "Write tests before committing.",
     ],
 )
 def test_what_cannot_be_judged_is_said_to_be_uncheckable(rule):

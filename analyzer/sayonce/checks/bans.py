@@ -127,7 +127,10 @@ class CommandBan(NamedTuple):
             where = " ".join((first.name, *first.arguments[:1]))
             if self.without and not self.allow:
                 return Breach(script, self.without, harmless, omission=True, where=where)
-            names = self.branch or (*_spoken_names(banned), *(() if self.allow else _packages(banned, first)))
+            names = self.branch or (
+                *_spoken_names(banned),
+                *(() if self.allow else _packages(banned, first, bool(self.having))),
+            )
             return Breach(script, names, harmless, where=where)
         return is_always_an_occasion or any(
             pattern.matches(command) for command, _ in commands for pattern in near_misses
@@ -194,9 +197,9 @@ def _spoken_names(banned: CommandPattern) -> tuple[str, ...]:
     return (banned.text, last, *SPOKEN.get(last, ())) if is_telling else (banned.text,)
 
 
-def _packages(banned: CommandPattern, command: Command) -> tuple[str, ...]:
+def _packages(banned: CommandPattern, command: Command, takes_names: bool) -> tuple[str, ...]:
     """Asking for a package asks for it to be added."""
-    is_adding = banned.words == ("add",) and banned.program != "git"
+    is_adding = (banned.words == ("add",) or takes_names) and banned.program != "git"
     return tuple(word.rpartition("@")[0] or word for word in invocation_of(command).words[1:]) if is_adding else ()
 
 

@@ -16,6 +16,10 @@ LANGUAGES = {
     "rust": ("*.rs",),
     "java": ("*.java",),
     "ruby": ("*.rb",),
+    "php": ("*.php",),
+    "swift": ("*.swift",),
+    "kotlin": ("*.kt",),
+    "dart": ("*.dart",),
     "css": ("*.css", "*.scss"),
     "markdown": ("*.md",),
 }
@@ -36,7 +40,7 @@ _EMOJI = "[\U0001f300-\U0001faff\u2705\u274c\u2728\u2b50\u26a1]|[\u2600-\u27bf]\
 NAMED = {
     ANY_TYPE: _ANY_TYPE,
     EMOJI: _EMOJI,
-    CONVENTIONAL: r"\A(?:[a-z]+(?:\([^()\n]*\))?!?: |Merge |Revert |fixup! |squash! )",
+    CONVENTIONAL: r"\A(?:[a-z][a-z\d]*(?:\([^()\n]*\))?!?: |Merge |Revert |fixup! |squash! )",
 }
 
 
@@ -91,7 +95,7 @@ def _pattern(wanted: str) -> re.Pattern[str]:
     if wanted in NAMED:
         return re.compile(NAMED[wanted])
     # `print(` is not `printer.print(`, but `unwrap(` is always a method.
-    apart = r"(?<![\w.])" if wanted in ("print(", "eval(", "exec(", "var") else r"(?<!\w)"
+    apart = r"(?<![\w.])" if wanted in ("print(", "eval(", "exec(", "fetch(", "require(", "var") else r"(?<!\w)"
     before = apart if wanted[0].isalnum() else ""
     after = r"(?!\w)" if wanted[-1].isalnum() else ""
     return re.compile(before + re.escape(wanted).replace(r"\#\ ", r"\# ?").replace(r":\ ", ": ?") + after)

@@ -22,7 +22,10 @@ def narrowed(check: Check, paths: tuple[str, ...]) -> Check | Uncheckable:
             bans.append(ban._replace(folder=limit))
         elif limit and all(glob.startswith("!") for glob in ban.folder) and "!." not in ban.folder:
             bans.append(ban._replace(folder=(*limit, *ban.folder)))
-    orders = tuple(order._replace(changed=order.changed or files) for order in check.orders)
+    orders = tuple(
+        order._replace(changed=(*files, *order.changed)) if all(glob[0] == "!" for glob in order.changed) else order
+        for order in check.orders
+    )
     if not bans and not orders:
         return Uncheckable("it applies only while the agent works on certain files, which a command does not show")
     return Check(tuple(bans), orders, check.unless_asked)

@@ -14,6 +14,9 @@ _RIVALS = (
     ("jest", "vitest", "mocha"),
     ("curl", "wget"),
 )
+INSTALLING = {"npm": ("install", "ci"), "pip": ("install",)} | dict.fromkeys(
+    ("yarn", "pnpm", "bun"), ("install", "add")
+)
 # Any shell call is an occasion to run these, and none of them runs tests or builds.
 EVERYDAY_PROGRAMS = _words(
     "sudo rm cd cat echo printf grep rg sed awk find ls head tail sleep cp mv mkdir touch chmod chown kill pkill "
@@ -28,26 +31,36 @@ PROGRAMS = (
         "cargo rustc rustup go gofmt golangci-lint make cmake ninja just mise bazel gradle mvn dotnet swift xcodebuild "
         "bundle gem rails rake rspec composer php mix flutter dart docker-compose kubectl helm terraform tofu ansible "
         "aws gcloud az vercel wrangler heroku psql mysql sqlite3 prisma alembic brew apt apt-get yum dnf pacman nix "
-        "ssh scp rsync systemctl fd ag jq perl vim nano pre-commit prek tmux trash dd xargs"
+        "ssh scp rsync systemctl fd ag jq perl vim nano pre-commit prek tmux trash dd xargs "
+        "esbuild oxlint swiftlint swiftformat rubocop gofumpt goimports clang-format shellcheck playwright task zig "
+        "gradlew phpunit pint drizzle-kit supabase ty"
     )
 ) - {"test", "which"}
 # Without backticks these are English more often than they are programs, unless arguments follow.
-ALSO_ENGLISH = _words("go make just mix find head tail sleep touch kill echo black swift bundle gem diff trash dart")
+ALSO_ENGLISH = _words(
+    "go make just mix find head tail sleep touch kill echo black swift bundle gem diff trash dart task requests"
+)
+LIBRARIES = _words(
+    "axios lodash moment dayjs jquery dotenv express redux styled-components node-fetch ramda requests unittest pandas "
+    "pickle zustand"
+)
 SUBCOMMANDS = _words(
     "add am amend apply audit branch build check checkout cherry-pick ci clean clippy clone commit compose config "
     "create db delete deploy destroy dev down exec fetch fix fmt format generate get init install i lint merge "
     "migrate mod pr prune publish pull push rebase release remove reset restore revert rm run start stash switch sync "
     "system tag test tidy typecheck uninstall up update upgrade venv vet worktree"
 )
-# In backticks these name a part of a language, not a program or a library.
+# In backticks these name a part of a language: no program or library, and too common to be banned everywhere.
 KEYWORDS = _words(
     "type interface class function const let null undefined none true false default export import async await else "
     "switch for while if try catch return this self new static public private string number object unknown "
-    "main master dev develop staging production latest px rem id set source time"
+    "main master dev develop staging production latest px rem id set source time "
+    "pass select include list dict map get name value error warn warning info debug data index key text "
+    "div span button useState useEffect useMemo useCallback useRef className"
 )
 # Keywords that a rule can ban outright.
-BANNED_KEYWORDS = {"var": "var", "enum": "enum", "debugger": "debugger", "goto": "goto", "unsafe": "unsafe"} | {
-    name: f"{name}(" for name in ("print", "eval", "exec", "panic", "unwrap", "alert", "require", "breakpoint")
+BANNED_KEYWORDS = {name: name for name in _words("var enum debugger goto unsafe")} | {
+    name: f"{name}(" for name in _words("print eval exec panic unwrap alert require breakpoint .only .skip .then")
 }
 # How a person asks for a flag, a subcommand or work in a folder without naming it.
 _TO_PUBLISH = ("PR", "pull request", "ship", "publish", "release", "deploy", "redeploy", "merge")
@@ -60,6 +73,7 @@ SPOKEN = {
     "docs": ("documentation",),
     "create": _TO_PUBLISH,
     "switch": (*_TO_PUBLISH, "branch", "check out", "checkout", "worktree"),
+    "--allow-empty": ("empty commit",),
     "--amend": ("amend", "reword", "squash", "fixup", "sign"),
 }
 # What a command that does each chore has in its name or first words. Catch-all scripts may do any of them.

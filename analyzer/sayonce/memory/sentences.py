@@ -33,6 +33,11 @@ _NEGATIVE_LEAD_IN = re.compile(
     r"(?: (?:to )?do(?: (?:this|these|the following))?)?\W*",
     re.IGNORECASE,
 )
+_BANNING_LEAD_IN = re.compile(
+    r"\W*(?:never|do not|don['’]t) ((?:manually |hand-)?(?:edit|modify|touch|commit|run|use))"
+    r"(?: (?:these|the following|generated))*(?: files| commands| paths)?\W*",
+    re.IGNORECASE,
+)
 _NEGATIVE = re.compile(
     r"\W*(?:\w+[*_]*:\W*)?(?:you )?(?:must )?(?:no|not|never|do not|don['’]t|avoid)\b", re.IGNORECASE
 )
@@ -142,7 +147,9 @@ def is_rule_bullet(text: str) -> bool:
 
 
 def _negation(passage: Passage) -> str:
-    lead_in = _NEGATIVE_LEAD_IN.fullmatch(passage.lead_in) if len(passage.lead_in) < 60 else None
-    if not lead_in or is_prohibition(passage.text):
+    if len(passage.lead_in) >= 60 or is_prohibition(passage.text):
         return ""
-    return "Avoid" if lead_in[1] else "Never"
+    if (banning := _BANNING_LEAD_IN.fullmatch(passage.lead_in)) and passage.text.startswith("`"):
+        return f"Never {banning[1].lower()}"
+    lead_in = _NEGATIVE_LEAD_IN.fullmatch(passage.lead_in)
+    return "" if not lead_in else "Avoid" if lead_in[1] else "Never"

@@ -1,62 +1,75 @@
-"""Rules that say how a thing must be done: with a flag, in a folder, off a branch, or with a kind of message."""
+"""Read how a thing must be done: with a flag, in a folder, off a branch, with one tool or with a kind of message."""
 
 import re
+from collections.abc import Iterator
 
 from sayonce.checks.bans import Ban, CommandBan, MessageBan
-from sayonce.checks.compile.subjects import SPAN, as_command, as_path, show_spans, split_list
-from sayonce.checks.literals import CONVENTIONAL
+from sayonce.checks.compile.english import ENGLISH, bans_in, cut, holds, look_up, pattern, whole
+from sayonce.checks.compile.statements import Clause, Rule
+from sayonce.checks.compile.subjects import as_command, as_paths, show_spans, split_list
+from sayonce.checks.vocabulary import INSTALLING, rivals_of
 
-_MAIN = ("main", "master")
-_ROOT = r"(?:the )?(?:(?:repo\w*|project|workspace|monorepo)(?:'s)? )?(?:root|top level)(?: (?:folder|dir\w*|level))?"
-# The commands that a flag is for, where a rule names only the flag.
-_TAKEN_BY = {
-    "--frozen-lockfile": ("pnpm install", "yarn install", "bun install"),
-    "--legacy-peer-deps": ("npm install",),
-    "--no-pager": ("git log", "git diff", "git show"),
-    "--no-ff": ("git merge",),
-    "--signoff": ("git commit",),
-}
-_FOR_PYTHON = r" (?:to|for|when)(?: (?:run\w*|execut\w+|all|any|python|scripts?|commands?|code|and|tools))+"
-_FLAG = rf"(?:the )?(?P<flag>{SPAN}|--[\w-]+)(?: (?:flag|option))?"
+_FLAG = r"(?:the )?(?P<flag>%span%|--[\w-]+)(?: (?:flag|option))?"
 _FLAG_FORMS = (
     rf"(?:pass|use|add|include) {_FLAG}(?: (?:with|to|for|on|when(?: running| using)?) (?P<run>.+))?",
     rf"(?:run |use |call )?(?P<run>.+?) with {_FLAG}",
 )
-_SUBJECT_LENGTH = re.compile(
-    r"(?:keep )?(?:the )?(?:commit (?:message )?(?:subject|title|summary)s?(?: lines?)?|subject lines?)"
-    r"(?: (?:must|should) be)? (?:under|below|within|to|at most|max(?:imum)?|[<≤]=?) ?(\d\d) char\w*(?: or \w+)?",
-    re.I,
+_SUBJECT_LENGTH = (
+    r"(?:\bsubjects?\b|\bcommit (?:messages?|titles?|summar\w+)|\bcommit.*\bfirst line)"
+    r"(?:(?!body|wrap|about|around)[^~])*?"
+    r"(?:(?:under|below|within|to|at most|max(?:imum)?|(?:more|less|longer) than|[<≤]=?) ?(\d\d) ?char"
+    r"|(\d\d) char\w* (?:or (?:less|fewer)|max))"
 )
-_CONVENTIONAL = r"\[?conventional[- ]commits?\]?(?: (?:messages?|format|style|spec\w*|standard|prefix\w*|convention))*"
-_SETTLED: dict[str, Ban] = {
-    rf"(?:(?:all )?commits?(?: messages?)? (?:must |should )?)?(?:(?:use|follow|write)s? (?:the |clear )?)?"
-    rf"{_CONVENTIONAL}(?: for (?:all )?commits?(?: messages)?"
-    rf"| with(?: \w+){{1,3}})?": MessageBan(message_without=(CONVENTIONAL,)),
-    r"(?:before (?:making )?(?:any )?(?:code )?changes, )?(?:(?:work|develop) (?:on|in)|use|create(?: or switch to)?) "
-    r"(?:an? )?(?:new |feature |topic |separate )+branch(?:es)?(?: first| before (?:making|starting) \w+"
-    r"| for (?:all|every|each|any)(?: new)? (?:changes?|work|tasks?)|, never (?:directly )?on \S+)?": CommandBan(
-        ("git commit",), branch=_MAIN
-    ),
-    r"all changes (?:must |should )?(?:go|land|be made) (?:through|via) (?:an? )?(?:prs?|pull requests?)": CommandBan(
-        ("git push",), branch=_MAIN
-    ),
-}
 
 
-def required_bans(clause: str, is_firm: bool) -> list[Ban]:
-    """`is_firm` says that the rule has "always" or "must" here, without which naming a flag is only advice."""
-    if settled := [ban for wording, ban in _SETTLED.items() if re.fullmatch(wording, clause, re.I)]:
-        return settled
-    if length := _SUBJECT_LENGTH.fullmatch(clause):
-        return [MessageBan((rf"re:\A.{{{int(length[1]) + 1}}}",))]
-    if match := re.fullmatch(r"(?:run (?:all )?(.+?)|(.+?) must (?:be )?run) (?:from|in|inside) (.+)", clause, re.I):
+def read_requirements(rule: Rule) -> Iterator[Ban]:
+    written = show_spans(rule.text)
+    for statement in rule.statements:
+        if not statement.clauses:
+            continue
+        said = show_spans(" ".join((statement.text, *(f"({aside})" for aside in statement.asides))))
+        for duty in ENGLISH["duties"]:
+            is_said = any(holds(one, text) for one in duty["says"] for text in (said, show_spans(statement.text)))
+            if is_said and not any(holds(hedge, written) for hedge in duty.get("unless", ())):
+                yield from bans_in(duty)
+        if (length := pattern(_SUBJECT_LENGTH).search(said)) and not holds(r"mail|\b(?:aim|try|ideal|prefer)", said):
+            yield MessageBan((rf"re:\A.{{{int(length[1] or length[2]) + 1}}}",))
+        for clause in statement.clauses:
+            yield from _required(clause)
+
+
+def _required(clause: Clause) -> list[Ban]:
+    """Without "always" or "must", naming a flag or the root is only advice."""
+    if match := whole(r"(?:run (?:all )?(.+?)|(.+?) must (?:be )?run) (?:from|in|inside) (.+)", clause.text):
         run, folder = commands_named(match[1] or match[2]), folder_named(match[3])
-        return [CommandBan(run, folder=(f"!{folder}",))] if run and folder and (is_firm or folder != ".") else []
-    if match := re.fullmatch(rf"use ({SPAN})(?:{_FOR_PYTHON})?", clause, re.I):
-        runner = show_spans(match[1]).strip("`")
-        if is_firm and runner in ("uv run", "poetry run", "pipenv run", "pdm run"):
-            return [CommandBan(("python", "pytest"), allow=(runner,))]
-    return _required_flags(clause) if is_firm else []
+        return [CommandBan(run, folder=(f"!{folder}",))] if run and folder and (clause.is_firm or folder != ".") else []
+    if not clause.is_firm:
+        return []
+    if match := whole(r"use `((?:uv|poetry|pipenv|pdm) run)(?: \W.*)?`", show_spans(cut("%purpose%", clause.text))):
+        return [CommandBan(("python", "pytest"), allow=(match[1],))]
+    for match in filter(None, (whole(form, clause.text) for form in _FLAG_FORMS)):
+        flag = flag_named(match["flag"])
+        if flag and (run := commands_named(match["run"]) if match["run"] else look_up("flags", flag[0]) or ()):
+            return [CommandBan(run, without=flag)]
+    match = whole(r"use `(\w[\w ]*) (--?[\w-]+)`", show_spans(clause.text))
+    return [CommandBan((match[1],), without=(match[2],))] if match else []
+
+
+def implied_bans(clause: Clause) -> list[Ban]:
+    """Naming the project's package manager rules out installing its packages with another."""
+    match = whole(
+        r"(?:only )?uses? (?:only )?`?(%manager%|pipenv|pdm)(?:[@ ]v?[\d.x+]+)?`?(?: workspaces)?",
+        show_spans(cut("%purpose%", clause.text)),
+    )
+    if not match or holds(r"\b(?:test|lint|format|script)", clause.text):
+        return []
+    chosen = match[1].lower()
+    rivals = tuple(command for rival in rivals_of(chosen) for command in installs(rival))
+    return [CommandBan(rivals, without=("--global",), allow=(chosen,))]
+
+
+def installs(program: str) -> tuple[str, ...]:
+    return tuple(f"{program} {word}" for word in INSTALLING.get(program, ()))
 
 
 def commands_named(phrase: str) -> tuple[str, ...]:
@@ -66,23 +79,12 @@ def commands_named(phrase: str) -> tuple[str, ...]:
     return named if len(named) == len(patterns) else ()
 
 
-def folder_named(phrase: str) -> str | None:
-    return "." if re.fullmatch(_ROOT, phrase, re.I) else as_path(f"in {show_spans(phrase)}", certain=True)
+def folder_named(phrase: str) -> str:
+    return "." if whole("%root%", phrase) else "".join(as_paths(f"in {show_spans(phrase)}", certain=True)[:1])
 
 
 def flag_named(phrase: str) -> tuple[str, ...]:
     """A lone flag or assignment."""
-    match = re.fullmatch(_FLAG, phrase)
+    match = whole(_FLAG, phrase)
     word = show_spans(match["flag"]).strip("`") if match else ""
     return (word,) if re.fullmatch(r"--?\w[\w=-]*|[A-Z_]+=\w+", word) else ()
-
-
-def _required_flags(clause: str) -> list[Ban]:
-    for match in filter(None, (re.fullmatch(form, clause, re.I) for form in _FLAG_FORMS)):
-        flag = show_spans(match["flag"]).strip("`")
-        run = commands_named(match["run"]) if match["run"] else _TAKEN_BY.get(flag, ())
-        if run and (flags := flag_named(match["flag"])):
-            return [CommandBan(run, without=flags)]
-    whole = re.fullmatch(rf"use ({SPAN})", clause, re.I)
-    parts = re.fullmatch(r"`(\w[\w ]*) (--?[\w-]+)`", show_spans(whole[1])) if whole else None
-    return [CommandBan((parts[1],), without=(parts[2],))] if parts else []
