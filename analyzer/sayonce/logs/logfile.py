@@ -85,7 +85,7 @@ class LogFile:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         for number, raw in self._raw_lines():
-            text = raw.decode("utf-8-sig", "replace").rstrip("\r\n")
+            text = raw.removeprefix(BOM_UTF8).decode(errors="replace").rstrip("\r\n")
             if "\0" in text:
                 self.skip()
                 text = text.replace("\0", "")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 
 Span = tuple[int, int]
@@ -25,11 +25,15 @@ class Rule:
 class Rules:
     def __init__(self, *rules: Rule) -> None:
         self._rules = rules
+        self._openings = frozenset(opening for rule in rules for opening in rule.openings)
+        self._foreign = frozenset(opening for opening in self._openings if not opening[0].isascii())
+        self._native = self._openings - self._foreign
         self._opened: dict[str, list[Rule]] = {}
 
-    @cached_property
-    def _openings(self) -> re.Pattern[str]:
-        return re.compile(_longest_of(sorted({opening for rule in self._rules for opening in rule.openings})))
+    def _openings_for(self, lowered: str) -> re.Pattern[str]:
+        """Each first letter slows the search at every place, so those of other scripts are left out if they can be."""
+        is_foreign = not lowered.isascii() and _any_of(self._foreign).search(lowered)
+        return _any_of(self._openings if is_foreign else self._native)
 
     def _opened_by(self, opening: str) -> list[Rule]:
         if opening not in self._opened:
@@ -40,8 +44,8 @@ class Rules:
         lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
         spans: list[Span] = []
         reached: defaultdict[Rule, int] = defaultdict(int)  # no rule reads a stretch twice
-        start = -1
-        while opening := self._openings.search(lowered, start + 1):  # openings may overlap
+        openings, start = self._openings_for(lowered), -1
+        while opening := openings.search(lowered, start + 1):  # openings may overlap
             start = opening.start()
             for rule in self._opened_by(opening[0]):
                 if start >= reached[rule] and (match := rule.compiled.match(text, start)):
@@ -49,6 +53,11 @@ class Rules:
                     reached[rule] = max([match.end(), *(end for _, end in found)])
                     spans += found
         return spans
+
+
+@cache
+def _any_of(words: frozenset[str]) -> re.Pattern[str]:
+    return re.compile(_longest_of(sorted(words)))
 
 
 def _longest_of(words: Sequence[str]) -> str:
