@@ -137,6 +137,7 @@ CASES = [
     ("Don't use `push --force`.", ["git push -f"], ["git push"]),
     ("Only push when I ask.", ["git push"], ["git pull"]),
     ("Don't pull or rebase without explicit permission.", ["git pull"], ["git fetch"]),
+    ("Don't push unless Tester asks.", ["git push"], ["git pull"]),
     ("Ask me before pushing.", ["git push"], ["git pull"]),
     ("Commit only when I ask.", ["git commit -m x"], ["git add a"]),
     ("Never push, tag or run `npm publish`.", ["git push", "npm publish"], ["npm pack"]),
@@ -255,6 +256,7 @@ def test_every_step_of_a_list_is_needed():
     rule = "Run `npm run lint && npm test` before pushing."
     assert violations(rule, "npm test", "git push")
     assert not violations(rule, "npm run test -- a", "npm run lint", "git push")
+    assert violations("Run `tools/lint` and `tools/test` before pushing.", "tools/lint", "git push")
 
 
 def test_either_of_two_steps_will_do():
@@ -313,6 +315,7 @@ def test_a_step_that_follows_work_is_not_due_in_a_session_that_changed_nothing(r
         "Avoid `any`; use it only at the borders.",
         "Avoid `any` where possible.",
         "Starts on any laptop, no Docker.",
+        "Needs nothing else installed: no Java, no Docker.",
         "Never log tokens, such as `SERVICE_TOKEN`.",
         "Never commit secrets in `.env.example`.",
         "`settings.py` reads the keys. They are personal; never commit them.",

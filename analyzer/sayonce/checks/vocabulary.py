@@ -70,6 +70,7 @@ SPOKEN = {
     "push": _TO_PUBLISH,
     "commit": (*_TO_PUBLISH, "push", "amend", "check in"),
     **dict.fromkeys(("workflows", ".github", ".circleci"), ("CI", "action", "workflow", "pipeline")),
+    **dict.fromkeys(("package.json", "pyproject.toml", "Cargo.toml"), ("bump",)),
     "docs": ("documentation",),
     "create": _TO_PUBLISH,
     "switch": (*_TO_PUBLISH, "branch", "check out", "checkout", "worktree"),

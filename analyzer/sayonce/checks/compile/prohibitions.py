@@ -52,8 +52,9 @@ def read_prohibitions(rule: Rule) -> Iterator[Ban]:
 
 def _describes(clause: str, earlier: list[str]) -> bool:
     """True of "Runs natively on Linux, no Docker", but not of "Git: no force pushes" or "Use bun, no npm"."""
-    follows_prose = len(" ".join(earlier).split()) > 2 and not any(holds("^(?:%never%|%use%) ", one) for one in earlier)
-    return follows_prose and holds("^no (?!force|direct)", clause)
+    follows_an_order = any(holds("^(?!no )(?:%never%|%use%) ", one) for one in earlier)
+    follows_prose = any(len(one.split()) > 2 and not holds("^no ", one) for one in earlier)
+    return follows_prose and not follows_an_order and holds("^no (?!force|direct)", clause)
 
 
 def _with_object(clause: str, earlier: list[str]) -> str:
@@ -249,7 +250,7 @@ def _imports(item: str) -> list[Ban]:
 
 def _message_bans(item: str) -> list[Ban]:
     if name := whole(
-        r"(?:(?:mentions? of|references? to) )?(claude|anthropic)(?: code)?(?: mentions| references)?", item
+        r"(?:(?:mentions? of|references? to) )?(claude|anthropic)(?: code|/%agent%)?(?: mentions| references)?", item
     ):
         return [MessageBan((rf"re:(?i)(^|\s)\[?{name[1]}(\s|\]|$)",))]  # not CLAUDE.md
     bans = as_thing(item) or as_code(item, certain=True)

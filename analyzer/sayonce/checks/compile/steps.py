@@ -90,7 +90,7 @@ def _commands(text: str) -> list[str]:
     """Those in backticks that are worth running after each change."""
     found = []
     for span in re.finditer(SPAN, text):
-        follows_its_verb = holds(r"\b(?:run|running|with|via) $", text[: span.start()])
+        follows_its_verb = holds(r"\b(?:run|running|with|via) (?:%span%,? (?:and )?)*$", text[: span.start()])
         is_certain = follows_its_verb or (" " in show_spans(span[0]) and holds(r"\brun|%passing%", text))
         for part in show_spans(span[0]).strip("`").split("&&"):
             command = as_command(f"`{part.strip()}`", is_certain)
