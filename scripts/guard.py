@@ -83,13 +83,10 @@ def judge_here(memo: "dict[str, object]", arguments: "list[str]", data: bytes) -
 
 def judge_apart(memo: "dict[str, object]", arguments: "list[str]", data: bytes) -> str:
     """What went wrong, if anything. The command answers the host itself."""
-    import subprocess
-
-    variables = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
 
     def works(command: str) -> bool:
         try:
-            return subprocess.run([command, "guard-hook", *arguments], input=data, env=variables).returncode == 0
+            return status_of([command, "guard-hook", *arguments], data) == 0
         except OSError:
             return False
 
@@ -102,6 +99,23 @@ def judge_apart(memo: "dict[str, object]", arguments: "list[str]", data: bytes) 
     except (SetupError, OSError) as error:
         return str(error)
     return "" if works(command) else f"{command} failed; update it, and run `sayonce doctor`"
+
+
+def status_of(command: "list[str]", data: bytes) -> int:
+    variables = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
+    if sys.platform == "win32":
+        import subprocess  # it takes longer to import than Python does to start
+
+        return subprocess.run(command, input=data, env=variables).returncode
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # uv installs none, and each call would compile the judge
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        try:
+            child = os.posix_spawn(command[0], command, variables, file_actions=[(os.POSIX_SPAWN_DUP2, reading, 0)])
+        finally:
+            os.close(reading)
+        pipe.write(data)
+    return os.waitpid(child, 0)[1]
 
 
 def run(agent: str) -> None:

@@ -58,9 +58,15 @@ def start() -> None:
         # Under such a locale Python could name no file, and print no word, that is not ASCII.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     elif sys.argv[1:2] == ["guard-hook"]:
+        import gc
+        import os
+
+        gc.disable()  # a host is waiting, and the process is too short-lived to gain from tidying up
         from sayonce.checks.guard import hook
 
         hook.main(sys.argv[2:], sys.stdin.buffer.read())
+        sys.stdout.flush()
+        os._exit(0)
     else:
         from sayonce.cli.main import main
 
