@@ -7,7 +7,7 @@ import click
 import pytest
 
 from conversations import claude_log, shell
-from guarded import AGENTS, RULES, git
+from guarded import RULES, git
 from memory_desk import put
 from sayonce.checks.guard import changes
 from sayonce.logs.places import slug
@@ -138,10 +138,8 @@ def test_a_guard_that_does_not_act_is_never_shown_as_if_it_did(guarded, home):
     assert guarded.json("rules")["rules"][0]["guarded"] == ["cursor"]
     guarded.run("guard", "--install", "--yes")
     (guarded.project / ".claude" / "settings.json").unlink()
-    approval = f'[hooks.state."{guarded.settings["codex"].resolve()}:pre_tool_use:0:0"]\ntrusted_hash = "sha256:0"\n'
-    put(home, ".codex/config.toml", approval)
-    assert guarded.json("rules")["rules"][0]["guarded"] == list(AGENTS)
-    assert guarded.json("guard", "--list")["guards"][0]["problems"] == []
+    assert guarded.json("rules")["rules"][0]["guarded"] == ["claude", "gemini", "cursor"]
+    assert len(guarded.json("guard", "--list")["guards"][0]["problems"]) == 1
     (guarded.project / "AGENTS.md").write_text("")
     assert "no longer in a memory file" in guarded.run("guard", "--list")
     assert "Removed" in guarded.guard(0, "--yes", "--remove")

@@ -87,3 +87,13 @@ def test_the_person_allows_a_call_once_and_then_removes_the_guard(tmp_path, agen
     assert [name for name in ("first", "second", "third") if (team.rig.project / name).exists()] == ["second"]
     team.rig.run(f"sayonce guard {team.id} --remove --yes; {team.ask('RUN[touch free]')}")
     assert (team.rig.project / "free").exists()
+
+
+def test_an_approval_that_codex_has_dropped_after_an_update_is_told_of(tmp_path):
+    team = Team(tmp_path.resolve(), "codex", "plugin")
+    team.rig.run(f"""
+        echo '# newer' >> "$(echo "$CODEX_HOME"/plugins/cache/*/sayonce/*/scripts/hook.py)"
+        {team.ask("RUN[touch unguarded]")}
+    """)
+    assert (team.rig.project / "unguarded").exists()
+    assert team.json("rules")["rules"][0]["guarded"] == []

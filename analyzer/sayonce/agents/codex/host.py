@@ -99,11 +99,13 @@ def _plugin_guards(environment: Environment) -> bool:
 def _obstacle(environment: Environment, project: Path) -> str:
     if _table(environment, "features").get("hooks") is False:
         return "its config.toml turns hooks off"
-    source = "sayonce@" if _plugin_guards(environment) else str(codex_home(environment).resolve() / "hooks.json")
-    names = (name for name in _table(environment, "hooks", "state") if source in name and ":pre_tool_use:" in name)
-    states = (_table(environment, "hooks", "state", name) for name in names)
-    is_approved = any("trusted_hash" in state and state.get("enabled", True) for state in states)
-    return "" if is_approved else f"it skips the hook until you approve it: {_APPROVE}"
+    from sayonce.agents.codex.trust import trusts_plugin, trusts_settings
+
+    home, approvals = codex_home(environment), _table(environment, "hooks", "state")
+    has_plugin = _plugin_guards(environment)
+    if trusts_settings(home, approvals) or (has_plugin and trusts_plugin(home, approvals)):
+        return ""
+    return f"it skips the hook until you approve it{', anew after each update' * has_plugin}: {_APPROVE}"
 
 
 def _prepare(request: Request) -> Invocation:
@@ -197,7 +199,7 @@ AGENT = Agent(
         prompt_event="UserPromptSubmit",
         tools={"Bash": "shell", "apply_patch": "patch"},  # each command of a script comes as `Bash`
         refusal=deny_tool_use,
-        note=f"Codex skips the hook until you approve it: {_APPROVE}.",
+        note=f"It skips the hook until you approve it: {_APPROVE}.",
         has_plugin=_plugin_guards,
         obstacle=_obstacle,
     ),
