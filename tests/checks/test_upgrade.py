@@ -28,15 +28,18 @@ def install_as_released(project, home):
         "gemini": home / ".gemini" / "settings.json",
     }
     for name, file in {**settings, "guards": record}.items():
-        text = (INSTALLED / f"{name}.txt").read_text().replace("<python>", "/gone/python")
+        text = (INSTALLED / f"{name}.txt").read_text().replace("<python>", sys.executable)
         put(file.parent, file.name, text.replace("<guards>", str(record)).replace("<project>", str(project)))
     return settings
 
 
-def refuses(home, agent, folder):
-    file = home / f".{agent}" / ("hooks.json" if agent == "codex" else "settings.json")
+def command_in(file):
     line = next(line for line in file.read_text().splitlines() if '"command":' in line)
-    command = json.loads("{" + line.rstrip(",") + "}")["command"]
+    return json.loads("{" + line.rstrip(",") + "}")["command"]
+
+
+def refuses(home, agent, folder, command=""):
+    command = command or command_in(home / f".{agent}" / ("hooks.json" if agent == "codex" else "settings.json"))
     request = json.dumps({"cwd": str(folder), "tool_name": SHELL_TOOL[agent], "tool_input": {"command": "npm i"}})
     return "deny" in subprocess.run(["sh", "-c", command], input=request, capture_output=True, text=True).stdout
 
@@ -52,6 +55,17 @@ def test_any_command_in_any_project_makes_them_personal_guards(desk, home, tmp_p
     git("init", other)
     assert "sayonce" not in git("-C", other, "status", "--short")
     assert "guards" not in desk("signals").err
+
+
+@pytest.mark.slow
+def test_the_old_hooks_refuse_before_any_command_and_in_sessions_still_open_after_one(desk, home, tmp_path):
+    settings = install_as_released(desk.project, home)
+    old = {agent: command_in(file) for agent, file in settings.items()}
+    assert all(refuses(home, agent, desk.project, command) for agent, command in old.items())
+    assert not refuses(home, "gemini", tmp_path, old["gemini"])
+    assert {agent: command_in(file) for agent, file in settings.items()} == old
+    assert len(desk("guard", "--list", "--json").json["guards"]) == 1
+    assert all(refuses(home, agent, desk.project, command) for agent, command in old.items())
 
 
 def test_a_project_that_had_moved_is_known_by_its_hook(desk, home, tmp_path):
@@ -75,7 +89,7 @@ def test_they_are_listed_and_removed(desk, home):
 def test_settings_that_cannot_be_changed_are_told_of_and_tried_again(desk, home):
     settings = install_as_released(desk.project, home)
     settings["claude"].chmod(0o400)
-    assert "do not act until they are moved" in desk("guard", "--list").words
+    assert "cannot move the guards" in desk("guard", "--list").words
     settings["claude"].chmod(0o600)
     desk("signals")
     assert refuses(home, "claude", desk.project)

@@ -2,10 +2,16 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from sayonce.checks.guard import PERSONAL_FILE
 from sayonce.system.environment import Environment
 from sayonce.system.errors import UserError
+
+if TYPE_CHECKING:
+    from sayonce.checks.guard.changes import Change
 
 # Gemini CLI's was in the user's settings. Each hook's command names its project's record.
 _HOOKS_IN_PROJECT = {"claude": ".claude/settings.local.json", "codex": ".codex/hooks.json"}
@@ -21,9 +27,43 @@ def upgrade_guards(environment: Environment, warn: Callable[[str], None]) -> Non
         try:
             _migrate(environment, record, warn)
         except (UserError, OSError) as error:
-            warn(f"the guards in {record} do not act until they are moved: {error}")
+            warn(f"cannot move the guards in {record}: {error}")
         except (ValueError, LookupError, TypeError):
             warn(f"cannot read the guards in {record}; delete it, then install them again")
+
+
+def script_for_old_hook(environment: Environment, record: Path) -> Path:
+    """Today's script, with the guards put where it looks. The hook stays, as Codex would skip a new one unnoticed."""
+    script = environment.guards_folder / "hook" / "scripts" / "guard.py"
+    with suppress(UserError, OSError):  # a command or another call was faster
+        document = json.loads(record.read_bytes())
+        project = _project_of(record, Path(document["project"]))
+        if project and not (project / PERSONAL_FILE).exists():
+            from sayonce.checks.guard.changes import locked, make_all
+
+            with locked(environment):
+                make_all(_as_personal(project, document, lambda warning: None))
+    if not script.exists():
+        from sayonce.checks.guard.hosts import lay_out
+
+        lay_out(environment)
+    return script
+
+
+def _as_personal(project: Path, document: Any, warn: Callable[[str], None]) -> "list[Change]":
+    from sayonce.checks.check import Check
+    from sayonce.checks.compile.compiler import compile_rule
+    from sayonce.checks.guard import install, status
+    from sayonce.checks.guard.editing import GuardsFile
+    from sayonce.checks.guard.file import Guard
+
+    file, present = GuardsFile(project / PERSONAL_FILE), status.project_guards(project)
+    for old in document["guards"]:
+        if not isinstance(check := compile_rule(old["rule"]), Check):
+            warn(f"this rule of {project} needs a new guard, from `sayonce guard`: {old['rule']}")
+        elif not any(guard.rule == old["rule"] for guard in present):
+            file.add(Guard(old["rule"], check, tuple(old["agents"])))
+    return install.changes_to(project, file)
 
 
 def _migrate(environment: Environment, record: Path, warn: Callable[[str], None]) -> None:
@@ -32,22 +72,12 @@ def _migrate(environment: Environment, record: Path, warn: Callable[[str], None]
         return
     from dataclasses import replace
 
-    from sayonce.checks.check import Check
-    from sayonce.checks.compile.compiler import compile_rule
-    from sayonce.checks.guard import hosts, install, status
+    from sayonce.checks.guard import hosts, install
     from sayonce.checks.guard.changes import Change
-    from sayonce.checks.guard.editing import GuardsFile
-    from sayonce.checks.guard.file import Guard
 
-    file, present = GuardsFile(status.guard_files(project)[1]), status.project_guards(project)
-    for old in document["guards"]:
-        if not isinstance(check := compile_rule(old["rule"]), Check):
-            warn(f"this rule of {project} needs a new guard, from `sayonce guard`: {old['rule']}")
-        elif not any(guard.rule == old["rule"] for guard in present):
-            file.add(Guard(old["rule"], check, tuple(old["agents"])))
     agents = {agent for old in document["guards"] for agent in old["agents"]}
     used = tuple(host for host in hosts.guard_hosts(environment).values() if host.agent in agents)
-    changes = install.changes_to(project, file)
+    changes = _as_personal(project, document, warn)
     for host in used:
         earlier = replace(host, file=project / _HOOKS_IN_PROJECT.get(host.agent, host.file))
         changes += hosts.unhooking(earlier, record.name)
@@ -55,7 +85,7 @@ def _migrate(environment: Environment, record: Path, warn: Callable[[str], None]
     changes.append(Change(record, record.read_bytes(), None))
     install.carry_out(environment, project, install.Plan("", None, used, tuple(changes)))
     notes = " ".join(dict.fromkeys(host.hook.note for host in used))
-    warn(f"moved the guards of {project} to {file.path}, which stays out of git, and replaced their hooks. {notes}")
+    warn(f"moved the guards of {project} to {PERSONAL_FILE}, which stays out of git, and replaced their hooks. {notes}")
 
 
 def _project_of(record: Path, recorded: Path) -> Path | None:
