@@ -103,6 +103,12 @@ def test_a_refusal_covers_every_part_of_a_call():
     assert not found("Never use npm.", "go", *parts, Event(EventKind.DENIAL, 0, native_id="c1")).violations
 
 
+def test_a_later_part_of_a_call_can_be_refused_alone():
+    parts = replace(NPM, native_id="c1"), replace(NPM, native_id="c1#1")
+    result = found("Never use npm.", "go", *parts, Event(EventKind.DENIAL, 0, native_id="c1#1"))
+    assert [item.line for item in result.violations] == [2]
+
+
 def test_a_rule_that_can_be_lifted_looks_at_the_whole_session():
     rule, push = "Never push unless I ask.", shell("git push")
     assert found(rule, "fix the test", push).violations

@@ -137,6 +137,7 @@ def _not_carried_out(events: list[Event]) -> tuple[set[int], set[int]]:
             # A call that does several things is recorded as "id", "id#1" and so on.
             id, is_part, _ = event.native_id.partition("#")
             calls[id] = calls[""] = [*calls.get(id, ()), index] if is_part else [index]
+            calls[event.native_id] = [index]  # a script's later command can be refused alone
         elif event.kind is EventKind.DENIAL:
             refused.update(calls.get(event.native_id, ()))
         elif event.kind is EventKind.FAILURE:
