@@ -1,6 +1,9 @@
 """The hook, run as each host's settings name it."""
 
+import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -46,6 +49,28 @@ def test_guards_follow_the_project_and_act_nowhere_else(guarded, tmp_path, monke
     assert guarded.refusal(cwd=renamed, command="npm i")
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(renamed))
     assert guarded.refusal(cwd=tmp_path, command="npm i")
+
+
+def test_a_removal_names_the_worktree_whose_own_file_keeps_the_guard(guarded, tmp_path):
+    guarded.guard(1, "--yes")
+    guarded.guard(0, "--yes")
+    git("add", "-A")
+    git("commit", "-m", "start")
+    git("worktree", "add", tmp_path / "tree")
+    guarded.guard(0, "--yes", "--remove")
+    assert "still has this guard" in guarded.warnings and guarded.refusal(cwd=tmp_path / "tree", command="npm i")
+
+
+def test_a_call_is_judged_without_the_modules_that_are_slow_to_import(guarded, home):
+    guarded.guard(0, "--yes")
+    guarded.told()
+    script = home / "state" / "guards" / "hook" / "scripts" / "guard.py"
+    request = json.dumps({"cwd": str(guarded.project), "tool_name": "Bash", "tool_input": {"command": "npm i"}})
+    command = [sys.executable, "-I", "-S", "-X", "importtime", script, "claude"]
+    done = subprocess.run(command, input=request, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "deny" in done.stdout and "sayonce.checks.bans" in imported
+    assert not imported & {"dataclasses", "pathlib", "subprocess", "tomllib"}
 
 
 def test_a_sayonce_that_has_moved_is_found_or_missed_aloud(guarded, home, tmp_path, monkeypatch):

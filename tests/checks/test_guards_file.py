@@ -53,15 +53,16 @@ def test_a_draft_acts_once_its_replay_was_shown_and_rules_counts_by_it(guarded, 
     ("content", "words"),
     [
         (b"<<<<<<< HEAD\n", "not valid TOML"),
-        (b"\xff", "not valid TOML"),
+        (b"\xff", "not saved as UTF-8"),
         (b"a = " + b"[" * 5000, "not valid TOML"),
         (b"#" * 300_000, "larger than 256 KB"),
         (b'reader = "command"\nrefine_command = ["sh"]\n', "'reader' is ignored"),
         (b'[[guard]]\nrule = "x"\ndecision = "allow"\nban = [{run = "npm"}]\n', "'decision' is no key"),
-        (b'[[guard]]\nrule = "x"\n', "a check needs"),
+        (b'[[guard]]\nrule = "x"\n', "under a heading [[guard.ban]]"),
+        (b'[[guard]]\nrule = "x"\nban = [{run = "yarn, bun"}]\n', "unlikely to fit"),
         (b'[[guard]]\nrule = "x"\nban = [{run = "x"}]\n' * 201, "only the first 200"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_faulty_file_is_told_of_everywhere_and_stops_no_other_guard(guarded, content, words):
     guarded.guard(0, "--yes", "--personal")
@@ -70,6 +71,27 @@ def test_a_faulty_file_is_told_of_everywhere_and_stops_no_other_guard(guarded, c
     assert words in guarded.run("rules") and words in guarded.run("doctor")
     assert words in guarded.json("guard", "--list")["problems"][0]
     assert guarded.refusal(command="npm i")
+
+
+@pytest.mark.parametrize(
+    ("ban", "slips", "sound"),
+    [
+        ("run = '{}'", ["npm,yarn", "`npm`", "npm or yarn", "npm:*", "re:npm"], ["npm *", 'git commit -m "a, b"']),
+        ("run = 'git push', branch = '{}'", ["main|dev", "main ", "origin/main"], ["release/*", "re:a|b"]),
+        ("path = '{}'", ["a, b", r"src\gen", "*.[jt]s"], ["*.{js,ts}", "app/[id]/", "My Files/", r"re:\.a, b"]),
+    ],
+)
+def test_a_value_that_would_never_fit_is_told_of(guarded, ban, slips, sound):
+    entries = (f"[[guard]]\nrule = 'x'\nban = [{{{ban.format(value)}}}]\n" for value in slips + sound)
+    guarded.file.write_text("".join(entries))
+    told = guarded.json("guard", "--list")["problems"]
+    assert len(told) == len(slips) and all(repr(value) in line for value, line in zip(slips, told, strict=True))
+
+
+def test_one_agent_may_be_named_without_a_list_and_in_any_case(guarded):
+    guarded.file.write_text('[[guard]]\nrule = "x"\nagents = "Claude"\nban = [{run = "npm"}]\n')
+    guarded.run("guard", "--install", "--yes")
+    assert guarded.refusal("claude", command="npm i") and not guarded.refusal("codex", command="npm i")
 
 
 def test_a_file_that_cannot_be_read_is_not_written(guarded, tmp_path):

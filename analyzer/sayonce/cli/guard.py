@@ -86,8 +86,11 @@ def command(
             print_json(_plan_document(plan, wanted) | document)
         else:
             _say_outcome(plan, wanted)
-            for problem in status.guard_problems(workspace) if not plan.changes else ():
+            for problem in status.guard_problems(workspace) if wanted or not plan.changes else ():
                 warn(problem)
+        if wanted and plan.guard and not (plan.installs or agents):
+            for tree in status.worktrees_holding(workspace.project, plan.guard):
+                warn(f"the worktree {tree} still has this guard in its own {SHARED_FILE}")
 
 
 def _plan(workspace: Workspace, id: str | None, agents: Sequence[str], shared: bool | None) -> Plan:
@@ -225,11 +228,14 @@ def _list(workspace: Workspace, as_json: bool) -> None:
     if as_json:
         print_json({"schema": SCHEMA, "guards": items, "problems": faults})
         return
+    of_hosts = status.host_problems(workspace, status.project_guards(workspace.project))
     for item in items:
         where = ", ".join(["shared" if item["shared"] else "personal", *item["agents"]])
         click.echo(paragraph(f"{item['text']} ({where})", f"{item['id']}  "))
-        for problem in item["problems"]:
+        for problem in (problem for problem in item["problems"] if problem not in of_hosts):
             click.secho(paragraph(f"Warning: {problem}.", " " * 10), fg="yellow")
+    for problem in of_hosts:
+        click.secho(paragraph(f"Warning: {problem}."), fg="yellow")
     for fault in faults:
         warn(fault)
     if not items and not faults:

@@ -12,6 +12,7 @@ from sayonce.checks.guard.settings import Host
 from sayonce.history.workspace import Selection, Workspace
 from sayonce.model.build import digest
 from sayonce.model.suggestions import MemoryRule
+from sayonce.system.git import worktrees
 
 
 def guard_files(project: Path) -> tuple[Path, Path]:
@@ -20,6 +21,10 @@ def guard_files(project: Path) -> tuple[Path, Path]:
 
 def project_guards(project: Path) -> list[Guard]:
     return [guard for file in guard_files(project) for guard in read_file(str(file)).guards]
+
+
+def worktrees_holding(project: Path, guard: Guard) -> list[Path]:
+    return [tree for tree in worktrees(project) if any(own.rule == guard.rule for own in project_guards(tree))]
 
 
 def enforces(guard: Guard, text: str) -> bool:
