@@ -28,6 +28,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(_phrases().sub(lambda match: heads("synonyms")[match[0]], plain))
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     word = heads("irregular").get(word, word).removesuffix("'s")
     if not word.isalpha() or len(word) < 4:

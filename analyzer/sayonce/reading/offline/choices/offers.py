@@ -191,21 +191,21 @@ def _rank(listing: Listing, lines: list[str]) -> int:
     closing = sentences_of(after[-1])[-1] if 0 < len(after) <= (4 if first.label else 1) else ""
     asked = bool(Words.of(closing[-160:]).find("invitation"))
     if not first.label:
-        names = all(is_name(_split_name(item.text)[0]) for item in listing.items[:6])
+        if len(listing.items) > 6 or not (introduced or (asked and _are_names(listing.items))):
+            return 0
         weighs = Words.of(first.text).opens_with("tradeoff")  # the pros and cons of one option
         reasons = bool(weighs or Words.of(intro).find("proposal") or Words.of(intro).find("reason"))
-        return int(
-            len(listing.items) <= 6
-            and not reasons
-            and (introduced or (asked and names))
-            and not _is_item(lines[first.line - 1])
-        )
+        return int(not reasons and not _is_item(lines[first.line - 1]))
     if _asks_questions(listing, lines) or any(_THEN.match(item.text) for item in listing.items):
         return 0
     joined = any(_OR_ITEM.search(item.text) for item in listing.items)
     kinds = [kinds_of(item.text[:40]) for item in listing.items[:2]]
-    rivals = bool(kinds[0] & kinds[1]) and all(is_name(_split_name(item.text)[0]) for item in listing.items[:2])
+    rivals = bool(kinds[0] & kinds[1]) and _are_names(listing.items[:2])
     return 4 * listing.worded + 2 * first.label.isalpha() + 2 * (introduced or joined) + asked + rivals
+
+
+def _are_names(items: list[Item]) -> bool:
+    return all(is_name(_split_name(item.text)[0]) for item in items)
 
 
 def _asks_questions(listing: Listing, lines: list[str]) -> bool:

@@ -100,7 +100,7 @@ class Threads:
 
     def naming(self, text: str) -> list[Thread]:
         """The person's questions and dialogs, however old, with an option that shares a term with the text."""
-        said = option_terms(text)
+        said = option_terms(text) if self._in_play else frozenset()
         return [thread for thread, named in self._in_play if said & named]
 
     def _asked_in(self, position: int) -> list[Thread]:

@@ -1,6 +1,7 @@
 """Tell what the person asks for from what they only report, paste or ask about."""
 
 import re
+from functools import lru_cache
 
 from sayonce.text.prose import Span, mask
 
@@ -51,10 +52,21 @@ _QUESTION = re.compile(
 def is_own_demand(text: str, sentence: Span) -> bool:
     masked = mask(text)
     own = masked[slice(*sentence)]
-    if _QUESTION.search(own) or _ABOUT_A_TEXT.search(masked):
+    if _QUESTION.search(own) or _is_about_a_text(masked):
         return False
     report, rule_word = _REPORTS.search(own), _RULE_WORD.search(own)
     if report and rule_word and report.start() < rule_word.start():
         return False
-    paste = _INTRODUCES_A_PASTE.search(masked, 0, sentence[1])
+    paste = _INTRODUCES_A_PASTE.search(masked, _first_paste(masked), sentence[1])
     return not paste or bool(rule_word and sentence[0] + rule_word.start() < paste.start())
+
+
+# These read the whole turn, and are asked for each of its sentences.
+@lru_cache(maxsize=4)
+def _is_about_a_text(masked: str) -> bool:
+    return _ABOUT_A_TEXT.search(masked) is not None
+
+
+@lru_cache(maxsize=4)
+def _first_paste(masked: str) -> int:
+    return paste.start() if (paste := _INTRODUCES_A_PASTE.search(masked)) else len(masked)
