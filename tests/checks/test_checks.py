@@ -11,6 +11,7 @@ from sayonce.checks.check import Check, Uncheckable
 from sayonce.checks.compile.compiler import compile_rule
 from sayonce.checks.form import from_data, to_data
 from sayonce.checks.replay import replay
+from sayonce.memory.sentences import rule_spans_in
 from sayonce.suggest.failing import firmer_wording
 
 NO_NPM = [
@@ -36,6 +37,22 @@ NO_NPM = [
 ]
 FORCED = ["git push -f", "git -C web push origin x --force", "git push -uf origin x", "git push origin +x"]
 CASES = [
+    ("Never run `python3`.", ["python3 a.py", "python3.12 a.py"], ["python a.py"]),
+    ("Run `npm` from the `web/` folder:", ["npm test"], ["cd web && npm test"]),
+    ("The agent drafts code but does not push changes.", ["git push"], ["git commit -m x"]),
+    ("Caches (tmp/, .cache/) are gitignored; never commit them.", ["git add .cache/a"], ["git add src/a.go"]),
+    (
+        "Keep commits short, without AI attribution.",
+        ["git commit -m 'x\n\nCo-Authored-By: Claude <a@b.c>'"],
+        ["git commit -m 'x\n\nCo-Authored-By: Kim <a@b.c>'"],
+    ),
+    (
+        "No `process.env` outside `settings.ts`.",
+        [edit("/p/a.ts", "const port = process.env.PORT")],
+        [edit("/p/src/settings.ts", "const port = process.env.PORT")],
+    ),
+    ("No `../../` imports.", [edit("/p/a.ts", 'import a from "../../a"')], [edit("/p/a.ts", 'import a from "../a"')]),
+    ('Never add `onload=""`.', [edit("/p/a.html", '<body onload="go()">')], [edit("/p/a.html", "<body>")]),
     *((rule, ["cd web && npm i left-pad"], ["bun install", "grep npm README.md", "npm --version"]) for rule in NO_NPM),
     ("Use uv, not pip.", ["pip3 install x", "python -m pip install x", ".venv/bin/pip list"], ["uv pip install x"]),
     ("Use `python3`, not `python`.", ["python a.py"], ["python3 a.py"]),
@@ -216,6 +233,8 @@ def test_no_breaking_call_slips_past_the_needles_of_a_guard():
         "Run `make test` before committing.",
         "Always run make test before you commit",
         "Before every commit, run `make test`.",
+        "Always run the tests before committing:",
+        "Never skip `make test` before committing, even for a typo.",
         "Before committing: run `make test`",
         "Never commit without running `make test` first.",
         "`make test` must pass before `git commit`.",
@@ -250,6 +269,38 @@ def test_a_step_must_come_between_the_last_edit_and_the_command(rule):
     assert not violations(rule, edit("/p/README.md"), commit)
     assert len(violations(rule, change, commit, commit)) == 1
     assert not violations(rule, change, f"cd /tmp/trial && {commit}")
+
+
+def written_under(head, rule):
+    span = rule_spans_in(f"# Notes\n\n{head}\n\n- {rule}\n")[-1]
+    return compile_rule(span.text, (), span.occasion)
+
+
+@pytest.mark.parametrize("head", ["## Before committing", "**Before you commit:**", "### Pre-commit checklist"])
+@pytest.mark.parametrize("step", ["Run `make test`.", "`make test` - the quick suite", "`make test` must pass"])
+def test_a_checklist_is_due_when_its_head_says(head, step):
+    assert written_under(head, step) == compile_rule("Run `make test` before committing.")
+
+
+@pytest.mark.parametrize("step", ["`CHANGELOG.md` - has an entry", "`make e2e` - only if the pages changed"])
+def test_not_every_entry_of_a_checklist_is_a_step(step):
+    assert isinstance(written_under("## Before committing", step), Uncheckable)
+
+
+@pytest.mark.parametrize("head", ["## When deploying", "If the build is red:", "## On Windows", "**During a freeze:**"])
+def test_a_condition_above_a_rule_holds_for_it(head):
+    assert isinstance(written_under(head, "Never use npm. Never use yarn."), Uncheckable)
+
+
+@pytest.mark.parametrize(
+    "head", ["When working in this repository, keep to these:", "## Before pushing", "## When to ask", "## On tools"]
+)
+def test_a_head_that_limits_nothing_leaves_a_ban_alone(head):
+    assert written_under(head, "Never use npm.") == compile_rule("Never use npm.")
+
+
+def test_a_head_can_name_the_files_that_a_ban_is_for():
+    assert written_under("When writing Go code:", "No `panic`.") == compile_rule("Go: no `panic`.")
 
 
 def test_every_step_of_a_list_is_needed():

@@ -137,7 +137,8 @@ class CommandBan(NamedTuple):
         )
 
     def _is_broken_by(self, banned: CommandPattern, command: Command) -> bool:
-        if not banned.matches(command):
+        # Whoever bans `python3` by that name may well want `python`.
+        if not banned.matches(command) or (banned.name, command.program) == ("python3", "python"):
             return False
         invocation = invocation_of(command)
         given = (*command.assignments, *command.arguments, *invocation.flags)

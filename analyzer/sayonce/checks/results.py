@@ -39,7 +39,7 @@ def checks_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> "dict[str, C
 
 def forms_of(workspace: Workspace, rules: Sequence[MemoryRule]) -> dict[str, Form | str]:
     """By a rule's id, its check as data, or the reason why it has none."""
-    asked = {rule.id: codec.encode((rule.text, rule.paths)).decode() for rule in rules}
+    asked = {rule.id: codec.encode((rule.text, rule.paths, rule.occasion)).decode() for rule in rules}
     compiled = cached(workspace.db, _VERSION, asked.values(), Answer, _compile)
     return {id: compiled[rule].form or compiled[rule].reason for id, rule in asked.items()} | _guards(workspace, rules)
 
@@ -64,7 +64,7 @@ def _compile(rule: str) -> Answer:
     from sayonce.checks.compile.compiler import compile_rule
     from sayonce.checks.form import to_data
 
-    check = compile_rule(*codec.decode(rule, tuple[str, tuple[str, ...]]))
+    check = compile_rule(*codec.decode(rule, tuple[str, tuple[str, ...], str]))
     return Answer(to_data(check)) if isinstance(check, Check) else Answer({}, check.reason)
 
 

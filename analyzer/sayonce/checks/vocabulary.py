@@ -42,7 +42,7 @@ ALSO_ENGLISH = _words(
 )
 LIBRARIES = _words(
     "axios lodash moment dayjs jquery dotenv express redux styled-components node-fetch ramda requests unittest pandas "
-    "pickle zustand"
+    "pickle zustand react vue angular tokio anyhow typer argparse numpy langchain torch httpx mobx enzyme chalk yup joi"
 )
 SUBCOMMANDS = _words(
     "add am amend apply audit branch build check checkout cherry-pick ci clean clippy clone commit compose config "

@@ -1,4 +1,4 @@
-"""What the headings above a rule say of it: that it is retired, is no rule, or holds for some paths only."""
+"""What the headings above a rule say of it: that it is retired, is no rule, or holds for some paths or times."""
 
 import os
 import re
@@ -20,6 +20,20 @@ _FEATURES = lazy_regex(r"\W*(?:\w+ )?(?:features|highlights|capabilities|roadmap
 _RULES = lazy_regex(r"\b(?:rules|conventions?|guidelines|standards|style|contribut\w+|agents?)\b", re.IGNORECASE)
 _PART = lazy_regex(r"\bonly\W*$|\bonly \(|^\W*only (?:for|in)\b|-specific\b|\b(?:front|back)[- ]?end\b", re.IGNORECASE)
 _WHOLE = lazy_regex(r"\b(?:project|repo|repository|codebase|claude|codex|agent)-specific|\bread.only", re.IGNORECASE)
+_OCCASION = lazy_regex(
+    r"[^a-z]*(?:(?:always|important|checklist|checks|steps|required)\W+)*"
+    r"(?P<words>(?:before|after|if|when(?! to| in doubt)|whenever|while|during"
+    r"|on(?= (?:windows|macos|linux))|in(?= ci\b)) [^,:*()]{1,80})(?:[,:*()].*)?"
+    r"|[^a-z]*pre-(?P<step>commit|push|pr)(?: (?:checklist|checks|steps|requirements))\W*",
+    re.IGNORECASE,
+)
+# "When working in this repository" is always.
+_ANY_WORK = lazy_regex(
+    r"(?:if|when|whenever|while)(?: (?:you|are|an?|ai|agent|work\w*|writ\w+|mak\w+|edit\w*|modif\w+|chang\w+"
+    r"|cod\w+|contribut\w+|develop\w*|implement\w*|generat\w+|new|any|files|features|tasks"
+    r"|and|or|on|in|with|to|this|the|our|repo\w*|project|here))+",
+    re.IGNORECASE,
+)
 _NAME = lazy_regex(r"[\w.*@/-]+")
 _PACKAGE_FOLDERS = ("", "apps/", "packages/", "services/", "crates/", "libs/")
 
@@ -34,6 +48,14 @@ def lists_features(heading: str) -> bool:
 
 def announces_rules(heading: str) -> bool:
     return _RULES.search(heading) is not None
+
+
+def occasion_of(heading: str) -> str:
+    """When the rules below it hold or are due, if it says so: "When deploying", "Before committing"."""
+    if not (match := _OCCASION.fullmatch(heading)):
+        return ""
+    words = match["words"].strip() if match["words"] else f"Before a {match['step']}"
+    return "" if _ANY_WORK.fullmatch(words) else words
 
 
 def narrowed_to(headings: Sequence[str], folder: Path) -> tuple[str, ...]:

@@ -38,5 +38,6 @@ def rules_in(sources: Mapping[Path, Source]) -> list[MemoryRule]:
             id = digest(source.scope, text, seen[source.scope, text], size=4)
             paths = within(source.paths, narrowed(span.headings, source.folder))
             place = (file, span.line, source.scope, span.managed)
-            rules.append(MemoryRule(id, text, *place, paths=paths, read_only=read_only))
+            occasion = span.occasion and redact(span.occasion)
+            rules.append(MemoryRule(id, text, *place, paths=paths, read_only=read_only, occasion=occasion))
     return rules

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from sayonce.memory.headings import lists_features, retires
+from sayonce.memory.headings import lists_features, occasion_of, retires
 from sayonce.memory.outline import Part, Passage, outline_of
 
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`).{1,500}?(?<!`)\1(?!`)")
@@ -51,6 +51,7 @@ class RuleSpan(Part):
     managed: bool
     negation: str = ""  # what the heading above a list of forbidden things adds to each of them
     headings: tuple[str, ...] = ()  # those above it; none inside the block, which stands apart
+    occasion: str = ""  # as the head of its list, or its heading, gives it
 
     @property
     def text(self) -> str:
@@ -68,11 +69,13 @@ def rule_spans_in(text: str) -> list[RuleSpan]:
     for passage in outline.passages:
         managed = any(begin < passage.pieces[0].line < end for begin, end in blocks)
         headings = () if managed else passage.headings
+        occasion = "" if managed else _occasion(passage)
         for first, last in _rule_spans(passage, managed) if managed or _is_in_force(passage) else ():
             line, start = passage.locate(first)
             stop = passage.locate(last - 1)[1] + 1
             negation = "" if managed else _negation(passage)
-            found.append(RuleSpan(passage.text[first:last], line + 1, start, stop, managed, negation, headings))
+            place = (line + 1, start, stop, managed)
+            found.append(RuleSpan(passage.text[first:last], *place, negation, headings, occasion))
     return found
 
 
@@ -103,7 +106,8 @@ def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
     if passage.bullet:
         checkbox = None if managed else _CHECKBOX.match(text)
         first = checkbox.end() if checkbox else 0
-        if managed or _negation(passage) or is_rule_bullet(text[first:]):
+        is_step = text.startswith("`", first) and _occasion(passage).lower().startswith("before")
+        if managed or _negation(passage) or is_step or is_rule_bullet(text[first:]):
             yield first, len(text)
         return
     for first, last in sentences_in(text, (piece.position for piece in passage.pieces[1:])):
@@ -144,6 +148,12 @@ def is_rule_bullet(text: str) -> bool:
     if _is_label(text) or (" " not in text and text.isascii()):
         return False
     return reads_as_rule(text) or not (_GLOSS.match(text) or _POINTER.fullmatch(text))
+
+
+def _occasion(passage: Passage) -> str:
+    is_list_head = passage.lead_in.rstrip("*_").endswith(":")
+    heads = (*(passage.lead_in,) * is_list_head, *passage.headings[-1:])
+    return next(filter(None, map(occasion_of, heads)), "")
 
 
 def _negation(passage: Passage) -> str:

@@ -27,6 +27,7 @@ class MemoryRule:
     written: float | None = None  # when, if the journal or git history tells
     paths: tuple[str, ...] = ()  # the globs, from the project's top, that it is limited to; empty for everywhere
     read_only: bool = False  # in a generated file, a host's own memory or a file above the project
+    occasion: str = ""  # what the line or heading above it says of when it holds: "Before committing"
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,8 @@ def model_check(workspace: Workspace, rule: MemoryRule) -> Check | Uncheckable:
 
     It counts for nothing until it is made a guard. Raises `UserError` without consent or budget, or if the model fails.
     """
-    data, reason = cached(workspace.db, _VERSION, [rule.text], Answer, partial(_ask, workspace))[rule.text]
+    text = f"{rule.occasion}: {rule.text}" if rule.occasion else rule.text
+    data, reason = cached(workspace.db, _VERSION, [text], Answer, partial(_ask, workspace))[text]
     return narrowed(from_data(data), rule.paths) if data else Uncheckable(f"your model found no check ({reason})")
 
 

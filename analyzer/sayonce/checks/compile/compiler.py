@@ -22,16 +22,20 @@ MAX_RULE_LENGTH = 600
 
 
 @lru_cache(maxsize=1024)
-def compile_rule(written: str, paths: tuple[str, ...] = ()) -> Check | Uncheckable:
-    """`paths` are those that the rule is limited to."""
+def compile_rule(written: str, paths: tuple[str, ...] = (), occasion: str = "") -> Check | Uncheckable:
+    """`paths` are those that the rule is limited to, and `occasion` is what stands above it: "When deploying"."""
     if len(written) > MAX_RULE_LENGTH:
         return Uncheckable("it is too long to be read as one instruction")
-    rule = parse_rule(written)
+    is_deadline = holds("^(?:before|after) ", occasion)  # it makes a step due, and limits no ban
+    rule = parse_rule(f"{occasion}: {written}" if occasion and not is_deadline else written)
+    orders = list(read_orders(rule))
+    if is_deadline and not orders:
+        orders += read_orders(parse_rule(f"{occasion}: {written}"))
     bans = [*read_prohibitions(rule), *read_requirements(rule)] or [
         ban for statement in rule.statements for clause in statement.clauses for ban in implied_bans(clause)
     ]
     bans = [_in_files(ban, rule.files) for ban in bans if not _is_qualified(ban, rule)]
-    check = Check(tuple(dict.fromkeys(bans)), tuple(dict.fromkeys(read_orders(rule))), rule.unless_asked)
+    check = Check(tuple(dict.fromkeys(bans)), tuple(dict.fromkeys(orders)), rule.unless_asked)
     if check.bans or check.orders:
         return _validated(narrowed(check, paths))
     if any(one.is_limited for one in rule.statements) or holds(r"\b(?:if|when|without)\b", rule.text):

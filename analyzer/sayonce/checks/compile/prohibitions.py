@@ -226,7 +226,7 @@ def _path_bans(forbidden: str, by_hand: bool, rule: str) -> list[Ban]:
 def _placed_bans(things: str, writing: bool) -> list[Ban]:
     """Bans on code "in Python files", "in `src/`" or "in commit messages". An unknown place is passed over."""
     if not (match := whole(r"(.+?) (?:anywhere )?(?:in|into|to|on|inside|under) (.+)", things)):
-        return []
+        return _bans_outside(things, writing)
 
     def in_place(place: str) -> list[Ban]:
         place = cut(r"^(?:the|any|our|your|all|a) ", place)
@@ -242,6 +242,16 @@ def _placed_bans(things: str, writing: bool) -> list[Ban]:
         ]
 
     return _for_each(match[2], in_place)
+
+
+def _bans_outside(things: str, writing: bool) -> list[Ban]:
+    """Bans on code everywhere but in its own place: "`process.env` outside `env.ts`"."""
+    if not (match := whole(r"(.+?) outside(?: of)? (.+)", things)):
+        return []
+    homes = [as_paths(f"in {item}") for item in split_list(match[2])]
+    bans = _for_each(match[1], lambda item: as_code(item, writing)) if all(homes) else []
+    spared = tuple(f"!{glob}" for home in homes for glob in home)
+    return [ban._replace(files=(*spared, "!<tests>")) for ban in bans if isinstance(ban, TextBan)]
 
 
 def _imports(item: str) -> list[Ban]:

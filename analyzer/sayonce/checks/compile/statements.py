@@ -59,7 +59,7 @@ class Rule:
 def parse_rule(written: str) -> Rule:
     text = hide_spans(" ".join(written.translate(_PLAIN).replace("``", "`").split()))
     text = re.sub(r"\[([^\[\]]+)\]\([^()]+\)", r"\1", _EMPHASIS.sub(lambda match: match[1] or "", text))
-    text = cut(r"^[^\w`.*~/-]*(?:(?:important|critical): )?", text)
+    text = cut(r"^[^\w`.*~/-]*(?:(?:important|critical): )?|:$", text)
     for wording, plainer in ENGLISH["rewordings"]:
         text = pattern(wording).sub(plainer, text)
     text, permissions = pattern(_PERMISSION).subn("", pattern(_EXAMPLES).sub(_with_examples, text))
@@ -80,7 +80,9 @@ def _statements(text: str, is_scoped: bool) -> Iterator[Statement]:
     sentences = [_SEMICOLON.split(sentence) for sentence in _SENTENCE_END.split(text) if sentence]
     parts = [part for sentence in sentences for part in sentence]
     is_waived = is_scoped or any(holds("%waiver%", re.sub(SPAN, "X", part)) for part in parts)
-    is_waived = is_waived or any(holds(r"^(?:if|when|for|in|on)\b[^,]*: ", part) for part in parts[:1])
+    is_waived = is_waived or any(
+        holds(r"^(?:if|when|whenever|while|during|for|in|on)\b[^,]*: ", part) for part in parts[:1]
+    )
     for sentence in sentences:
         follows_a_condition = False
         for part in sentence:

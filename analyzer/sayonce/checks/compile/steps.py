@@ -51,9 +51,13 @@ def _orders(text: str, statement: Statement, earlier: str, files: tuple[str, ...
     # A step that follows every change is overdue at the latest by the commit.
     run, about = (_ENDS_OF_A_TASK, ()) if is_finishing else _later(said["then"] or "commit")
     changed = _changed_files(said["changed"]) if "changed" in said else about
-    if not run or changed is None or holds(r"\b(?:if|when|for)\b", cut("%beside_a_step%", f" {said['rest']}")):
+    if (
+        not run
+        or changed is None
+        or holds(r"(?<!even )\b(?:if|when|for)\b", cut("%beside_a_step%", f" {said['rest']}"))
+    ):
         return []
-    first = said["first"] if not holds("%never% skip", text) else f"run {said['first']}"
+    first = said["first"] if not holds("%never% skip", text) else f"run {said['first'].replace(' or ', ' and ')}"
     if whole(_POINTING_BACK, first) and len(_commands(earlier)) == 1 + holds("both", first):
         first = f"run {' and '.join(re.findall(SPAN, earlier))}"
     steps = _steps(first, statement.asides, said["rest"])
@@ -65,7 +69,7 @@ def _steps(phrase: str, asides: tuple[str, ...], rest: str) -> list[tuple[str, .
     """Each step as the commands of which any one will do. Steps that are not understood are passed over."""
     phrase = cut("%beside_a_step%|^%never% forget to", phrase)
     last = pattern(SEPARATOR).split(phrase)[-1]
-    if holds("%unlike_a_step%", phrase if "`" in phrase else last) or not holds(_ASKS_FOR_A_STEP, phrase):
+    if holds("%unlike_a_step%", phrase if "`" in phrase else last) or not _asks_for_a_step(phrase):
         return []
     others = [command for aside in asides if aside.startswith("or ") for command in _commands(aside)]
     explained = [
@@ -84,6 +88,12 @@ def _steps(phrase: str, asides: tuple[str, ...], rest: str) -> list[tuple[str, .
     if holds(" or ", phrase):
         return [(*steps, *others)] if steps else []
     return [tuple(dict.fromkeys((step, *others, *(look_up("steps", step) or ())))) for step in steps]
+
+
+def _asks_for_a_step(phrase: str) -> bool:
+    """An entry in a checklist may be a command and what it is for: "`cargo fmt` - formats the code"."""
+    entry = whole(rf"(%span%)(?:{SEPARATOR})[^`]+", phrase)
+    return holds(_ASKS_FOR_A_STEP, phrase) or bool(entry and as_command(show_spans(entry[1])))
 
 
 def _commands(text: str) -> list[str]:

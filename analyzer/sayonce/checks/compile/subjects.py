@@ -127,7 +127,7 @@ def _as_glob(item: str, certain: bool) -> str | None:
     if re.fullmatch(r"\.\w+", text) and item.endswith(" files") and text[1:] in _EXTENSIONS.split() and text != ".env":
         return "*" + text
     if _FILE_NAME.fullmatch(text) or text in _BARE_FILES:
-        return None if text == "console.log" else text
+        return None if text in ("console.log", "process.env", "import.meta.env") else text
     if "/" in text:
         is_plain = re.fullmatch(r"\w+/\w+", text) and not (quoted or in_folder or text.startswith(("src/", "docs/")))
         return None if is_plain or text.startswith("origin/") else text
@@ -152,6 +152,8 @@ def as_code(item: str, certain: bool = False) -> list[Ban]:
         return []
     if call := _CALL.fullmatch(text):
         return [TextBan((call[1] + "(",))]
+    if attribute := re.fullmatch(r'([\w-]+=)"(?:\.\.\.|…)?"', text):
+        return [TextBan((f'{attribute[1]}"',), anywhere=True)]
     if start := _OPEN_ENDED.fullmatch(text):
         return [TextBan((start[1] or start[2],))]
     if holds(r"\.\.\.|…|<\w+>$(?<!any>)", text):
