@@ -3,8 +3,8 @@
 import pytest
 
 from sayonce.agents.codex.tools import Calls
-from sayonce.agents.parts.calls import calls_in
 from sayonce.checks.compile.compiler import compile_rule
+from sayonce.checks.guard.calls import calls_in
 from sayonce.checks.place import Place
 from sayonce.logs.prompts import Prompts
 from sayonce.logs.recorder import Recorder

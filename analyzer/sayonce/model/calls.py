@@ -1,7 +1,9 @@
 """A tool call. It stands apart from `events`, which takes too long to import for the guards' hook."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Shape = Literal["shell", "read", "write", "edit", "delete", "patch"]  # in which hosts tell a hook of a call
 
 
 class Tool(StrEnum):

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from sayonce.model.calls import Shape
 from sayonce.system.environment import Environment
-
-if TYPE_CHECKING:
-    from sayonce.agents.parts.calls import Shape
 
 
 class GuardHook(NamedTuple):
     settings_file: Callable[[Environment], Path]  # the user's, which every project loads
     event: str  # before a tool call
     prompt_event: str
-    tools: "Mapping[str, Shape]"  # by the name that the hook is told
+    tools: Mapping[str, Shape]  # by the name that the hook is told
     refusal: Callable[[str, str], dict[str, Any]]  # the answer, from the words for the agent and for the person
     note: str = "Restart any session that is open."  # what the person must do once the hook is installed
     matcher: str = "{}"  # goes around the tools' names

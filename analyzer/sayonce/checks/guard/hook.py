@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from sayonce import __version__
-from sayonce.agents.parts.calls import calls_in
 from sayonce.checks.form import from_data
 from sayonce.checks.guard import ALLOW
 from sayonce.checks.guard.branch import current_branch
+from sayonce.checks.guard.calls import calls_in
 from sayonce.checks.guard.session import Session, load, save
 from sayonce.checks.orders import Step
 from sayonce.checks.outcome import Breach

@@ -1,14 +1,13 @@
-"""The shapes in which hosts tell a hook of a tool call."""
+"""Read the calls in a hook's request."""
 
 import os
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
-from sayonce.model.calls import Call, Tool
+from sayonce.model.calls import Call, Shape, Tool
 from sayonce.text.patches import deletion, patch_calls
 
-Shape = Literal["shell", "read", "write", "edit", "delete", "patch"]
 _MAX_COMPARED_CHARS = 2_000_000
 
 
