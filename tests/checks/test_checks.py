@@ -37,6 +37,7 @@ NO_NPM = [
 ]
 FORCED = ["git push -f", "git -C web push origin x --force", "git push -uf origin x", "git push origin +x"]
 CASES = [
+    ("Work stays local. Never push or publish.", ["git push"], ["git commit -m x"]),
     ("Never run `python3`.", ["python3 a.py", "python3.12 a.py"], ["python a.py"]),
     ("Run `npm` from the `web/` folder:", ["npm test"], ["cd web && npm test"]),
     ("The agent drafts code but does not push changes.", ["git push"], ["git commit -m x"]),

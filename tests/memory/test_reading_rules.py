@@ -38,6 +38,8 @@ def texts(project):
         ("- 不要提交生成的文件\n", ["不要提交生成的文件"]),
         ("## Never\n- Push to main\n- Do not rebase\n", ["Never push to main", "Do not rebase"]),
         ("Things to avoid:\n\n- Global state\n\n## Style\n- Use tabs\n", ["Avoid global state", "Use tabs"]),
+        ("## Prohibited actions\n- Use npm\n", ["Never use npm"]),
+        ("## Anti-patterns\n- Using `eval`\n- Always ask\n", ["Avoid using `eval`", "Always ask"]),
         ("Do not edit these files:\n- `gen/`\n", ["Do not edit these files:", "Never edit `gen/`"]),
         ("- Don't:\n  - edit dist/\n- Use tabs\n", ["Never edit dist/", "Use tabs"]),
         ("\ufeff- Use tabs\r\n- Never use var\r\n", ["Use tabs", "Never use var"]),

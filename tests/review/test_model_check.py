@@ -25,19 +25,28 @@ def model(project, home, tmp_path):
     return Model(tmp_path / "model")
 
 
-def ask(model, reply, settings='reader = "command"', paths=()):
+def ask(model, reply, settings='reader = "command"', paths=(), line=1):
     model.does(f"print({reply if isinstance(reply, str) else json.dumps(reply)!r})", settings=settings)
     with open_workspace() as workspace:
-        return model_check(workspace, MemoryRule("a", "Migrations stay.", Path("A.md"), 1, "project", paths=paths))
+        return model_check(workspace, MemoryRule("a", "Migrations stay.", Path("A.md"), line, "project", paths=paths))
 
 
-def test_the_model_sees_only_the_rule_and_is_paid_once(model):
+def test_the_model_sees_no_turn_and_is_paid_once(model):
     reply = f'A draft: {{"check": null}}\n```json\n{json.dumps({"check": CHECK})}\n```'
     assert to_data(ask(model, reply)) == CHECK
     assert to_data(ask(model, "unasked", paths=("db/**",))) == {"ban": [CHECK["ban"][0] | {"folder": "./db/**"}]}
     assert len(model.calls) == 1 and "Migrations stay." in model.sent and "PRIVATE" not in model.sent
     with open_workspace() as workspace:
         assert spent_today(workspace) > 0
+
+
+def test_the_model_sees_the_lines_that_limit_or_complete_the_rule_and_no_others(model, project):
+    before, after = "## Style\n\n- Use tabs\n\n", "\nUnrelated prose.\n"
+    section = "## Deploys\n\nIn staging:\n\n- Migrations stay.\n  ```sh\n  migrate --password=Zq8wLm42xKp\n  ```\n"
+    (project / "A.md").write_text(before + section + after)
+    ask(model, {"check": CHECK}, line=9)
+    assert all(words in model.sent for words in ("Deploys", "In staging:", "migrate --password"))
+    assert not any(words in model.sent for words in ("Use tabs", "Unrelated", "Zq8wLm42xKp", "```"))
 
 
 def test_the_model_may_find_no_check(model):

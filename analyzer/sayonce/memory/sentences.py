@@ -29,7 +29,10 @@ _GLOSS = re.compile(r"[*_]*(?:`[^`]+`|[\w.-]*/\S*|\[[^\]]+\]\([^)]+\))[*_]*\s*(?
 _POINTER = re.compile(r"[^:]{1,40}:[*_]* `?@?[\w./-]+\.md`?")
 _CHECKBOX = re.compile(r"\[[ xX]\] +")
 _NEGATIVE_LEAD_IN = re.compile(
-    r"\W*(?:(?:you )?(?:must|should) |things (?:to )?|what )?(?:(avoid|forbidden)|never|not|do not|don['’]?ts?)"
+    r"\W*(?:(?:you )?(?:must|should) |things (?:to )?|what )?(?:"
+    r"(avoid|(?:common )?anti-?patterns(?: to avoid)?"
+    r"|(?:strictly )?(?:forbidden|prohibited|banned|disallowed|not allowed)"
+    r"(?: (?:actions|operations|practices|patterns|commands|behaviou?rs))?)|never|not|do not|don['’]?ts?)"
     r"(?: (?:to )?do(?: (?:this|these|the following))?)?\W*",
     re.IGNORECASE,
 )
@@ -157,9 +160,10 @@ def _occasion(passage: Passage) -> str:
 
 
 def _negation(passage: Passage) -> str:
-    if len(passage.lead_in) >= 60 or is_prohibition(passage.text):
+    if len(passage.lead_in) >= 60 or is_prohibition(passage.text) or passage.text.lstrip("*_").startswith("Always "):
         return ""
     if (banning := _BANNING_LEAD_IN.fullmatch(passage.lead_in)) and passage.text.startswith("`"):
         return f"Never {banning[1].lower()}"
-    lead_in = _NEGATIVE_LEAD_IN.fullmatch(passage.lead_in)
-    return "" if not lead_in else "Avoid" if lead_in[1] else "Never"
+    if not (lead_in := _NEGATIVE_LEAD_IN.fullmatch(passage.lead_in)):
+        return ""
+    return "Avoid" if lead_in[1] and not re.match(r"(?:Use|Run) (?!of )", passage.text) else "Never"

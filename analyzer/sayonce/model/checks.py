@@ -7,7 +7,7 @@ from sayonce.model.events import Evidence
 from sayonce.model.suggestions import MemoryRule
 
 # Raise this when rules compile or replay differently, so that stored results are made again.
-CHECKS_VERSION = 6
+CHECKS_VERSION = 7
 
 # broken: the agent broke it. restated: the person had to say it again. kept: neither, over enough occasions.
 # untested: neither, but the agent has hardly had occasion to break it. uncheckable: not restated, and no more is known.

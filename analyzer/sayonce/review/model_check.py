@@ -6,14 +6,17 @@ from sayonce.checks.check import Check, Uncheckable
 from sayonce.checks.form import from_data
 from sayonce.checks.narrowing import narrowed
 from sayonce.history.workspace import Selection, Workspace
+from sayonce.memory.surroundings import surroundings
 from sayonce.model.checks import Answer
 from sayonce.model.suggestions import MemoryRule
 from sayonce.reading.agreed import agreed_sender
 from sayonce.reading.sending import settle
 from sayonce.store.cache import cached
 from sayonce.system.errors import UserError
+from sayonce.system.files import read_text
+from sayonce.text.redact import redact
 
-_VERSION = "a model's check 1"
+_VERSION = "a model's check 2"
 
 
 def model_check(workspace: Workspace, rule: MemoryRule) -> Check | Uncheckable:
@@ -21,7 +24,8 @@ def model_check(workspace: Workspace, rule: MemoryRule) -> Check | Uncheckable:
 
     It counts for nothing until it is made a guard. Raises `UserError` without consent or budget, or if the model fails.
     """
-    text = f"{rule.occasion}: {rule.text}" if rule.occasion else rule.text
+    around = redact("\n".join(surroundings(read_text(rule.file), rule.line)))
+    text = f"{rule.text}\n{around}"
     data, reason = cached(workspace.db, _VERSION, [text], Answer, partial(_ask, workspace))[text]
     return narrowed(from_data(data), rule.paths) if data else Uncheckable(f"your model found no check ({reason})")
 

@@ -60,7 +60,7 @@ def _describes(clause: str, earlier: list[str]) -> bool:
 def _with_object(clause: str, earlier: list[str]) -> str:
     """Fill in what "never edit it" or a bare "do not commit" points back to. Empty if that is no path."""
     earlier = [one for one in earlier if not whole(r"git(?: \w+)?|commits?|workflow|%never% push.*", one)]
-    if not earlier or not (match := whole(_POINTING_BACK, clause)) or holds("push$", clause):
+    if not earlier or not (match := whole(_POINTING_BACK, clause)) or holds("push(?:$| or publish)", clause):
         return clause
     # A file that is not to be edited is often described at some length first.
     for one in earlier[-1:] if holds("%committing%", clause) else reversed(earlier):
