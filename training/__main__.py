@@ -8,67 +8,56 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from transformers import AutoTokenizer
 
 from sayonce.reading.offline.encoder.calibration import CALIBRATION_FILE
 from sayonce.reading.offline.encoder.network import WEIGHTS, Encoder
 from sayonce.reading.offline.encoder.ngrams import NGRAMS_FILE
+from sayonce.reading.offline.plain import needs_encoder
 from training import decision_weights, measure
-from training.calibrate import HeldOut, calibration_document, fit_calibration, held_out
-from training.export import export
-from training.fit import fit, targets_for
-from training.labelled import FIRST_PARTS, LATER_PARTS, LabelledSession, load_parts, made_up
-from training.meanings import meanings
-from training.network import BASE, tokenise
+from training.calibrate import HeldOut, fit_layers, held_out, layers_document
+from training.encoders import train_encoders
+from training.labelled import LabelledSession, load_corpus, made_up
 from training.ngrams import fit_ngrams
 from training.sample import FOLDS
-from training.samples import assign_folds, labelled_samples, locate_rules, project_owners
+from training.samples import assign_folds, labelled_samples, locate_rules, project_owners, project_weights
 
 
-def rebuild(sessions: list[LabelledSession], owners: dict[str, str], scratch: Path, seed: int) -> list[HeldOut]:
+def rebuild(sessions: list[LabelledSession], owners: dict[str, str], kept: Path, seed: int) -> list[HeldOut]:
     """Write the weights, and return each real session as read by models that had not seen its project."""
-    folds = assign_folds(sessions, owners)
-    samples = labelled_samples(sessions, folds, owners)
-    locate_rules(samples, meanings)
-    tokens = tokenise(samples)
-    targets = targets_for(samples, meanings([piece for sample in samples for piece in sample.pieces]))
-    _write_tokenizer(scratch / "tokenizer.json")
+    folds, weights = assign_folds(sessions, owners), project_weights(sessions, owners)
+    samples = labelled_samples(sessions, folds, weights)
+    locate_rules(samples)
+    *partial, whole = train_encoders(samples, kept, seed)
     unseen: list[HeldOut] = []
-    for fold in range(FOLDS + 1):  # no project is in the last, so its models see them all and are the ones shipped
-        print(f"Training model {fold + 1} of {FOLDS + 1}", flush=True)
-        chosen = [index for index, sample in enumerate(samples) if sample.turn and sample.fold != fold]
-        network = fit(tokens, targets, chosen, seed + fold)
-        export({name: value.cpu().numpy() for name, value in network.state_dict().items()}, scratch / "encoder.onnx")
-        encoder, ngrams = Encoder(scratch), fit_ngrams(samples, fold)
-        unseen += [held_out(each, fold, encoder, ngrams) for each in sessions if folds[each.project] == fold]
-    CALIBRATION_FILE.write_text(json.dumps(calibration_document(fit_calibration(unseen))) + "\n")
+    for fold, folder in enumerate(partial):
+        encoder, ngrams = Encoder(folder), fit_ngrams(samples, fold)
+        chosen = (each for each in sessions if folds[each.project] == fold)
+        unseen += [held_out(each, fold, weights[each.project], encoder, ngrams) for each in chosen]
+    layers, ngrams = fit_layers(unseen), fit_ngrams(samples, FOLDS)
+    CALIBRATION_FILE.write_text(json.dumps(layers_document(layers)) + "\n")
     np.savez_compressed(NGRAMS_FILE, turn=ngrams.turn, rule=ngrams.rule)
-    for name in ("encoder.onnx", "tokenizer.json"):
-        shutil.copyfile(scratch / name, WEIGHTS / name)
+    shutil.copytree(whole, WEIGHTS, dirs_exist_ok=True)
     return unseen
 
 
-def _write_tokenizer(path: Path) -> None:
-    tokenizer = AutoTokenizer.from_pretrained(BASE).backend_tokenizer
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    tokenizer.save(str(path), pretty=False)
-
-
 def show_figures(unseen: list[HeldOut]) -> None:
-    judged = measure.judge(unseen)
+    judged = measure.judge(unseen, needs_encoder)
     measure.show("Signals", measure.signal_figures(judged))
     measure.show("Signals that are right", measure.level_figures(judged))
     measure.show("Rules, at low sensitivity", measure.rule_figures(judged, "low"))
     measure.show("Rules, by default", measure.rule_figures(judged, "medium"))
     measure.show("Rules, at high sensitivity", measure.rule_figures(judged, "high"))
     decision_weights.fit_and_measure(judged)
+    measure.show("The encoder reads all but the plain turns", measure.cost_figures(judged))
+    measure.show("The encoder reads every turn", measure.cost_figures(measure.judge(unseen, lambda _: True)))
+    measure.show("The encoder reads no turn", measure.cost_figures(measure.judge(unseen, lambda _: False)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder that holds corpus*.tar.xz and SOURCES.md")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--keep", type=Path, help="keep the encoders in this folder, and use those already there")
     arguments = parser.parse_args()
     if not (archives := sorted(arguments.corpus.glob("corpus*.tar.xz"))):
         parser.error(f"{arguments.corpus} holds no corpus*.tar.xz")
@@ -76,9 +65,9 @@ def main() -> None:
         for archive in archives:
             with tarfile.open(archive) as tar:
                 tar.extractall(scratch, (each for each in tar if "unseen" not in Path(each.name).parts), filter="data")
-        sessions = [*load_parts(Path(scratch), FIRST_PARTS + LATER_PARTS), *made_up()]
+        sessions = [*load_corpus(Path(scratch)), *made_up()]
         owners = project_owners(sessions, arguments.corpus / "SOURCES.md")
-        show_figures(rebuild(sessions, owners, Path(scratch), arguments.seed))
+        show_figures(rebuild(sessions, owners, arguments.keep or Path(scratch), arguments.seed))
 
 
 if __name__ == "__main__":

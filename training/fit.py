@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from rich.progress import track
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from training.network import DEVICE, Batch, Network, Tokens, collate
-from training.sample import TURN_OUTPUTS, Sample
+from training.sample import FOLDS, TURN_OUTPUTS, Sample
 
 _EPOCHS = 3
 _BATCH = 32
@@ -23,7 +24,7 @@ _RULE_WEIGHT = 2.0  # of each rule loss, against one signal's
 class Targets:
     turns: Tensor
     stated: Tensor  # by sample: states any rule; states a clear rule
-    weights: Tensor
+    weights: Tensor  # of each reading
     pieces: Tensor  # the same by piece
     known: Tensor  # by piece: 0 where it may or may not be the one that states the turn's rule
     vectors: Tensor  # by piece: the base model's meaning, which the network should keep
@@ -36,7 +37,7 @@ def targets_for(samples: list[Sample], vectors: NDArray[np.int8]) -> Targets:
     parts = (
         torch.tensor([sample.turn or [0.0] * TURN_OUTPUTS for sample in samples]),
         torch.tensor([[sample.grade >= 1, sample.grade == 2] for sample in samples]).float(),
-        torch.tensor([sample.weight for sample in samples]),
+        torch.tensor([sample.weight * _EPOCHS / _readings(sample) for sample in samples]),
         torch.stack([grades >= 1, grades == 2], 1).float(),
         (grades >= 0).float(),
         torch.from_numpy(vectors),
@@ -45,19 +46,28 @@ def targets_for(samples: list[Sample], vectors: NDArray[np.int8]) -> Targets:
     return Targets(*(part.to(DEVICE) for part in parts))
 
 
-def fit(tokens: list[Tokens], targets: Targets, chosen: list[int], seed: int) -> Network:
-    """Train on the samples whose indexes are `chosen`."""
+def _readings(sample: Sample) -> int:
+    """A sample that counts for less is read in fewer of the epochs, which is quicker than weighing it down in all."""
+    return max(round(_EPOCHS * sample.weight), 1)
+
+
+def fit(samples: list[Sample], tokens: list[Tokens], targets: Targets, held_out: int, seed: int) -> Network:
     torch.manual_seed(seed)
     rng = random.Random(seed)
     network = Network().to(DEVICE).train()
     heads = [parameter for name, parameter in network.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": network.encoder.parameters(), "lr": _RATE}, {"params": heads, "lr": _HEAD_RATE}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.01)
-    steps = [batch for _ in range(_EPOCHS) for batch in _batches(chosen, tokens, rng)]
+    epochs: list[list[int]] = [[] for _ in range(_EPOCHS)]
+    for index, sample in enumerate(samples):
+        if sample.turn and sample.fold != held_out:
+            for epoch in rng.sample(epochs, _readings(sample)):
+                epoch.append(index)
+    steps = [batch for epoch in epochs for batch in _batches(epoch, tokens, rng)]
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * len(steps)), 1 - step / len(steps))
     )
-    for indexes in steps:
+    for indexes in track(steps, f"Encoder {held_out + 1} of {FOLDS + 1}"):
         batch = collate([tokens[index] for index in indexes])
         _loss(network, batch, torch.tensor(indexes, device=DEVICE), targets).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -69,7 +79,7 @@ def fit(tokens: list[Tokens], targets: Targets, chosen: list[int], seed: int) ->
 
 def _batches(chosen: list[int], tokens: list[Tokens], rng: random.Random) -> list[list[int]]:
     """Shuffled batches of roughly equal lengths, to save padding."""
-    order = sorted(chosen, key=lambda index: len(tokens[index].ids) * rng.uniform(0.75, 1.25))
+    order = sorted(chosen, key=lambda index: len(tokens[index].ids) * rng.uniform(0.94, 1.06))
     batches = [order[first : first + _BATCH] for first in range(0, len(order), _BATCH)]
     rng.shuffle(batches)
     return batches

@@ -4,7 +4,7 @@ import json
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -19,8 +19,7 @@ from sayonce.store.logs import load_session
 from sayonce.system.environment import Environment
 
 MADE_UP = "made-up"
-FIRST_PARTS = ("fit", "more-turns.jsonl")  # what the shipped models were trained on
-LATER_PARTS = ("check", "more-turns-2.jsonl")
+_PARTS = ("fit", "check", "more-turns.jsonl", "more-turns-2.jsonl")
 _CODES = dict(zip("pr co ad ac cr rv rp fr sq tr sw no rq pf if".split(), TURN_KINDS, strict=True))  # noqa: SIM905
 _MARKED_RULE = re.compile(r"\{\{(.+?)\}\}|\{\?(.+?)\?\}", re.DOTALL)
 
@@ -48,10 +47,10 @@ class LabelledSession:
     labels: list[Label | None]  # one for each turn; None where the corpus has none
 
 
-def load_parts(corpus: Path, parts: Iterable[str]) -> list[LabelledSession]:
+def load_corpus(corpus: Path) -> list[LabelledSession]:
     """A part is a folder of projects or a file of turns."""
     sessions: list[LabelledSession] = []
-    for path in map(corpus.joinpath, parts):
+    for path in map(corpus.joinpath, _PARTS):
         if path.is_dir():
             sessions += (each for labels in sorted(path.glob("*/labels.jsonl")) for each in _from_logs(labels.parent))
         else:

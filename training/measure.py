@@ -1,8 +1,10 @@
 """Score signals and suggestions on projects that neither the encoder nor the calibrating layer has seen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, NoReturn
+
+from sklearn.metrics import average_precision_score
 
 from sayonce.findings.topics import find_topics
 from sayonce.model.readings import Statement
@@ -10,12 +12,15 @@ from sayonce.model.scores import TurnScores
 from sayonce.model.signals import MEDIUM, TURN_KINDS, Family, Signal
 from sayonce.model.suggestions import Suggestion
 from sayonce.reading.combine import combine
-from sayonce.reading.offline.encoder.calibration import Calibration
-from sayonce.reading.offline.reader import read_session, weigh
+from sayonce.reading.offline.encoder.calibration import Layers
+from sayonce.reading.offline.encoder.inputs import EncoderInput
+from sayonce.reading.offline.features import Scored
+from sayonce.reading.offline.plain import settled
+from sayonce.reading.offline.reader import encoded, read_session, weigh
 from sayonce.suggest.confidence import rank
 from sayonce.suggest.stated import likely_rules
 from sayonce.system.config import Config, Sensitivity
-from training.calibrate import HeldOut, fit_calibration
+from training.calibrate import HeldOut, fit_layers
 from training.labelled import Label
 from training.sample import FOLDS
 
@@ -24,20 +29,26 @@ class Classified(NamedTuple):
     signals: list[list[Signal]]
     scores: list[TurnScores]
     statements: list[Statement]
+    encoded: int  # how many of the turns the encoder read
 
 
 Judged = Sequence[tuple[HeldOut, Classified]]
 
 
-def judge(sessions: Sequence[HeldOut]) -> list[tuple[HeldOut, Classified]]:
-    layers = [fit_calibration([each for each in sessions if each.fold != fold]) for fold in range(FOLDS)]
-    return [(each, classify(each, layers[each.fold])) for each in sessions]
+def judge(sessions: Sequence[HeldOut], is_encoded: Callable[[Scored], bool]) -> Judged:
+    layers = [fit_layers([each for each in sessions if each.fold != fold]) for fold in range(FOLDS)]
+    return [(each, _classify(each, layers[each.fold], is_encoded)) for each in sessions]
 
 
-def classify(held: HeldOut, layer: Calibration) -> Classified:
+def _classify(held: HeldOut, layers: Layers, is_encoded: Callable[[Scored], bool]) -> Classified:
     session = held.labelled.session
-    analysis = combine(session, read_session(session, held.scored, layer), {})
-    return Classified(*weigh(held.scored, layer), analysis.statements)
+    scored, _ = encoded(settled(held.sketches, layers.plain), is_encoded, held.encodings, _unread)
+    analysis = combine(session, read_session(session, scored, layers), {})
+    return Classified(*weigh(scored, layers), analysis.statements, sum(turn.plain is None for turn in scored))
+
+
+def _unread(shown: EncoderInput) -> NoReturn:
+    raise LookupError(f"no held-out encoding of {shown}")
 
 
 def show(title: str, figures: Mapping[str, float]) -> None:
@@ -75,6 +86,21 @@ def level_figures(judged: Judged) -> dict[str, float]:
                 if label:
                     verdicts[signal.level].append(signal.kind in label.kinds)
     return {level: sum(right) / len(right) for level, right in sorted(verdicts.items())}
+
+
+def cost_figures(judged: Judged) -> dict[str, float]:
+    """What to compare between one choice of turns for the encoder and another."""
+    labels = labels_by_turn(judged)
+    standings = dict.fromkeys(labels, 0.0)
+    for statement in (statement for _, classified in judged for statement in classified.statements):
+        if (turn := statement.evidence.turn) in labels:
+            standings[turn] = max(standings[turn], statement.standing)
+    stating = [bool(label.rules) for label in labels.values()]
+    return {
+        "share of turns": sum(each.encoded for _, each in judged) / sum(len(each.scores) for _, each in judged),
+        "family F1": signal_figures(judged)["family F1"],
+        "rules' average precision": float(average_precision_score(stating, list(standings.values()))),
+    }
 
 
 def by_project(judged: Judged) -> list[Judged]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-FOLDS = 4
+FOLDS = 2  # the encoder is trained once without each, which is most of the time that training takes
 TURN_OUTPUTS = 16  # the 15 signals of a turn, then "settles a decision"
 
 

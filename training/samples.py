@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sayonce.model.events import Turn
 from sayonce.model.signals import TURN_KINDS
 from sayonce.reading.offline.encoder.inputs import encoder_input
 from training.labelled import MADE_UP, Label, LabelledSession
+from training.meanings import meanings
 from training.sample import FOLDS, Sample
 
 _MOST_TURNS = 600  # all that one owner typed counts for no more than this many turns
@@ -40,12 +39,18 @@ def assign_folds(sessions: list[LabelledSession], owners: dict[str, str]) -> dic
     return {project: fold_of[owner] for project, owner in owners.items() if owner in fold_of} | {MADE_UP: -1}
 
 
-def labelled_samples(sessions: list[LabelledSession], folds: dict[str, int], owners: dict[str, str]) -> list[Sample]:
-    """One sample for every turn, in order; a turn with no label gives one with no targets."""
+def project_weights(sessions: list[LabelledSession], owners: dict[str, str]) -> dict[str, float]:
+    """What each turn of a project counts for."""
     turns = _turns_by_owner(sessions, owners)
-    weights = {project: min(1, _MOST_TURNS / turns[owner]) for project, owner in owners.items()}
+    return {project: min(1, _MOST_TURNS / turns[owner]) for project, owner in owners.items()} | {
+        MADE_UP: _MADE_UP_WEIGHT
+    }
+
+
+def labelled_samples(sessions: list[LabelledSession], folds: dict[str, int], weights: dict[str, float]) -> list[Sample]:
+    """One sample for every turn, in order; a turn with no label gives one with no targets."""
     return [
-        _sample(turn, label, folds[labelled.project], weights.get(labelled.project, _MADE_UP_WEIGHT))
+        _sample(turn, label, folds[labelled.project], weights[labelled.project])
         for labelled in sessions
         for turn, label in zip(labelled.session.turns, labelled.labels, strict=True)
     ]
@@ -68,7 +73,7 @@ def _sample(turn: Turn, label: Label | None, fold: int, weight: float) -> Sample
     return sample
 
 
-def locate_rules(samples: list[Sample], meanings: Callable[[list[str]], NDArray[np.int8]]) -> None:
+def locate_rules(samples: list[Sample]) -> None:
     """The corpus labels whole turns: mark the sentence that is nearest to each rule's wording."""
     for sample in samples:
         if sample.turn and not sample.piece_grades and not sample.rules:

@@ -51,6 +51,7 @@ def test_lasting_cue(sentence, cue):
         ("remember that tags have no prefix", True, False),
         ("add that to the README", False, False),
         ("do you remember that bug?", False, False),
+        ("make a note of it in the backlog", False, False),
         ("store the rows in memory", False, False),
         ("what does CLAUDE.md say?", False, False),
     ],

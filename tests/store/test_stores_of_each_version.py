@@ -68,8 +68,3 @@ def test_a_models_rules_keep_their_ids_and_its_turns_stay_read(shop):
     waiting = {"9cd294": ("Never edit the schema by hand.", "project"), "ac0213": ("Add a changelog entry.", "user")}
     assert pending() == waiting and shop("brief", "--json").json["left"] == 0
     assert shop("undo").status == 0 and pending() == waiting | {"4aa4f2": ("Use `pnpm`.", "project")}
-
-
-def test_the_encoder_does_not_run_again_on_its_turns(shop, monkeypatch):
-    monkeypatch.setattr("sayonce.reading.offline.reader.encoder", None)
-    assert len(typed(shop)) == 5

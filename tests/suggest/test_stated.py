@@ -38,7 +38,7 @@ def test_a_rule_said_in_two_sessions_comes_first_and_one_that_keeps_coming_back_
     ("line", "typed"),
     [
         ("Keep PRs small. Never commit `notes.txt` - it holds drafts.", "Never commit notes.txt"),
-        ("Never log passwords.", "fix the signup form layout on mobile and never log passwords"),
+        ("Never log passwords.", "tidy the signup form first, and never log passwords"),
     ],
 )
 def test_a_written_rule_is_not_suggested_again(judge, line, typed):

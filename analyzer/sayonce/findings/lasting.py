@@ -60,7 +60,8 @@ _PATTERNS = {
     r"|mention|makes? (?:it )?clear)\b"
     rf"|(?:^|[,.;:!-] ?|\b(?:please|and|also|so|you to|can you|could you) )"
     rf"(?:remember(?: {_THAT}\b|[:,]| for)|memori[sz]e)"
-    r"|\bmake a (?:mental )?note\b|\b(?:add|make|create|write)(?: me)? (?:a|this a|that a|it a)(?: new)? rule\b"
+    r"|\bmake a (?:mental )?note\b(?!(?: \w+){0,2} (?:in|on) (?:the|a|our) )"
+    r"|\b(?:add|make|create|write)(?: me)? (?:a|this a|that a|it a)(?: new)? rule\b"
     r"|\b(?:recuerda (?:esto|eso|que)|lembre-se|souviens-toi|retiens|merke? dir)\b|记住|记下|覚えて"
     rf"|(?:写|加|记录|添加)[入到进].{{0,20}}{_MEMORY_FILE}|{_MEMORY_FILE}.{{0,10}}(?:追記|追加|書い|記載)",
     "points back": rf"\b(?:{_SAVE}|remember|memori[sz]e|recuerda|lembre-se d|retiens|merke? dir|make) ?{_THAT}"

@@ -12,7 +12,7 @@ from sayonce.store.sessions import stale_sessions
 from sayonce.system.workers import largest_first, spread, workers_for
 
 # Raise the number when the offline reader, or a pattern within a session, changes. Sessions are then analysed again.
-ANALYSIS_VERSION = f"{__version__}/11"
+ANALYSIS_VERSION = f"{__version__}/12"
 TURNS_WORTH_A_PROCESS = 200  # each one has to load the cues and the model
 
 

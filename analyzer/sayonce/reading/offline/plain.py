@@ -18,7 +18,7 @@ _RULE_BIAS = -5.5  # puts the n-gram model's logits on the scale of the encoder'
 _RULE_ODDS_EVEN = 4.0  # the n-gram model's logit at which a sentence is as likely a rule as not
 _RULE_WEIGHT, _DECISION_WEIGHT = 3, 2
 _CONTEXT_COST = 100  # the encoder takes as long over the agent's last words as over this many typed characters
-_LEAST_DOUBT = 0.47  # `python -m training.plain` prints what it costs
+_LEAST_DOUBT = 0.47  # `python -m training` prints what it costs
 
 
 def sketches(session: Session, ngrams: NgramModel) -> list[Scored]:

@@ -13,7 +13,7 @@ from sayonce.model.signals import Signal
 from sayonce.reading.dialogue import review_answers
 from sayonce.reading.installed import has_encoder
 from sayonce.reading.offline.choices.detect import find_decisions
-from sayonce.reading.offline.encoder.calibration import PLAIN_FILE, Calibration, calibration
+from sayonce.reading.offline.encoder.calibration import Layers, shipped_layers
 from sayonce.reading.offline.encoder.inputs import EncoderInput, compact
 from sayonce.reading.offline.encoder.network import Encoding, encoder
 from sayonce.reading.offline.encoder.ngrams import ngram_model
@@ -27,7 +27,7 @@ Encodings = Mapping[str, str]  # the encoder's output by a digest of its input, 
 
 def score_turns(session: Session, known: Encodings) -> tuple[list[Scored], Encodings]:
     """What the first stages make of each turn. The encoder, if it is installed, reads those that are not plain."""
-    scored = settled(sketches(session, ngram_model()), calibration(PLAIN_FILE))
+    scored = settled(sketches(session, ngram_model()), shipped_layers().plain)
     if not has_encoder():
         return scored, known
     return encoded(scored, needs_encoder, known, lambda shown: encoder().encode(shown))
@@ -49,25 +49,25 @@ def encoded(
     return turns, packed
 
 
-def weigh(scored: Sequence[Scored], layer: Calibration) -> tuple[list[list[Signal]], list[TurnScores]]:
+def weigh(scored: Sequence[Scored], layers: Layers) -> tuple[list[list[Signal]], list[TurnScores]]:
     """Each turn's signals, and how likely it is to settle a choice."""
     signals, scores = [], []
     for turn, features in zip(scored, turn_features(scored) if scored else (), strict=True):
-        *kinds, decision = (layer.turn(features) if turn.plain is None else turn.plain).round(4).tolist()
-        signals.append(blend(turn, kinds, _layer_for(turn, layer).cuts))
+        *kinds, decision = (layers.encoded.turn(features) if turn.plain is None else turn.plain).round(4).tolist()
+        signals.append(blend(turn, kinds, layers.of(turn).cuts))
         scores.append(TurnScores(decision))
     return signals, scores
 
 
-def read_session(session: Session, scored: Sequence[Scored], layer: Calibration | None = None) -> list[Reading]:
+def read_session(session: Session, scored: Sequence[Scored], layers: Layers | None = None) -> list[Reading]:
     """A reading of each turn, then one that holds the picks made in dialogs."""
-    layer = layer or calibration()
-    signals, scores = weigh(scored, layer)
+    layers = layers or shipped_layers()
+    signals, scores = weigh(scored, layers)
     decisions: defaultdict[str, list[Decision]] = defaultdict(list)
     for decision in find_decisions(session, scores):
         decisions[decision.evidence[-1].turn].append(decision)
     answers = review_answers(session)  # what the person says about suggestions must not become evidence for more
-    statements = find_statements(scored, signals, [_layer_for(turn, layer).sentence for turn in scored])
+    statements = find_statements(scored, signals, [layers.of(turn).sentence for turn in scored])
     readings = [
         Reading(
             session.id,
@@ -79,10 +79,6 @@ def read_session(session: Session, scored: Sequence[Scored], layer: Calibration 
         for turn, found, stated in zip(session.turns, signals, statements, strict=True)
     ]
     return [*readings, Reading(session.id, "", decisions=tuple(decisions[""]))]
-
-
-def _layer_for(turn: Scored, layer: Calibration) -> Calibration:
-    return layer if turn.plain is None else calibration(PLAIN_FILE)
 
 
 def embed(text: str) -> bytes:

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
 
 from sayonce.reading.offline.encoder.network import WEIGHTS
-from sayonce.reading.offline.features import Vector
+from sayonce.reading.offline.features import Scored, Vector
 
 CALIBRATION_FILE = WEIGHTS / "calibration.json"
-PLAIN_FILE = WEIGHTS / "plain.json"  # the same layer, for turns that the encoder has not read
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +30,22 @@ class Calibration:
     sentence: Logistic  # states any rule; states a clear rule
 
 
+@dataclass(frozen=True, slots=True)
+class Layers:
+    encoded: Calibration
+    plain: Calibration  # for turns that the encoder has not read
+
+    def of(self, turn: Scored) -> Calibration:
+        return self.encoded if turn.plain is None else self.plain
+
+
 @cache
-def calibration(file: Path = CALIBRATION_FILE) -> Calibration:
-    stored = orjson.loads(file.read_bytes())
+def shipped_layers() -> Layers:
+    stored = orjson.loads(CALIBRATION_FILE.read_bytes())
+    return Layers(_calibration(stored["encoded"]), _calibration(stored["plain"]))
+
+
+def _calibration(stored: dict[str, Any]) -> Calibration:
     turn, sentence = (
         Logistic(np.array(stored[name]["weights"]), np.array(stored[name]["bias"])) for name in ("turn", "sentence")
     )

@@ -32,7 +32,8 @@ _SHORT_TURN = 200
 _LONG_TURN = 800  # a brief for one task, or a paste, more often than a rule
 _LONG_TURN_ODDS = 0.4
 _PROMPT_ODDS = 0.15
-_PLAIN_ODDS = 0.7  # at one score, the n-gram model alone is wrong more often than the encoder
+_ODDS = 0.7  # out of fold, the best-scored sentences are rules less often than their scores say
+_PLAIN_ODDS = 0.5  # at one score, the n-gram model alone is wrong more often than the encoder
 # The marks of a template, or of a prompt that a program wrote.
 _PROMPT = re.compile(
     r"^(?:You are (?:an?|the) \w|Your (?:task|job|role) is |#{1,4} \w|</\w+>$)|\$ARGUMENTS|\{\{\w+\}\}", re.MULTILINE
@@ -134,9 +135,8 @@ def _statement(scored: Scored, index: int, signals: Sequence[Signal], score: Log
     turn, (start, end) = scored.turn, scored.shown.spans[index]
     sentence, passage = turn.text[start:end], passage_of(turn.text, (start, end))
     wording, lasting = word_rule(passage.text), lasting_of(passage.text)
-    any_rule, clear_rule = score(sentence_features(scored, index, wording)).tolist()
-    if scored.plain is not None:
-        any_rule, clear_rule = with_odds(any_rule, _PLAIN_ODDS), with_odds(clear_rule, _PLAIN_ODDS)
+    odds, scores = _ODDS if scored.plain is None else _PLAIN_ODDS, score(sentence_features(scored, index, wording))
+    any_rule, clear_rule = (with_odds(chance, odds) for chance in scores.tolist())
     reasons = [f"the learned model gives {any_rule:.0%} that it states a rule, and {clear_rule:.0%} a clear one"]
     if lasting.cue:
         reasons.append(f"worded as lasting ({lasting.cue})")
