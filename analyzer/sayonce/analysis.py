@@ -1,7 +1,7 @@
 """The whole flow: `sync` takes logs to readings, and `analyse` takes readings to suggestions."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
@@ -70,9 +70,10 @@ def analyse(workspace: Workspace, selection: Selection) -> Analysis:
     return analysis
 
 
-def projects(workspace: Workspace, selection: Selection) -> list[Project]:
+def projects(workspace: Workspace, selection: Selection) -> Iterator[Project]:
+    """One at a time, since each keeps all that was worked out for it."""
     sensitivity = selection.sensitivity or workspace.config.sensitivity
-    return [Project(each, sensitivity) for each in workspace.projects(selection)]
+    return (Project(each, sensitivity) for each in workspace.projects(selection))
 
 
 def decision_log(workspace: Workspace, selection: Selection) -> list[Decision]:
