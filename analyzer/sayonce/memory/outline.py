@@ -86,6 +86,10 @@ class Outline:
         pairs = pairwise(self.markers)
         return [(begin, end) for (first, begin), (second, end) in pairs if (first, second) == (BEGIN, END)]
 
+    def is_managed(self, passage: Passage) -> bool:
+        """Whether it stands in sayonce's block."""
+        return any(begin < passage.pieces[0].line < end for begin, end in self.blocks)
+
     @property
     def stray_marker(self) -> int | None:
         paired = {line for block in self.blocks for line in block}

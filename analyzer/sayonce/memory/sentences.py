@@ -67,13 +67,12 @@ class RuleSpan(Part):
 
 def rule_spans_in(text: str) -> list[RuleSpan]:
     outline = outline_of(text)
-    blocks = outline.blocks
     found = []
     for passage in outline.passages:
-        managed = any(begin < passage.pieces[0].line < end for begin, end in blocks)
+        managed = outline.is_managed(passage)
         headings = () if managed else passage.headings
         occasion = "" if managed else _occasion(passage)
-        for first, last in _rule_spans(passage, managed) if managed or _is_in_force(passage) else ():
+        for first, last in _rule_spans(passage, managed, occasion) if managed or _is_in_force(passage) else ():
             line, start = passage.locate(first)
             stop = passage.locate(last - 1)[1] + 1
             negation = "" if managed else _negation(passage)
@@ -97,19 +96,22 @@ def _subject(text: str) -> set[str]:
     return set(re.findall(r"\w{3,}", text.casefold())) - _COMMON_WORDS
 
 
+def _list_head(passage: Passage) -> str:
+    return passage.lead_in if passage.lead_in.rstrip("*_").endswith(":") else ""
+
+
 def _is_in_force(passage: Passage) -> bool:
-    introduction = passage.lead_in if passage.lead_in.rstrip("*_").endswith(":") else ""
-    if passage.text.startswith("~~") or any(map(retires, (*passage.headings, introduction))):
+    if passage.text.startswith("~~") or any(map(retires, (*passage.headings, _list_head(passage)))):
         return False
     return not lists_features(passage.lead_in) or is_prohibition(passage.text)
 
 
-def _rule_spans(passage: Passage, managed: bool) -> Iterator[tuple[int, int]]:
+def _rule_spans(passage: Passage, managed: bool, occasion: str) -> Iterator[tuple[int, int]]:
     text = passage.text
     if passage.bullet:
         checkbox = None if managed else _CHECKBOX.match(text)
         first = checkbox.end() if checkbox else 0
-        is_step = text.startswith("`", first) and _occasion(passage).lower().startswith("before")
+        is_step = text.startswith("`", first) and occasion.lower().startswith("before")
         if managed or _negation(passage) or is_step or is_rule_bullet(text[first:]):
             yield first, len(text)
         return
@@ -154,8 +156,7 @@ def is_rule_bullet(text: str) -> bool:
 
 
 def _occasion(passage: Passage) -> str:
-    is_list_head = passage.lead_in.rstrip("*_").endswith(":")
-    heads = (*(passage.lead_in,) * is_list_head, *passage.headings[-1:])
+    heads = (_list_head(passage), *passage.headings[-1:])
     return next(filter(None, map(occasion_of, heads)), "")
 
 

@@ -10,7 +10,7 @@ def surroundings(text: str, line: int) -> list[str]:
     outline = outline_of(text)
     for passage in outline.passages:
         if passage.pieces[0].line < line <= passage.pieces[-1].line + 1:
-            if any(begin < line - 1 < end for begin, end in outline.blocks):
+            if outline.is_managed(passage):
                 break  # sayonce's block stands apart from what is above it
             above = dict.fromkeys((*passage.headings[-1:], passage.lead_in))
             return list(filter(None, (*above, passage.text, *_code_below(outline, passage.pieces[-1].line))))
