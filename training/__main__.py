@@ -41,7 +41,8 @@ def rebuild(sessions: list[LabelledSession], owners: dict[str, str], kept: Path,
 
 
 def show_figures(unseen: list[HeldOut]) -> None:
-    judged = measure.judge(unseen, needs_encoder)
+    layers = measure.layers_by_fold(unseen)
+    judged = measure.judge(unseen, layers, needs_encoder)
     measure.show("Signals", measure.signal_figures(judged))
     measure.show("Signals that are right", measure.level_figures(judged))
     measure.show("Rules, at low sensitivity", measure.rule_figures(judged, "low"))
@@ -49,8 +50,8 @@ def show_figures(unseen: list[HeldOut]) -> None:
     measure.show("Rules, at high sensitivity", measure.rule_figures(judged, "high"))
     decision_weights.fit_and_measure(judged)
     measure.show("The encoder reads all but the plain turns", measure.cost_figures(judged))
-    measure.show("The encoder reads every turn", measure.cost_figures(measure.judge(unseen, lambda _: True)))
-    measure.show("The encoder reads no turn", measure.cost_figures(measure.judge(unseen, lambda _: False)))
+    measure.show("The encoder reads every turn", measure.cost_figures(measure.judge(unseen, layers, lambda _: True)))
+    measure.show("The encoder reads no turn", measure.cost_figures(measure.judge(unseen, layers, lambda _: False)))
 
 
 def main() -> None:

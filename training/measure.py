@@ -35,8 +35,12 @@ class Classified(NamedTuple):
 Judged = Sequence[tuple[HeldOut, Classified]]
 
 
-def judge(sessions: Sequence[HeldOut], is_encoded: Callable[[Scored], bool]) -> Judged:
-    layers = [fit_layers([each for each in sessions if each.fold != fold]) for fold in range(FOLDS)]
+def layers_by_fold(sessions: Sequence[HeldOut]) -> list[Layers]:
+    """Each fitted on the other folds."""
+    return [fit_layers([each for each in sessions if each.fold != fold]) for fold in range(FOLDS)]
+
+
+def judge(sessions: Sequence[HeldOut], layers: Sequence[Layers], is_encoded: Callable[[Scored], bool]) -> Judged:
     return [(each, _classify(each, layers[each.fold], is_encoded)) for each in sessions]
 
 
